@@ -1,0 +1,1 @@
+//! The `algebra` part of `audit`.

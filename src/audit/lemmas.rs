@@ -1,0 +1,1 @@
+//! The `lemmas` part of `audit`.

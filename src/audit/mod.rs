@@ -1,0 +1,13 @@
+//! The paper's statements, checked on a formula or a θ.
+
+pub mod algebra;
+pub mod check;
+pub mod family;
+pub mod ledger;
+pub mod lemmas;
+pub mod solve;
+pub mod tighten;
+
+mod verdict;
+
+pub use verdict::{Claim, Verdict};

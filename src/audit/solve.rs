@@ -1,0 +1,1 @@
+//! The `solve` part of `audit`.

@@ -1,0 +1,1 @@
+//! The `claim` part of `certificate`.

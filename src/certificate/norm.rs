@@ -1,0 +1,1 @@
+//! The `norm` part of `certificate`.

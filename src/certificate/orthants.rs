@@ -1,0 +1,1 @@
+//! The `orthants` part of `certificate`.

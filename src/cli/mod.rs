@@ -1,0 +1,99 @@
+//! The command line: arguments, batches, progress and exit codes. No mathematics.
+
+mod audit;
+mod check;
+mod completions;
+mod context;
+mod efficiency;
+mod fisher;
+mod fit;
+mod generate;
+mod logz;
+mod mean;
+mod norm;
+mod poly;
+mod prove;
+mod ratio;
+mod report;
+mod sample;
+mod solve;
+mod tighten;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use context::{Context, Status};
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+/// Each command's help is the doc comment of its `Args`.
+#[derive(clap::Subcommand)]
+enum Command {
+    Check(check::Args),
+    Poly(poly::Args),
+    Logz(logz::Args),
+    Ratio(ratio::Args),
+    Mean(mean::Args),
+    Sample(sample::Args),
+    Solve(solve::Args),
+    Tighten(tighten::Args),
+    Generate(generate::Args),
+    Norm(norm::Args),
+    Fisher(fisher::Args),
+    Fit(fit::Args),
+    Efficiency(efficiency::Args),
+    Prove(prove::Args),
+    Audit(audit::Args),
+    Verify(verify::Args),
+    Report(report::Args),
+    Completions(completions::Args),
+}
+
+fn run(Cli { command, context }: Cli) -> anyhow::Result<Status> {
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(context.jobs.map_or(0, usize::from))
+        .use_current_thread()
+        .build_global()?;
+    match command {
+        Command::Check(args) => check::run(args, &context),
+        Command::Poly(args) => poly::run(args, &context),
+        Command::Logz(args) => logz::run(args, &context),
+        Command::Ratio(args) => ratio::run(args, &context),
+        Command::Mean(args) => mean::run(args, &context),
+        Command::Sample(args) => sample::run(args, &context),
+        Command::Solve(args) => solve::run(args, &context),
+        Command::Tighten(args) => tighten::run(args, &context),
+        Command::Generate(args) => generate::run(args, &context),
+        Command::Norm(args) => norm::run(args, &context),
+        Command::Fisher(args) => fisher::run(args, &context),
+        Command::Fit(args) => fit::run(args, &context),
+        Command::Efficiency(args) => efficiency::run(args, &context),
+        Command::Prove(args) => prove::run(args, &context),
+        Command::Audit(args) => audit::run(args, &context),
+        Command::Verify(args) => verify::run(args, &context),
+        Command::Report(args) => report::run(args, &context),
+        Command::Completions(args) => completions::run(args, &context),
+    }
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let status = run(Cli::parse()).unwrap_or_else(|error| {
+        let io = error.downcast_ref::<std::io::Error>();
+        if io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe) {
+            return Status::Holds;
+        }
+        eprintln!("error: {error:#}");
+        Status::BadInput
+    });
+    status.into()
+}

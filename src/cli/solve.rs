@@ -1,0 +1,10 @@
+//! `orthant solve`.
+
+use super::{Context, Status};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
+    anyhow::bail!("`solve` is not implemented")
+}

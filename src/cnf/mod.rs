@@ -1,0 +1,1 @@
+//! DIMACS files, the 3-CNF form and generators.

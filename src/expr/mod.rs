@@ -1,0 +1,1 @@
+//! The syntax and the value of expressions.

@@ -1,0 +1,5 @@
+//! Files and tables.
+
+pub mod input;
+pub mod output;
+pub mod table;

@@ -1,0 +1,1 @@
+//! The `table` part of `io`.

@@ -1,0 +1,1 @@
+//! The `cubature` part of `partition`.

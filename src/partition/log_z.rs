@@ -1,0 +1,1 @@
+//! The `log_z` part of `partition`.

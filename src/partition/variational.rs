@@ -1,0 +1,1 @@
+//! The `variational` part of `partition`.

@@ -1,0 +1,1 @@
+//! Sparse exact polynomials and the Legendre basis.

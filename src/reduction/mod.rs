@@ -1,0 +1,1 @@
+//! The polynomial F_C and its parameters.

@@ -1,0 +1,1 @@
+//! The `coq` part of `report`.

@@ -1,0 +1,1 @@
+//! The `efficiency` part of `report`.

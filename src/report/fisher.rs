@@ -1,0 +1,1 @@
+//! The `fisher` part of `report`.

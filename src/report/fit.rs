@@ -1,0 +1,1 @@
+//! The `fit` part of `report`.

@@ -1,0 +1,1 @@
+//! The `logz` part of `report`.

@@ -1,0 +1,1 @@
+//! The `poly` part of `report`.

@@ -1,0 +1,1 @@
+//! The `sample` part of `report`.

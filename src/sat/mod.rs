@@ -1,0 +1,1 @@
+//! SAT solvers, with checked answers.
