@@ -1,0 +1,48 @@
+//! An error that points at its place.
+
+use std::fmt;
+use std::ops::Range;
+
+/// The characters shown on each side of the place.
+const CONTEXT: usize = 60;
+
+/// What is wrong with a text, and where. It prints the line, with carets under the place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxError {
+    /// What is wrong.
+    pub message: String,
+    /// Counted from 1.
+    pub line: usize,
+    /// Counted from 1, in characters.
+    pub column: usize,
+    excerpt: String,
+    carets: String,
+}
+
+impl SyntaxError {
+    pub(super) fn new(text: &str, place: Range<usize>, message: impl Into<String>) -> Self {
+        let (before, after) = text.split_at(place.start);
+        let start = before.rsplit('\n').next().unwrap_or_default();
+        let column = start.chars().count();
+        let rest = after.lines().next().unwrap_or_default();
+        let shown = start.chars().skip(column.saturating_sub(CONTEXT));
+        let shown = shown.chain(rest.chars().take(CONTEXT));
+        let width = text[place].chars().count().clamp(1, CONTEXT);
+        Self {
+            message: message.into(),
+            line: before.matches('\n').count() + 1,
+            column: column + 1,
+            excerpt: shown.map(|c| if c.is_control() { ' ' } else { c }).collect(),
+            carets: " ".repeat(column.min(CONTEXT)) + &"^".repeat(width),
+        }
+    }
+}
+
+impl fmt::Display for SyntaxError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { message, line, column, excerpt, carets } = self;
+        write!(f, "line {line}, column {column}: {message}\n  {excerpt}\n  {carets}")
+    }
+}
+
+impl std::error::Error for SyntaxError {}
