@@ -120,8 +120,8 @@ impl Interval {
 
     /// The square root, for an interval without negative points.
     pub fn sqrt(self) -> Option<Self> {
-        (self.lo >= 0.0)
-            .then(|| Self { lo: self.lo.sqrt().next_down().max(0.0), hi: self.hi.sqrt().next_up() })
+        let hi = if self.hi == 0.0 { 0.0 } else { self.hi.sqrt().next_up() };
+        (self.lo >= 0.0).then(|| Self { lo: self.lo.sqrt().next_down().max(0.0), hi })
     }
 
     /// Whether `self ≤ other`.
