@@ -1,6 +1,7 @@
 //! The command line: arguments, batches, progress and exit codes. No mathematics.
 
 mod audit;
+mod certificates;
 mod check;
 mod completions;
 mod context;

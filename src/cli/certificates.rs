@@ -1,0 +1,66 @@
+//! Writing certificates, and files that go with them, to a directory.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::certificate::Certificate;
+
+/// The most characters of a name that go into a file's name.
+const MAX_STEM: usize = 100;
+
+/// Writes `certificate` to `directory/NAME.KIND.json`, as [`write_text`] does.
+pub fn write(directory: &Path, name: &str, certificate: &Certificate) -> io::Result<PathBuf> {
+    write_text(directory, name, &format!("{}.json", certificate.kind()), &certificate.to_json())
+}
+
+/// Writes `text` whole to `directory/NAME.EXTENSION`, and makes the directory if need be. A file with
+/// other content is never replaced: the name then ends in `_2`, `_3` and so on.
+pub fn write_text(
+    directory: &Path,
+    name: &str,
+    extension: &str,
+    text: &str,
+) -> io::Result<PathBuf> {
+    let safe = |c: char| if c.is_ascii_alphanumeric() || "._-".contains(c) { c } else { '_' };
+    let stem: String =
+        name.trim_start_matches(['.', '-']).chars().take(MAX_STEM).map(safe).collect();
+    let stem = if stem.is_empty() { "result" } else { &stem };
+    let attempt = || {
+        std::fs::create_dir_all(directory)?;
+        let create = |path: &Path| std::fs::File::create_new(path);
+        let mut file = tempfile::Builder::new().make_in(directory, create)?;
+        file.write_all(text.as_bytes())?;
+        let mut path = directory.join(format!("{stem}.{extension}"));
+        for copy in 2u64.. {
+            match file.persist_noclobber(&path) {
+                Ok(_) => break,
+                Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
+                    return Err(failure.error);
+                }
+                Err(_) if std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) => break,
+                Err(failure) => file = failure.file,
+            }
+            path = directory.join(format!("{stem}_{copy}.{extension}"));
+        }
+        Ok(path)
+    };
+    attempt().map_err(|error| {
+        io::Error::new(error.kind(), format!("cannot write to {}: {error}", directory.display()))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::write_text;
+
+    #[test]
+    fn stays_in_the_directory_and_loses_nothing() {
+        let root = tempfile::tempdir().unwrap();
+        let directory = root.path().join("new");
+        let write = |text| write_text(&directory, "../a b", "txt", text).unwrap();
+        assert_eq!(write("one"), directory.join("_a_b.txt"));
+        assert_eq!(write("two"), directory.join("_a_b_2.txt"));
+        assert_eq!(write("one"), directory.join("_a_b.txt"));
+        assert_eq!(std::fs::read_dir(&directory).unwrap().count(), 2);
+    }
+}
