@@ -1,1 +1,12 @@
-//! Sparse exact polynomials and the Legendre basis.
+//! Sparse polynomials with exact coefficients, and the Legendre basis.
+
+mod json;
+mod legendre;
+mod monomial;
+mod polynomial;
+#[cfg(test)]
+mod tests;
+
+pub use legendre::legendre;
+pub use monomial::{Monomial, MonomialError};
+pub use polynomial::Polynomial;

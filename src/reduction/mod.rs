@@ -1,1 +1,7 @@
-//! The polynomial F_C and its parameters.
+//! The paper's reduction: a formula's polynomial F_C = αH + βG, and the constants α and β.
+
+mod overrides;
+mod parameters;
+
+pub use overrides::{Chosen, Overrides, ParameterError, SizeExpression};
+pub use parameters::{Hypotheses, Parameters};
