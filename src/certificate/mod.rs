@@ -21,6 +21,9 @@ pub enum Certificate {
     /// Enclosures of one-dimensional integrals.
     Integral(integral::Integral),
 
+    /// The sharp constant of Lemma 4.2.
+    Norm(norm::Norm),
+
     /// A model of a formula, or a refutation.
     Solver(solver::Solver),
 }
@@ -30,6 +33,7 @@ impl Certificate {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Integral(_) => "integral",
+            Self::Norm(_) => "norm",
             Self::Solver(_) => "solver",
         }
     }

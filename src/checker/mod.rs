@@ -31,6 +31,7 @@ use crate::certificate::{Certificate, Formula};
 pub fn verify(certificate: &Certificate) -> Result<String, Invalid> {
     match certificate {
         Certificate::Integral(integral) => integral::verify(integral),
+        Certificate::Norm(norm) => norm::verify(norm),
         Certificate::Solver(solver) => solver::verify(solver),
     }
 }

@@ -18,6 +18,8 @@ mod ratio;
 mod report;
 mod sample;
 mod solve;
+#[allow(dead_code)]
+mod theta;
 mod tighten;
 mod verify;
 

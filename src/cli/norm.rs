@@ -1,10 +1,57 @@
 //! `orthant norm`.
 
-use super::{Context, Status};
+use std::path::PathBuf;
 
+use anyhow::{Context as _, ensure};
+
+use super::{Context, Status, certificates};
+use crate::audit::family::NormAudit;
+use crate::family::{NormError, parse_polynomial};
+
+/// Certify the sharp constant in Lemma 4.2, beside the paper's
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  orthant norm --vars 250 --degree 7\n  \
+                        orthant norm --vars 2 --degree 3 --poly 'x1^3 - 3*x1/5 + x2'")]
+pub struct Args {
+    /// The number of variables, n [default with --poly: the polynomial's]
+    #[arg(long, value_name = "N", required_unless_present = "poly", value_parser = whole)]
+    vars: Option<u64>,
+    /// The degree, d [default with --poly: the polynomial's]
+    #[arg(long, value_name = "D", required_unless_present = "poly")]
+    degree: Option<u32>,
+    /// Also check the lemma exactly for this polynomial in x1, x2, …
+    #[arg(long, value_name = "POLYNOMIAL", allow_hyphen_values = true, alias = "theta")]
+    poly: Option<String>,
+    /// Write a certificate of the constant to this directory
+    #[arg(long, value_name = "DIR")]
+    certificate: Option<PathBuf>,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`norm` is not implemented")
+/// A count, which may be written as `1e6`.
+pub(super) fn whole(text: &str) -> anyhow::Result<u64> {
+    let number = u64::try_from(&crate::number::parse_rational(text)?);
+    number.ok().context("expected a whole number from 0 to 2^64 - 1")
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let poly = args.poly.as_deref().map(parse_polynomial).transpose().context("--poly")?;
+    let (own_vars, own_degree) =
+        poly.as_ref().map_or((0, 0), |f| (f.variables() as u64, f.degree()));
+    let (vars, degree) = (args.vars.unwrap_or(own_vars.max(1)), args.degree.unwrap_or(own_degree));
+    ensure!(own_vars <= vars, "the polynomial uses x{own_vars}, and --vars is {vars}");
+    ensure!(
+        own_degree <= degree,
+        "the polynomial has degree {own_degree}, and --degree is {degree}"
+    );
+    let audit = match NormAudit::new(vars, degree, poly, &context.budget()) {
+        Err(stopped @ NormError::Stopped(_)) => return Ok(super::theta::undecided(stopped)),
+        other => other?,
+    };
+    if let Some(directory) = &args.certificate {
+        let name = format!("n{vars}-d{degree}");
+        let path = certificates::write(directory, &name, &audit.sharp.certificate())?;
+        eprintln!("note: wrote {}", path.display());
+    }
+    context.print(&audit)?;
+    Ok(super::theta::status(&audit.claims))
 }

@@ -1,1 +1,103 @@
-//! The `fit` part of `report`.
+//! The result of `fit`.
+
+use std::fmt;
+
+use serde::Serialize;
+use serde_json::{Map, Value, json};
+
+use crate::family::{Fit, Method};
+use crate::io::table::Column;
+
+/// The version of the JSON, which `--theta-file` reads.
+pub const FORMAT_VERSION: u32 = 1;
+
+/// An estimate, with the columns that its variables stand for.
+pub struct FitReport {
+    /// The estimate.
+    pub fit: Fit,
+    columns: Vec<Column>,
+}
+
+impl FitReport {
+    /// `columns` are the table's.
+    pub fn new(fit: Fit, columns: &[Column]) -> Self {
+        Self { fit, columns: columns.to_vec() }
+    }
+
+    fn by_monomial<T: Into<Value>>(&self, values: impl IntoIterator<Item = T>) -> Value {
+        let names = self.fit.statistics.iter().map(ToString::to_string);
+        names.zip(values.into_iter().map(Into::into)).collect::<Map<_, _>>().into()
+    }
+}
+
+impl Serialize for FitReport {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fit = &self.fit;
+        let name = |column: &Column| column.name.clone().unwrap_or(column.number.to_string());
+        let mut report = json!({
+            "version": FORMAT_VERSION,
+            "n": fit.family.vars(),
+            "degree": fit.family.degree(),
+            "method": if fit.method == Method::Likelihood { "mle" } else { "score" },
+            "samples": fit.samples,
+            "dropped": fit.dropped,
+            "columns": self.columns.iter().map(name).collect::<Vec<_>>(),
+            "condition": fit.condition,
+            "transform": fit.transform,
+        });
+        report["theta"] = self.by_monomial(fit.theta.iter().copied());
+        if let Some(errors) = &fit.std_error {
+            report["std_error"] = self.by_monomial(errors.iter().copied());
+        }
+        if let Some(exact) = &fit.exact {
+            report["theta_exact"] = self.by_monomial(exact.iter().map(ToString::to_string));
+        }
+        report.serialize(serializer)
+    }
+}
+
+/// A float with about `digits` significant digits.
+pub(super) fn significant(value: f64, digits: usize) -> String {
+    match value.abs().log10().floor() {
+        _ if value == 0.0 => "0".into(),
+        size @ -4.0..6.0 => format!("{value:.*}", (digits as f64 - 1.0 - size).max(0.0) as usize),
+        _ => format!("{value:.*e}", digits - 1),
+    }
+}
+
+impl fmt::Display for FitReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let fit = &self.fit;
+        let method = match fit.method {
+            Method::Score => "Score matching",
+            Method::ExactScore => "Score matching in rationals",
+            Method::Likelihood => "Maximum likelihood",
+        };
+        writeln!(f, "{method}, {}, from {} samples (estimates)", fit.family, fit.samples)?;
+        for (var, column) in self.columns.iter().enumerate() {
+            let (name, label) = (format!("x{}", var + 1), column.label());
+            if let Some(frame) = &fit.transform {
+                let (centre, scale) = (frame.centre[var], frame.scale[var]);
+                writeln!(f, "{name} = (column {label} − {centre}) / {scale}")?;
+            } else if column.name.as_ref().map_or(column.number != var + 1, |own| *own != name) {
+                writeln!(f, "{name} = column {label}")?;
+            }
+        }
+        let names: Vec<_> = fit.statistics.iter().map(ToString::to_string).collect();
+        let width = names.iter().map(String::len).fold("monomial".len(), usize::max);
+        let error_title = if fit.std_error.is_some() { "   std error" } else { "" };
+        let exact_title = if fit.exact.is_some() { "  exact" } else { "" };
+        writeln!(f, "\n{:width$}  {:>15}{error_title}{exact_title}", "monomial", "theta")?;
+        for (j, name) in names.iter().enumerate() {
+            write!(f, "{name:width$}  {:>15}", significant(fit.theta[j], 8))?;
+            if let Some(errors) = &fit.std_error {
+                write!(f, "  {:>10}", significant(errors[j], 3))?;
+            }
+            if let Some(exact) = &fit.exact {
+                write!(f, "  {}", exact[j])?;
+            }
+            writeln!(f)?;
+        }
+        Ok(())
+    }
+}

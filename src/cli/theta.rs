@@ -1,0 +1,105 @@
+//! The options that name a member of the family.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Status;
+use crate::audit::{Claim, Verdict};
+use crate::family::{Family, Member, parse_polynomial};
+use crate::io::input;
+use crate::poly::Polynomial;
+use crate::report::fit::FORMAT_VERSION;
+
+#[derive(clap::Args)]
+pub struct MemberArgs {
+    /// The number of variables, n [default with --theta-file: the file's]
+    #[arg(long, value_name = "N")]
+    vars: Option<usize>,
+    /// The odd degree, d [default with --theta-file: the file's, or 7 for a formula]
+    #[arg(long, value_name = "D")]
+    degree: Option<u32>,
+    /// θ as a polynomial, such as 'x1*x2 - x1/2 + x2^3/4' [default: 0]
+    #[arg(long, value_name = "POLYNOMIAL", allow_hyphen_values = true)]
+    theta: Option<String>,
+    /// θ from the JSON of `fit` or `poly`, or from a polynomial as text
+    #[arg(long, value_name = "FILE", conflicts_with = "theta")]
+    theta_file: Option<PathBuf>,
+}
+
+/// What `fit` and `poly` write.
+#[derive(Default, Deserialize)]
+struct Stored {
+    version: Option<u32>,
+    n: Option<usize>,
+    degree: Option<u32>,
+    theta: Option<Value>,
+    /// F_C, from `poly`.
+    coefficients: Option<Value>,
+    /// Present only for a formula.
+    m: Option<u64>,
+}
+
+impl MemberArgs {
+    /// Whether any of these options was given.
+    #[allow(dead_code)]
+    pub fn is_given(&self) -> bool {
+        let has_theta = self.theta.is_some() || self.theta_file.is_some();
+        has_theta || self.vars.is_some() || self.degree.is_some()
+    }
+
+    pub fn member(&self) -> anyhow::Result<Member> {
+        let (theta, vars, degree) = match (&self.theta, &self.theta_file) {
+            (Some(text), _) => (parse_polynomial(text).context("--theta")?, None, None),
+            (_, Some(path)) => read(path).with_context(|| path.display().to_string())?,
+            _ => (Polynomial::zero(), None, None),
+        };
+        let vars = self.vars.or(vars).context("--vars is required")?;
+        let degree = self.degree.or(degree).context("--degree is required")?;
+        Ok(Family::new(vars, degree)?.member(&theta)?)
+    }
+}
+
+/// θ, and n and d if the file has them.
+fn read(path: &Path) -> anyhow::Result<(Polynomial, Option<usize>, Option<u32>)> {
+    let text = std::io::read_to_string(input::open_text(path)?)?;
+    if !text.trim_start().starts_with('{') {
+        let hint = "expected a polynomial, or what `fit --json` or `poly --format json` wrote";
+        return Ok((parse_polynomial(&text).context(hint)?, None, None));
+    }
+    let stored: Stored = serde_json::from_str(&text)?;
+    let version = stored.version.unwrap_or(FORMAT_VERSION);
+    ensure!(version <= FORMAT_VERSION, "format version {version} needs a later release");
+    let theta = match (stored.theta, stored.coefficients) {
+        (Some(theta), _) => polynomial(theta)?,
+        (_, Some(formula)) => -polynomial(formula)?,
+        _ => bail!("it has neither `theta` nor `coefficients`"),
+    };
+    // A formula's density has the base measure exp(−Σ xᵢ⁸), whatever the degree of F_C.
+    Ok((theta, stored.n, stored.m.map(|_| 7).or(stored.degree)))
+}
+
+/// An estimate's coefficients are floats, which are read as the decimals that were printed.
+fn polynomial(mut terms: Value) -> serde_json::Result<Polynomial> {
+    let values = terms.as_object_mut().into_iter().flat_map(|terms| terms.values_mut());
+    values.filter(|value| value.is_number()).for_each(|value| *value = value.to_string().into());
+    serde_json::from_value(terms)
+}
+
+/// Says why there is no result.
+pub fn undecided(reason: impl std::fmt::Display) -> Status {
+    eprintln!("undecided: {reason}");
+    Status::Undecided
+}
+
+/// The worst of the claims' verdicts.
+pub fn status<'a>(claims: impl IntoIterator<Item = &'a Claim>) -> Status {
+    let status = |claim: &Claim| match claim.verdict {
+        Verdict::Holds | Verdict::NotApplicable => Status::Holds,
+        Verdict::Undecided => Status::Undecided,
+        Verdict::Fails => Status::Refuted,
+    };
+    claims.into_iter().map(status).max().unwrap_or(Status::Holds)
+}

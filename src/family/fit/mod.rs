@@ -1,0 +1,210 @@
+//! Estimating θ from data, by score matching or by maximum likelihood.
+
+mod diagnosis;
+mod exact;
+mod frame;
+mod kernel;
+mod moments;
+mod plan;
+mod score;
+#[cfg(test)]
+mod tests;
+
+use faer::Mat;
+use malachite::base::num::conversion::traits::RoundingFrom;
+use malachite::base::rounding_modes::RoundingMode::Nearest;
+
+pub use diagnosis::Degeneracy;
+pub use frame::Frame;
+
+use super::basis::Basis;
+use super::{Family, FamilyError};
+use crate::budget::{Budget, Limit};
+use crate::io::table::{Table, TableError};
+use crate::linalg::product;
+use crate::number::Rational;
+use crate::poly::Monomial;
+use frame::Unframe;
+use moments::Moments;
+use plan::Plan;
+use score::Solution;
+
+const MOST_STATISTICS: usize = 10_000;
+const MOST_EXACT_STATISTICS: usize = 300;
+
+/// An estimator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Method {
+    /// Score matching, with the base measure's term that the paper's Equation (2) leaves out.
+    #[default]
+    Score,
+    /// Score matching, solved in rationals.
+    ExactScore,
+    /// Maximum likelihood, for the few variables that cubature can integrate over.
+    Likelihood,
+}
+
+/// What to fit, and how.
+#[derive(Clone, Copy, Debug)]
+pub struct FitOptions {
+    /// d.
+    pub degree: u32,
+    /// The estimator.
+    pub method: Method,
+    /// Whether to model the columns after bringing each to mean 0 and variance 1.
+    pub standardize: bool,
+    /// Whether to estimate standard errors, which takes a second pass.
+    pub errors: bool,
+}
+
+impl FitOptions {
+    /// Score matching on the data as it is, with standard errors.
+    pub fn new(degree: u32) -> Self {
+        Self { degree, method: Method::Score, standardize: false, errors: true }
+    }
+}
+
+/// Why there is no estimate.
+#[derive(Debug, thiserror::Error)]
+pub enum FitError {
+    /// The degree or the size is not allowed.
+    #[error(transparent)]
+    Family(#[from] FamilyError),
+    /// The data cannot be read.
+    #[error(transparent)]
+    Table(TableError),
+    /// The data does not determine θ.
+    #[error(transparent)]
+    Degenerate(#[from] Degeneracy),
+    /// Powers of the data, or θ, overflow.
+    #[error("the data is too large or too small for floats at this degree; try --standardize")]
+    OutOfRange,
+    /// A standard deviation is not rational.
+    #[error("standardised data cannot be fitted exactly")]
+    InexactScale,
+    /// The likelihood cannot be evaluated, or Newton's method does not settle.
+    #[error("maximum likelihood failed: {0}")]
+    Likelihood(String),
+    /// The budget ran out.
+    #[error("stopped by {0}")]
+    Stopped(#[from] Limit),
+}
+
+impl From<TableError> for FitError {
+    fn from(error: TableError) -> Self {
+        match error {
+            TableError::Stopped(limit) => Self::Stopped(limit),
+            other => Self::Table(other),
+        }
+    }
+}
+
+/// A statistical estimate of θ. Nothing in it is certified.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fit {
+    /// The family fitted.
+    pub family: Family,
+    /// The estimator.
+    pub method: Method,
+    /// The rows used.
+    pub samples: u64,
+    /// The bad rows skipped.
+    pub dropped: u64,
+    /// T, which orders the vectors below.
+    pub statistics: Vec<Monomial>,
+    /// θ̂.
+    pub theta: Vec<f64>,
+    /// θ̂ before rounding, from [`Method::ExactScore`].
+    pub exact: Option<Vec<Rational>>,
+    /// Asymptotic standard errors: the sandwich, or for the likelihood the inverse Fisher matrix.
+    pub std_error: Option<Vec<f64>>,
+    /// The condition number of the system solved in floats. Rounding costs about its logarithm in
+    /// digits.
+    pub condition: Option<f64>,
+    /// The map from the data to the variables that θ̂ is about, if they were standardised.
+    pub transform: Option<Frame>,
+}
+
+/// Estimates θ from the rows of `table`, in memory that does not grow with their number.
+///
+/// ```
+/// use orthant::budget::Budget;
+/// use orthant::family::{FitOptions, fit};
+/// use orthant::io::table::Table;
+///
+/// // At d = 1 the density is exp(θx − x²), whose mean is θ/2.
+/// let table = Table::from_rows(&[1.0, 2.0, 6.0], 1);
+/// assert_eq!(fit(&table, &FitOptions::new(1), &Budget::unlimited())?.theta, [6.0]);
+/// # Ok::<(), orthant::family::FitError>(())
+/// ```
+pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, FitError> {
+    let is_exact = options.method == Method::ExactScore;
+    if is_exact && options.standardize {
+        return Err(FitError::InexactScale);
+    }
+    let family = Family::new(table.columns().len(), options.degree)?;
+    let basis = Basis::new(family, if is_exact { MOST_EXACT_STATISTICS } else { MOST_STATISTICS })?;
+    let matrices = if options.errors { 6 } else { 2 };
+    budget.check_memory(matrices * size_of::<f64>() * basis.monomials.len().pow(2))?;
+    let plan = Plan::new(&basis);
+    let moments = Moments::of(table, &plan, budget)?;
+    if !moments.are_finite() {
+        return Err(FitError::OutOfRange);
+    } else if let Some(cause) =
+        Degeneracy::plain(&basis, &moments, table.columns(), options.standardize)
+    {
+        return Err(cause.into());
+    }
+    let singular = || Degeneracy::find(&basis, &moments, table.columns());
+    let exact = is_exact.then(|| exact::solve(table, &basis, &plan, budget));
+    let exact = exact.transpose()?.map(|solution| solution.ok_or_else(singular)).transpose()?;
+
+    let transform = options.standardize.then(|| moments.standard_frame());
+    let frame = transform.as_ref().map_or(moments.frame.clone(), |own| moments.frame.within(own));
+    let unframe = Unframe::new(&frame, &basis);
+    if !frame.scale.iter().all(|scale| scale.powi(options.degree as i32 + 1).is_normal()) {
+        return Err(FitError::OutOfRange);
+    }
+    let solution = Solution::new(&basis, &moments, &frame);
+    let solution = solution.filter(|solution| diagnosis::is_solvable(&solution.matrix));
+    budget.check_time()?;
+
+    let mut std_error = None;
+    if let Some(solution) = solution.as_ref().filter(|_| options.errors) {
+        let gradients = unframe.gradients();
+        let right = solution.matrix.solve(gradients);
+        let middle = solution.score_covariance(table, (&basis, &plan, &moments.frame), budget)?;
+        let left = product(middle.as_ref(), right.as_ref());
+        std_error = Some(standard_errors(&left, &right, moments.rows));
+    }
+    let theta: Vec<_> = match (&exact, &solution) {
+        (Some(exact), _) => exact.iter().map(nearest).collect(),
+        (None, Some(solution)) => unframe.theta(&solution.phi),
+        (None, None) => return Err(singular().into()),
+    };
+    if !theta.iter().chain(std_error.iter().flatten()).all(|x| x.is_finite()) {
+        return Err(FitError::OutOfRange);
+    }
+    Ok(Fit {
+        family,
+        method: options.method,
+        samples: moments.rows,
+        dropped: moments.dropped,
+        statistics: basis.statistics().to_vec(),
+        theta,
+        exact,
+        std_error,
+        condition: solution.map(|solution| solution.matrix.condition),
+        transform,
+    })
+}
+
+/// The square roots of the diagonal of `left`ᵀ·`right`/`rows`.
+fn standard_errors(left: &Mat<f64>, right: &Mat<f64>, rows: u64) -> Vec<f64> {
+    let variances = left.col_iter().zip(right.col_iter()).map(|(a, b)| a.transpose() * b);
+    variances.map(|variance: f64| (variance.abs() / rows as f64).sqrt()).collect()
+}
+
+fn nearest(exact: &Rational) -> f64 {
+    f64::rounding_from(exact, Nearest).0
+}

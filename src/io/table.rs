@@ -1,1 +1,0 @@
-//! The `table` part of `io`.

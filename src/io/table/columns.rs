@@ -1,0 +1,74 @@
+//! A table's columns, and the choice among them.
+
+use super::error::{Flaw, Place, TableError};
+
+/// A column that can be chosen.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    /// Its number from 1. An index column and empty columns are not counted.
+    pub number: usize,
+    /// Its name in the header.
+    pub name: Option<String>,
+    /// Its place in a row of the file, from 0.
+    pub(super) position: usize,
+}
+
+impl Column {
+    pub(super) fn unnamed(count: usize) -> Vec<Self> {
+        (0..count).map(|position| Self { number: position + 1, name: None, position }).collect()
+    }
+
+    /// Its number, and its name if it has one.
+    pub fn label(&self) -> String {
+        match &self.name {
+            Some(name) => format!("{} ({name:?})", self.number),
+            None => self.number.to_string(),
+        }
+    }
+
+    pub(super) fn error(&self, place: Place, flaw: Flaw) -> TableError {
+        TableError::Cell { place, column: self.label(), flaw }
+    }
+}
+
+/// The columns that `wanted` names, in its order, or all of them if it is empty.
+pub(super) fn select(all: Vec<Column>, wanted: &[String]) -> Result<Vec<Column>, TableError> {
+    if wanted.is_empty() {
+        return Ok(all);
+    }
+    let mut chosen = Vec::new();
+    for item in wanted {
+        for column in find(&all, item.trim())? {
+            if chosen.contains(column) {
+                let label = column.label();
+                return Err(TableError::Columns(format!("column {label} is chosen twice")));
+            }
+            chosen.push(column.clone());
+        }
+    }
+    Ok(chosen)
+}
+
+/// Takes `item` as a name, as a name in another letter case, and as a number or a range.
+fn find<'a>(all: &'a [Column], item: &str) -> Result<&'a [Column], TableError> {
+    for spell in [str::to_owned, str::to_lowercase] {
+        let is_named = |column: &&Column| column.name.as_deref().map(spell) == Some(spell(item));
+        match all.iter().filter(is_named).collect::<Vec<_>>()[..] {
+            [] => {}
+            [column] => return Ok(std::slice::from_ref(column)),
+            _ => {
+                let problem = format!("several columns are named {item:?}; give a number");
+                return Err(TableError::Columns(problem));
+            }
+        }
+    }
+    let (first, last) = item.split_once('-').unwrap_or((item, item));
+    let range = first.parse::<usize>().ok().zip(last.parse::<usize>().ok());
+    let range = range.filter(|&(first, last)| 1 <= first && first <= last);
+    range.and_then(|(first, last)| all.get(first - 1..last)).ok_or_else(|| {
+        let labels: Vec<_> = all.iter().take(20).map(Column::label).collect();
+        let more = if all.len() > labels.len() { ", …" } else { "" };
+        let labels = labels.join(", ");
+        TableError::Columns(format!("there is no column {item:?}; the columns are {labels}{more}"))
+    })
+}

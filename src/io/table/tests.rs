@@ -1,0 +1,175 @@
+use std::io::Write;
+
+use super::*;
+
+const CLEAN: [f64; 6] = [1.5, -2.25, 0.125, 4.0, -0.5, 6.75];
+
+fn with_table<T>(
+    content: impl AsRef<[u8]>,
+    options: &Options,
+    read: impl FnOnce(Table) -> Result<T, TableError>,
+) -> Result<T, String> {
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    file.write_all(content.as_ref()).unwrap();
+    Table::open(file.path(), options).and_then(read).map_err(|error| error.to_string())
+}
+
+fn read_with(content: impl AsRef<[u8]>, options: &Options) -> Result<(usize, Vec<f64>), String> {
+    with_table(content, options, |table| {
+        let mut values = Vec::new();
+        table.scan(2, |rows| {
+            values.extend_from_slice(rows);
+            Ok(())
+        })?;
+        Ok((table.columns().len(), values))
+    })
+}
+
+fn read(content: impl AsRef<[u8]>) -> Result<(usize, Vec<f64>), String> {
+    read_with(content, &Options::default())
+}
+
+fn choosing(columns: &[&str]) -> Options {
+    Options { columns: columns.iter().map(|&name| name.into()).collect(), ..Options::default() }
+}
+
+fn npy(descr: &str, by_column: bool, shape: &str, data: &[u8]) -> Vec<u8> {
+    let order = if by_column { "True" } else { "False" };
+    let header = format!("{{'descr': '{descr}', 'fortran_order': {order}, 'shape': {shape}, }}\n");
+    [npy::MAGIC, &[1, 0], &(header.len() as u16).to_le_bytes(), header.as_bytes(), data].concat()
+}
+
+#[test]
+fn every_way_of_saving_gives_the_same_numbers() {
+    for text in [
+        "1.5,-2.25\n0.125,4\n-0.5,6.75",
+        "a,b\r\n1.5,-2.25\r\n0.125,4\r\n-0.5,6.75\r\n",
+        "a,b\r1.5,-2.25\r0.125,4\r-0.5,6.75\r",
+        "\u{feff}a\tb\n1.5\t-2.25\n0.125\t4\n-0.5\t6.75\n",
+        "a;b\n1,5;-2,25\n0,125;4\n-0,5;6,75\n",
+        "sep=;\na;b;\n1,5;-2,25;\n;;\n0,125;4;\n-0,5;6,75;\n",
+        "a,b\n\"1,5\",\"-2,25\"\n\"0,125\",4\n\"-0,5\",\"6,75\"\n",
+        "Run 7, second attempt\n\na,b\n1.5,-2.25\n\n0.125,4\n-0.5,6.75\n\n",
+        "Measurements,\nrows,3\na,b\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
+        "Measurements\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
+        ",a,b\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
+        ",0,1\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
+        "0,1\n1.50000,-2.25000\n0.12500,4.00000\n-0.50000,6.75000\n",
+        "\"\",\"a\",\"b\"\n\"1\",1.5,-2.25\n\"2\",0.125,4\n\"3\",-0.5,6.75\n",
+        "\"a\" \"b\"\n\"1\" 1.5 -2.25\n\"2\" 0.125 4\n\"3\" -0.5 6.75\n",
+        "# a b\n  1.5e0   -2.25\n# 1 2\n  0.125    4\n -0.5      6.75\n",
+        "a, b\n+1.5, \u{2212}2.25\n.125,\u{a0}4.\n-5E-1, 6.75\n",
+        "\"a\n(m)\",b\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
+    ] {
+        assert_eq!(read(text), Ok((2, CLEAN.to_vec())), "{text:?}");
+    }
+    let utf16 = "\u{feff}1.5\t-2.25\n0.125\t4\n-0.5\t6.75".encode_utf16();
+    assert_eq!(read(utf16.flat_map(u16::to_le_bytes).collect::<Vec<_>>()), Ok((2, CLEAN.into())));
+}
+
+#[test]
+fn a_lone_comma_is_settled_by_evidence_or_reported() {
+    assert_eq!(read("x\n1,5\n-0,25\n"), Ok((1, vec![1.5, -0.25])));
+    assert_eq!(read("a,b\n1,5\n2,25\n"), Ok((2, vec![1.0, 5.0, 2.0, 25.0])));
+    assert_eq!(read("1,2\n3,4\n"), Ok((2, vec![1.0, 2.0, 3.0, 4.0])));
+    assert!(read("x\n1,5\n2,25\n").unwrap_err().contains("--decimal"));
+    assert!(read("a\tb\n1,500\t2\n2,250\t3\n").unwrap_err().contains("thousands"));
+    let comma = Options { decimal: Some(DecimalMark::Comma), ..Options::default() };
+    assert_eq!(read_with("x\n1,5\n2,25\n", &comma), Ok((1, vec![1.5, 2.25])));
+}
+
+#[test]
+fn a_bad_cell_is_named_with_its_place() {
+    for (text, message) in [
+        ("a,b\n1.5,2\n\n3,\n", "row 2 (line 4), column 2 (\"b\"): the value is missing"),
+        ("a,b\r\n1.5,2\r\n3\r\n", "row 2 (line 3), column 2 (\"b\"): the value is missing"),
+        ("NA,NaN\n1.5,2\n", "row 1 (line 1), column 1: the value is missing"),
+        ("1.5,oops\n1.5,2\n2.5,3\n", "row 1 (line 1), column 2: \"oops\" is not a number"),
+        ("a\noops\n1.5\n", "row 1 (line 2), column 1 (\"a\"): \"oops\" is not a number"),
+        ("a,b\n1.5,2\n#N/A,1\n", "row 2 (line 3), column 1 (\"a\"): the value is missing"),
+        ("a,b\n1.5,2\n1e999,1\n", "row 2 (line 3), column 1 (\"a\"): the value is infinite"),
+        ("a;b\n1,5;2,5\n1.234;1\n", "row 2 (line 3), column 1 (\"a\"): \"1.234\" is not"),
+        ("a,b\n1.5,2\n3,4,5\n", "row 2 (line 3): it has 3 cells, where the table has 2"),
+        ("a,b,c\n1.5,2\n3,4\n", "row 1 (line 2), column 3 (\"c\"): the value is missing"),
+        ("a,b\n", "there are no rows"),
+        ("", "there are no rows"),
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.starts_with(message), "{text:?}: {error}");
+    }
+    let open_quote = read_with("a,b\n1.5,u\n2.5,\"v\n3.5,w\n", &choosing(&["a"]));
+    assert_eq!(open_quote.unwrap_err(), "row 2 (line 3): a quote is never closed");
+}
+
+#[test]
+fn bad_rows_are_dropped_and_counted_on_request() {
+    let options = Options { drop_bad_rows: true, ..Options::default() };
+    let text = "a,b\n1.5,2\nNA,1\n3,inf\n4\n5,6\n";
+    assert_eq!(read_with(text, &options), Ok((2, vec![1.5, 2.0, 5.0, 6.0])));
+    assert_eq!(with_table(text, &options, |table| table.scan(9, |_| Ok(()))), Ok(3));
+}
+
+#[test]
+fn columns_are_chosen_by_name_number_or_range() {
+    let text = ",id,A,b\n0,u,1.5,2\n1,v,3,4\n";
+    assert_eq!(read_with(text, &choosing(&["b", "a"])), Ok((2, vec![2.0, 1.5, 4.0, 3.0])));
+    assert_eq!(read_with(text, &choosing(&["2-3"])), Ok((2, vec![1.5, 2.0, 3.0, 4.0])));
+    assert!(read_with(text, &choosing(&["0"])).unwrap_err().contains("no column \"0\""));
+    assert!(read_with(text, &choosing(&["b", "3"])).unwrap_err().contains("twice"));
+}
+
+#[test]
+fn chunks_keep_rows_whole_and_lines_counted() {
+    for (label, lines) in [("plain", 1), ("\"two\nlines\"", 2)] {
+        let rows: String = (0..40_000).map(|row| format!("{row}.5,{label}\r\n")).collect();
+        let (_, values) = read_with(format!("x,note\r\n{rows}"), &choosing(&["x"])).unwrap();
+        assert!(values.into_iter().eq((0..40_000).map(|row| f64::from(row) + 0.5)));
+        let error = read_with(format!("x,note\r\n{rows}?,end"), &choosing(&["x"])).unwrap_err();
+        assert!(error.starts_with(&format!("row 40001 (line {})", 2 + 40_000 * lines)), "{error}");
+    }
+}
+
+#[test]
+fn npy_is_read_in_every_type_and_order() {
+    let by_column = [0, 2, 4, 1, 3, 5].map(|at| CLEAN[at]);
+    for (order, values) in [(false, CLEAN), (true, by_column)] {
+        for (descr, bytes) in [
+            ("<f8", values.map(f64::to_le_bytes).concat()),
+            (">f8", values.map(f64::to_be_bytes).concat()),
+            ("<f4", values.map(|x| (x as f32).to_le_bytes()).concat()),
+        ] {
+            let file = npy(descr, order, "(3, 2)", &bytes);
+            assert_eq!(read(&file), Ok((2, CLEAN.to_vec())));
+            assert_eq!(read_with(&file, &choosing(&["2"])), Ok((1, vec![-2.25, 4.0, 6.75])));
+            assert!((0..file.len()).all(|end| read(&file[..end]).is_err()));
+        }
+    }
+    let hole = npy("<f8", false, "(2,)", &[1.0, f64::NAN].map(f64::to_le_bytes).concat());
+    assert!(read(hole).unwrap_err().starts_with("row 2, column 1: the value is missing"));
+    assert!(read(npy("<c16", false, "(1,)", &[0; 16])).unwrap_err().contains("float64"));
+    assert!(read(npy("<f8", false, "(1, 1, 1)", &[0; 8])).unwrap_err().contains("shape"));
+}
+
+#[test]
+fn what_is_written_reads_back_bit_for_bit() {
+    let values: Vec<_> = (1..=20_001).map(|k| f64::from(k).sin().powi(k % 40)).collect();
+    for format in [Format::Csv, Format::Npy] {
+        let mut writer = Writer::new(Vec::new(), format, 3, 6667).unwrap();
+        values.chunks(15_000).for_each(|rows| writer.write_rows(rows).unwrap());
+        assert_eq!(read(writer.finish().unwrap()), Ok((3, values.clone())));
+        assert!(Writer::new(Vec::new(), format, 3, 1).unwrap().finish().is_err());
+    }
+}
+
+#[test]
+fn exact_cells_are_the_decimals_as_written() {
+    let read = with_table("a;b\n0,1;1e-2\n", &Options::default(), |table| {
+        let mut cells = Vec::new();
+        table.scan_exact(|values| {
+            cells.extend(values.iter().map(Rational::to_string));
+            Ok(())
+        })?;
+        Ok(cells)
+    });
+    assert_eq!(read.unwrap(), ["1/10", "1/100"]);
+}

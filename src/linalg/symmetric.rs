@@ -1,0 +1,38 @@
+//! Symmetric matrices of enclosures.
+
+use rayon::prelude::*;
+
+use super::BallMatrix;
+use crate::number::Enclosure;
+
+/// A symmetric matrix, each entry enclosed in multiple precision.
+#[derive(Clone, Debug)]
+pub struct Symmetric {
+    /// Row i up to the diagonal.
+    rows: Vec<Vec<Enclosure>>,
+}
+
+impl Symmetric {
+    /// Calls `entry(i, j)` for j ≤ i, in threads.
+    pub(crate) fn from_fn(order: usize, entry: impl Fn(usize, usize) -> Enclosure + Sync) -> Self {
+        let row = |i| (0..=i).map(|j| entry(i, j)).collect();
+        Self { rows: (0..order).into_par_iter().map(row).collect() }
+    }
+
+    /// The number of rows.
+    pub fn order(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// The entry in row `i` and column `j`, from 0.
+    pub fn get(&self, i: usize, j: usize) -> &Enclosure {
+        &self.rows[i.max(j)][i.min(j)]
+    }
+
+    /// The same matrix, rounded outward to floats.
+    pub fn to_ball(&self) -> BallMatrix {
+        let round = |row: &Vec<Enclosure>| row.iter().map(Enclosure::to_interval).collect();
+        let rows: Vec<Vec<_>> = self.rows.par_iter().map(round).collect();
+        BallMatrix::from_fn(self.order(), self.order(), |i, j| rows[i.max(j)][i.min(j)])
+    }
+}
