@@ -4,7 +4,7 @@ use malachite::base::num::arithmetic::traits::{Abs, DivRound, Lcm, Pow};
 use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::rounding_modes::RoundingMode::{self, Ceiling, Down};
 
-use crate::number::{Integer, Natural, Rational};
+use crate::number::{Integer, Interval, Natural, Rational};
 
 /// The polynomial s ↦ p(centre + radius·s), which describes p on centre ± radius.
 #[derive(Clone, Debug)]
@@ -97,6 +97,20 @@ impl Cell {
     /// The coefficient of sᵏ in units of 2^−`bits`, rounded toward zero.
     pub fn fixed_point(&self, k: usize, bits: u64) -> Integer {
         self.rounded(&self.numerators[k] << bits, Down)
+    }
+
+    /// The coefficients of p − `offset`, each to 52 bits or within 2⁻⁶⁰.
+    pub fn form(&self, offset: &Integer) -> Vec<Interval> {
+        const BITS: u64 = 60;
+        let unit = 1.0 / (1u64 << BITS) as f64;
+        let coefficient = |k| {
+            let mut units = self.fixed_point(k, BITS);
+            if k == 0 {
+                units -= offset << BITS;
+            }
+            Interval::from(&(Rational::from(units) >> BITS)).widen(unit)
+        };
+        (0..=self.degree()).map(coefficient).collect()
     }
 
     /// An integer that p does not exceed on the cell.

@@ -2,7 +2,7 @@
 //!
 //! The piece with the highest bound on p goes first, so the peak is known before anything is left out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::LOG2_E;
 
 use malachite::base::num::arithmetic::traits::{Abs, Ceiling, CeilingLogBase2, Reciprocal};
@@ -10,7 +10,7 @@ use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::num::conversion::traits::SaturatingFrom;
 use malachite::base::num::logic::traits::SignificantBits;
 
-use super::{Panel, Rule};
+
 use crate::budget::{Limit, Meter};
 use crate::number::{Integer, Interval, Rational};
 use crate::quadrature::cell::Cell;
@@ -21,9 +21,10 @@ pub(super) struct Cover {
     pub top: Integer,
     /// The cells to integrate by series.
     pub cells: Vec<Cell>,
-    /// For each j, the binary logarithm of a bound on ∫ |u|ʲ exp(p) over any one of the other panels.
+    /// For each j, the binary logarithm of a bound on ∫ |u|ʲ exp(p) over any one of the other pieces.
     pub left_out: Vec<i64>,
-    pub panels: Vec<Panel>,
+    /// The ends of all the pieces. There are at least as many as pieces left out.
+pub cuts: BTreeSet<Rational>,
     /// For each j, a guess at the binary logarithm of the whole of ∫ |u|ʲ exp(p).
     masses: Vec<f64>,
 }
@@ -113,7 +114,7 @@ impl Cover {
             top: Integer::ZERO,
             cells: Vec::new(),
             left_out: vec![i64::MIN; highest_moment + 1],
-            panels: Vec::new(),
+            cuts: BTreeSet::new(),
             masses: vec![f64::NEG_INFINITY; highest_moment + 1],
         };
         while let Some(((ceiling, _), piece)) = queue.pieces.pop_last() {
@@ -136,7 +137,7 @@ impl Cover {
                 }
             }
         }
-        cover.panels.sort_by(|a, b| a.from.cmp(&b.from));
+        
         Ok(cover)
     }
 
@@ -165,8 +166,7 @@ impl Cover {
                 mass += distance;
             }
         }
-        let (from, to) = (Some(cell.start()), Some(cell.end()));
-        self.panels.push(Panel { from, to, rule: Rule::Series });
+self.cuts.extend([cell.start(), cell.end()]);
         self.cells.push(cell);
     }
 
@@ -192,12 +192,7 @@ impl Cover {
         for (most, bound) in self.left_out.iter_mut().zip(bounds) {
             *most = bound.max(*most);
         }
-        let (from, to, rule) = match piece {
-            Piece::Finite(cell) => (Some(cell.start()), Some(cell.end()), Rule::Bound),
-            Piece::Tail(cell) if cell.radius > 0 => (Some(cell.centre.clone()), None, Rule::Tail),
-            Piece::Tail(cell) => (None, Some(cell.centre.clone()), Rule::Tail),
-        };
-        self.panels.push(Panel { from, to, rule });
+if let Piece::Finite(cell) = piece { self.cuts.extend([cell.start(), cell.end()]); }
         true
     }
 }

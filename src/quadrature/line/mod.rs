@@ -9,7 +9,8 @@ use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::num::logic::traits::SignificantBits;
 
 use crate::budget::{Budget, Limit};
-use crate::number::{Enclosure, Float, Rational};
+use crate::certificate::{self, integral::Panels};
+use crate::number::{Decimals, Enclosure, Float, Rational};
 use cover::Cover;
 
 /// Bits beyond those asked for, which absorb the errors of the estimates and of the sums.
@@ -22,32 +23,36 @@ pub struct Integral {
     pub log_mass: Enclosure,
     /// E uʲ for j = 0, 1, …
     pub moments: Vec<Enclosure>,
-    /// The coefficients of p, ascending.
-    pub exponent: Vec<Rational>,
-    /// The pieces of the range, ascending: all that a checker needs to repeat the work without search.
-    pub panels: Vec<Panel>,
+    exponent: Vec<Rational>,
+    cuts: Vec<Rational>,
+    tails: (bool, bool),
+    bits: u64,
 }
 
-/// A piece of the range. `None` is an infinite end.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Panel {
-    /// The lower end.
-    pub from: Option<Rational>,
-    /// The upper end.
-    pub to: Option<Rational>,
-    /// How it was integrated.
-    pub rule: Rule,
-}
+impl Integral {
+    /// The pieces of the range: all that the checker needs to repeat the work without search.
+    pub fn panels(&self) -> Panels {
+        let cuts = self.cuts.iter().map(Rational::to_string).collect();
+        Panels { cuts, left_tail: self.tails.0, right_tail: self.tails.1 }
+    }
 
-/// How a [`Panel`] was integrated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Rule {
-    /// By the Taylor series of exp(p).
-    Series,
-    /// As its width times a bound on the integrand.
-    Bound,
-    /// Under the tangent at its finite end, where no Taylor coefficient of p, outward, is positive.
-    Tail,
+    /// A certificate of each ∫ uʲ exp(p), with a few bits to spare. There is none if one overflows.
+    pub fn certificate(&self) -> Option<certificate::integral::Integral> {
+        let mass = self.log_mass.exp();
+        let stated = |moment: &Enclosure| {
+            let integral = moment * &mass;
+            let spare = integral.width() << 4u32;
+            let integral = &integral + Enclosure::new(-&spare, spare, self.bits);
+            let Decimals { lo, hi } = integral.decimals();
+            integral.is_finite().then_some(certificate::Enclosure { lo, hi })
+        };
+        Some(certificate::integral::Integral {
+            exponent: self.exponent.iter().map(Rational::to_string).collect(),
+            panels: self.panels(),
+            bits: u32::try_from(self.bits + 4 * GUARD_BITS).ok()?,
+            moments: self.moments.iter().map(stated).collect::<Option<_>>()?,
+        })
+    }
 }
 
 /// Why an integral has no enclosure.
@@ -91,7 +96,7 @@ pub fn integrate(
     let cover = Cover::find(exponent, from, to, highest_moment, target, &mut meter)?;
 
     let left_out = |power: &i64| {
-        let bound = (Float::ONE << *power.max(&-(1 << 29))) * Float::from(cover.panels.len());
+        let bound = (Float::ONE << *power.max(&-(1 << 29))) * Float::from(cover.cuts.len());
         // Twice the bound, so that the rounding of its product does not matter.
         Enclosure::new(-(&bound << 1u32), bound << 1u32, precision)
     };
@@ -114,7 +119,7 @@ pub fn integrate(
         log_mass: log_mass + top,
         moments,
         exponent: exponent.to_vec(),
-        panels: cover.panels,
+        cuts: cover.cuts.into_iter().collect(), tails: (from.is_none(), to.is_none()), bits,
     })
 }
 

@@ -68,7 +68,7 @@ fn random_polynomials_integrate_by_parts() {
             let sum = (1..=degree).fold(start, |sum, k| sum + term(k) * &fine.moments[j + k - 1]);
             assert!(sum.contains_zero());
         }
-        assert!(fine.panels.windows(2).all(|pair| pair[0].to == pair[1].from));
+        
     }
 }
 
@@ -95,6 +95,15 @@ fn a_cut_well_and_its_two_sides_make_the_whole() {
     let sides = mass(&number("-1"), Some(&left)).ln_add_exp(&mass(&radius, None));
     let middle = well.clone().cut(&radius).integrate(0, 90, &budget).unwrap().log_mass;
     assert_tight(&sides.ln_add_exp(&middle), &mass(&number("-1"), None), &number("1e-26"));
+}
+
+#[test]
+fn the_checker_replays_the_panels() {
+    for (beta, tilt) in [("1/3", "0"), ("1e7", "0"), ("1e7", "5376"), ("1e30", "0")] {
+        let well = Well::new(&number(beta)).tilted(&number(tilt));
+        let certificate = well.integrate(4, 64, &Budget::unlimited()).unwrap().certificate();
+        crate::checker::integral::verify(&certificate.unwrap()).unwrap();
+    }
 }
 
 #[test]

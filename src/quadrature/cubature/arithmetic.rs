@@ -1,0 +1,218 @@
+//! Three kinds of floating point under one model of error.
+//!
+//! With u = 2^−bits: a conversion or a product errs by at most u of its result, a sum a + b by at most
+//! u(|a| + |b|), and exp(x) by at most (16 + 3|x|)u of its result.
+
+use std::f64::consts::LOG2_E;
+
+use malachite::base::num::arithmetic::traits::{Factorial, Reciprocal};
+use malachite::base::num::conversion::traits::RoundingFrom;
+use malachite::base::rounding_modes::RoundingMode::Nearest;
+
+use crate::number::{Enclosure, Float, Natural, Rational, exp_near};
+
+pub(super) trait Arithmetic: Sync {
+    type Real: Clone + Send + Sync;
+    fn bits(&self) -> u64;
+    fn round(&self, exact: &Rational) -> Self::Real;
+    fn exact(&self, x: &Self::Real) -> Rational;
+    /// Without error.
+    fn lift(&self, x: f64) -> Self::Real;
+    /// To 52 bits.
+    fn near(&self, x: &Self::Real) -> f64;
+    fn add(&self, a: &Self::Real, b: &Self::Real) -> Self::Real;
+    fn mul(&self, a: &Self::Real, b: &Self::Real) -> Self::Real;
+    /// For |x| up to `bits` + 100.
+    fn exp(&self, x: &Self::Real) -> Self::Real;
+}
+
+fn rational(x: f64) -> Rational {
+    Rational::try_from(x).expect("sums stay finite")
+}
+
+pub(super) struct Single;
+
+impl Single {
+    pub const BITS: u64 = 53;
+}
+
+impl Arithmetic for Single {
+    type Real = f64;
+
+    fn bits(&self) -> u64 {
+        Self::BITS
+    }
+    fn round(&self, exact: &Rational) -> f64 {
+        f64::rounding_from(exact, Nearest).0
+    }
+    fn exact(&self, x: &f64) -> Rational {
+        rational(*x)
+    }
+    #[inline(always)]
+    fn lift(&self, x: f64) -> f64 {
+        x
+    }
+    #[inline(always)]
+    fn near(&self, x: &f64) -> f64 {
+        *x
+    }
+    #[inline(always)]
+    fn add(&self, a: &f64, b: &f64) -> f64 {
+        a + b
+    }
+    #[inline(always)]
+    fn mul(&self, a: &f64, b: &f64) -> f64 {
+        a * b
+    }
+    #[inline(always)]
+    fn exp(&self, x: &f64) -> f64 {
+        exp_near(*x)
+    }
+}
+
+/// Unevaluated sums of two floats. With ε = 2⁻⁵³, a sum errs by about 3ε² and a product by 6ε².
+pub(super) struct Double {
+    ln_2: [f64; 2],
+    inverse_factorials: [[f64; 2]; 24],
+}
+
+/// A sum and its rounding error, exactly.
+#[inline(always)]
+fn two_sum(a: f64, b: f64) -> [f64; 2] {
+    let sum = a + b;
+    let part = sum - a;
+    [sum, (a - (sum - part)) + (b - part)]
+}
+
+fn split(exact: &Rational) -> [f64; 2] {
+    let high = Single.round(exact);
+    [high, Single.round(&(exact - rational(high)))]
+}
+
+impl Double {
+    pub const BITS: u64 = 103;
+
+    pub fn new() -> Self {
+        let ln_2 = Enclosure::exact(2, 160).ln().expect("2 is positive");
+        let inverse_factorial = |k| Rational::from(Natural::factorial(k as u64)).reciprocal();
+        Self {
+            ln_2: split(&Multiple(160).exact(ln_2.lo())),
+            inverse_factorials: std::array::from_fn(|k| split(&inverse_factorial(k))),
+        }
+    }
+}
+
+impl Arithmetic for Double {
+    type Real = [f64; 2];
+
+    fn bits(&self) -> u64 {
+        Self::BITS
+    }
+    fn round(&self, exact: &Rational) -> [f64; 2] {
+        split(exact)
+    }
+    fn exact(&self, x: &[f64; 2]) -> Rational {
+        rational(x[0]) + rational(x[1])
+    }
+    #[inline(always)]
+    fn lift(&self, x: f64) -> [f64; 2] {
+        [x, 0.0]
+    }
+    #[inline(always)]
+    fn near(&self, x: &[f64; 2]) -> f64 {
+        x[0]
+    }
+    #[inline(always)]
+    fn add(&self, a: &[f64; 2], b: &[f64; 2]) -> [f64; 2] {
+        let [sum, error] = two_sum(a[0], b[0]);
+        two_sum(sum, error + (a[1] + b[1]))
+    }
+    #[inline(always)]
+    fn mul(&self, a: &[f64; 2], b: &[f64; 2]) -> [f64; 2] {
+        let product = a[0] * b[0];
+        let rest = a[0].mul_add(b[0], -product) + a[1].mul_add(b[0], a[0] * b[1]);
+        let high = product + rest;
+        [high, rest - (high - product)]
+    }
+    /// As [`exp_near`]: reducing x costs under (3|x| + 2)u, and Horner's rule under 6u.
+    #[inline(always)]
+    fn exp(&self, x: &[f64; 2]) -> [f64; 2] {
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let rounded = x[0] * LOG2_E + ROUNDER;
+        let r = self.add(x, &self.mul(&[ROUNDER - rounded, 0.0], &self.ln_2));
+        let mut series = [0.0; 2];
+        for c in self.inverse_factorials.iter().rev() {
+            series = self.add(&self.mul(&series, &r), c);
+        }
+        let scale = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+        [series[0] * scale, series[1] * scale]
+    }
+}
+
+/// Correctly rounded, with this many bits.
+pub(super) struct Multiple(pub u64);
+
+impl Arithmetic for Multiple {
+    type Real = Float;
+
+    fn bits(&self) -> u64 {
+        self.0
+    }
+    fn round(&self, exact: &Rational) -> Float {
+        Float::from_rational_prec_ref(exact, self.0).0
+    }
+    fn exact(&self, x: &Float) -> Rational {
+        Rational::try_from(x).expect("sums stay finite")
+    }
+    fn lift(&self, x: f64) -> Float {
+        Float::from(x)
+    }
+    fn near(&self, x: &Float) -> f64 {
+        f64::rounding_from(x, Nearest).0
+    }
+    fn add(&self, a: &Float, b: &Float) -> Float {
+        a.add_prec_ref_ref(b, self.0).0
+    }
+    fn mul(&self, a: &Float, b: &Float) -> Float {
+        a.mul_prec_ref_ref(b, self.0).0
+    }
+    fn exp(&self, x: &Float) -> Float {
+        x.exp_prec_ref(self.0).0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use malachite::base::num::arithmetic::traits::Abs;
+    use rand::{RngExt, SeedableRng};
+    use rand_xoshiro::Xoshiro256PlusPlus;
+
+    use super::*;
+
+    fn keeps_to_the_model(arithmetic: &impl Arithmetic) {
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+        let mut draw = || {
+            let x = Rational::from_signeds(random.random::<i64>(), 46_116_860_184_273_879);
+            arithmetic.round(&(x >> random.random_range(0..12)))
+        };
+        let close = |found, truth: Rational, size: Rational| {
+            (arithmetic.exact(&found) - truth).abs() <= size.abs() >> arithmetic.bits()
+        };
+        for _ in 0..500 {
+            let (a, b) = (draw(), draw());
+            let (x, y) = (arithmetic.exact(&a), arithmetic.exact(&b));
+            assert!(close(arithmetic.add(&a, &b), &x + &y, (&x).abs() + (&y).abs()));
+            assert!(close(arithmetic.mul(&a, &b), &x * &y, &x * &y));
+            let power = Multiple(400).exact(Enclosure::rational(&x, 400).exp().lo());
+            let units = Rational::from(16) + Rational::from(3) * x.abs();
+            assert!(close(arithmetic.exp(&a), power.clone(), power * units));
+        }
+    }
+
+    #[test]
+    fn every_arithmetic_keeps_to_the_model() {
+        keeps_to_the_model(&Single);
+        keeps_to_the_model(&Double::new());
+        keeps_to_the_model(&Multiple(150));
+    }
+}

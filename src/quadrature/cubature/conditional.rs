@@ -1,0 +1,143 @@
+//! Exact draws of one variable given the others, by rejection.
+//!
+//! On the cell around each node, p is a polynomial in s ∈ [−1, 1]. Its constant term plus the absolute
+//! values of its other coefficients is the envelope there.
+
+use rand::{Rng, RngExt};
+
+use super::arithmetic::{Arithmetic, Single};
+use super::density::Factor;
+use super::plan::Plan;
+use super::step::fold_pairs;
+use crate::number::{Integer, Interval, exp_near};
+use crate::quadrature::cell::Cell;
+
+pub(super) struct Conditional {
+    /// The centre and the radius of each cell.
+    pub cells: Vec<(f64, f64)>,
+    own: Forms,
+    factors: Vec<(Forms, Vec<Cofactor>)>,
+}
+
+/// A coefficient, and factors of the other variables.
+type Cofactor = (f64, Vec<(usize, Factor)>);
+
+/// A polynomial on every cell.
+struct Forms {
+    values: Vec<f64>,
+    slopes: Vec<f64>,
+    /// The sum of the absolute coefficients from s² on.
+    bends: Vec<f64>,
+    coefficients: Vec<Vec<f64>>,
+}
+
+#[derive(Default)]
+pub(super) struct Scratch {
+    coefficients: Vec<f64>,
+    slopes: Vec<f64>,
+    bends: Vec<f64>,
+    weights: Vec<f64>,
+}
+
+impl Forms {
+    fn new(forms: impl Iterator<Item = Vec<Interval>>) -> Self {
+        let coefficients: Vec<Vec<_>> =
+            forms.map(|form| form.into_iter().map(Interval::mid).collect()).collect();
+        let each = |f: fn(&Vec<f64>) -> f64| coefficients.iter().map(f).collect();
+        Self {
+            values: each(|form| form[0]),
+            slopes: each(|form| form[1]),
+            bends: each(|form| form[2..].iter().map(|c| c.abs()).sum()),
+            coefficients,
+        }
+    }
+
+    #[inline(always)]
+    fn change(&self, cell: usize, s: f64) -> f64 {
+        self.coefficients[cell][1..].iter().rfold(0.0, |sum, c| (sum + c) * s)
+    }
+}
+
+/// An index drawn in proportion to `weights`.
+#[inline(always)]
+pub(super) fn choose(random: &mut impl Rng, weights: &[f64]) -> usize {
+    let total = fold_pairs((weights, weights), 0.0, |weight, _| *weight, |a, b| a + b);
+    let (mut rest, mut index) = (total * random.random::<f64>(), 0);
+    for [a, b, c, d, e, f, g, h] in weights[..weights.len() - 1].as_chunks().0 {
+        let block = ((a + b) + (c + d)) + ((e + f) + (g + h));
+        if rest < block {
+            break;
+        }
+        (rest, index) = (rest - block, index + 8);
+    }
+    while index + 1 < weights.len() && rest >= weights[index] {
+        (rest, index) = (rest - weights[index], index + 1);
+    }
+    index
+}
+
+impl Conditional {
+    pub fn new(plan: &Plan, variable: usize) -> Self {
+        let (density, axis) = (plan.density, &plan.density.axes[variable]);
+        let nodes = plan.grids[variable].nodes();
+        let cells: Vec<_> = nodes.map(|(x, step)| Cell::new(&axis.own, x, step >> 1u32)).collect();
+        let places: Vec<_> =
+            cells.iter().map(|c| (Interval::from(&c.centre), Interval::from(&c.radius))).collect();
+        let mut own = Forms::new(cells.iter().map(|cell| cell.form(&Integer::from(0))));
+        own.values = plan.log_weights[variable].iter().map(|x| Single.round(x)).collect();
+        let forms = |f: &Factor| Forms::new(places.iter().map(|&(x, radius)| f.form(x, radius)));
+        let mut factors: Vec<_> = axis.factors.iter().map(|f| (forms(f), Vec::new())).collect();
+        for term in axis.terms.iter().map(|&term| &density.terms[term]) {
+            let (slot, others) = term.split(variable);
+            let others = others.map(|part| (part.0, density.factor(part))).collect();
+            factors[slot].1.push((Single.round(&term.coefficient), others));
+        }
+        let cells = cells.iter().map(|c| (Single.round(&c.centre), Single.round(&c.radius)));
+        Self { cells: cells.collect(), own, factors }
+    }
+
+    /// A new value of the variable, given the others in `point`.
+    #[inline(always)]
+    pub fn draw(&self, random: &mut impl Rng, point: &[f64], scratch: &mut Scratch) -> f64 {
+        let Scratch { coefficients, slopes, bends, weights } = scratch;
+        coefficients.clear();
+        weights.clone_from(&self.own.values);
+        slopes.clone_from(&self.own.slopes);
+        bends.clone_from(&self.own.bends);
+        for (forms, cofactors) in &self.factors {
+            let at =
+                |&(v, f): &(usize, Factor)| (point[v] - f64::from(f.root)).powi(f.exponent as i32);
+            let term = |(c, others): &Cofactor| c * others.iter().map(at).product::<f64>();
+            let c: f64 = cofactors.iter().map(term).sum();
+            add_multiple(weights, c, &forms.values);
+            add_multiple(slopes, c, &forms.slopes);
+            add_multiple(bends, c.abs(), &forms.bends);
+            coefficients.push(c);
+        }
+        for ((weight, slope), bend) in weights.iter_mut().zip(&*slopes).zip(&mut *bends) {
+            *bend += slope.abs();
+            *weight += *bend;
+        }
+        let higher = |a: &f64, b: &f64| if a > b { *a } else { *b };
+        let top = fold_pairs((weights, weights), f64::MIN, |weight, _| *weight, higher);
+        for weight in &mut *weights {
+            *weight = exp_near(higher(&(*weight - top), &-600.0));
+        }
+        loop {
+            let (cell, s) = (choose(random, weights), random.random_range(-1.0..1.0));
+            let shared =
+                self.factors.iter().zip(&*coefficients).map(|(f, c)| c * f.0.change(cell, s));
+            let shortfall = bends[cell] - self.own.change(cell, s) - shared.sum::<f64>();
+            if random.sample::<f64, _>(rand_distr::Exp1) >= shortfall {
+                return self.cells[cell].0 + self.cells[cell].1 * s;
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn add_multiple(sums: &mut [f64], factor: f64, values: &[f64]) {
+    for (sum, value) in sums.iter_mut().zip(values) {
+        *sum += factor * value;
+    }
+}

@@ -1,0 +1,96 @@
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::quadrature::integrate;
+
+type Powers = Vec<(usize, u32)>;
+
+/// exp(Σ terms − Σ xᵢ^`leading`), with each term's coefficient in quarters.
+fn density(variables: usize, leading: u32, terms: &[(Powers, i32)]) -> Density {
+    let terms = terms.iter().map(|(term, c)| (term.clone(), Rational::from(*c) >> 2u32));
+    let walls = (0..variables).map(|v| (vec![(v, leading)], Rational::from(-1)));
+    Density::new(&terms.chain(walls).map(|(term, c)| (Monomial::from_powers(term), c)).collect(), variables)
+}
+
+fn random_terms(random: &mut Xoshiro256PlusPlus, variables: usize) -> Vec<(Powers, i32)> {
+    let term = |_| {
+        let first = random.random_range(0..variables);
+        let mut near =
+            || ((first + random.random_range(0..2)) % variables, random.random_range(0..2));
+        (vec![(first, 1), near(), near()], random.random_range(-6..7))
+    };
+    (0..2 * variables).map(term).collect()
+}
+
+#[test]
+fn one_variable_agrees_with_the_line_in_every_arithmetic() {
+    let budget = Budget::unlimited();
+    let p = [0, -2, 0, 1, 0, 0, 0, 8, -4].map(|c| Rational::from(c) >> 2u32);
+    let line = integrate(&p, None, None, 14, 220, &budget).unwrap();
+    let density = Density::new(&(0..).zip(p).map(|(k, c)| (Monomial::power(0, k), c)).collect(), 1);
+    let monomials: Vec<_> = (0..=14).map(|k| Monomial::power(0, k)).collect();
+    for bits in [3, 10, 30, 80, 200] {
+        let found = density.integrate(&monomials, bits, &budget).unwrap();
+        assert!(found.log_z.intersect(&line.log_mass).is_some(), "{bits} bits");
+        assert!(found.log_z.width() <= Rational::from(1) >> bits, "{bits} bits: {}", found.log_z);
+        assert!(found.moments.iter().zip(&line.moments).all(|(a, b)| a.intersect(b).is_some()));
+    }
+}
+
+#[test]
+fn random_graphs_integrate_by_parts() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(3);
+    for (variables, bits) in [(2, 100), (2, 70), (3, 30), (3, 5), (5, 20), (7, 12)] {
+        let mut terms = random_terms(&mut random, variables);
+        let density = density(variables, 4, &terms);
+        // E[x_far · ∂(x₀ exp p)/∂x₀] = 0, and the derivative multiplies each term by its power of x₀.
+        terms.extend([(vec![(0, 4)], -4), (vec![], 4)]);
+        let far = (variables / 2, 2);
+        let monomials: Vec<_> =
+            terms.iter().map(|(term, _)| Monomial::from_powers([&term[..], &[far]].concat())).collect();
+        let found = density.integrate(&monomials, bits, &Budget::unlimited()).unwrap();
+        let mut sum = Enclosure::exact(0, 200);
+        for ((term, c), moment) in terms.iter().zip(&found.moments) {
+            let power = term.iter().filter(|part| part.0 == 0).map(|part| part.1 as i32).sum();
+            sum = sum + Enclosure::exact(c * if term.is_empty() { 1 } else { power }, 200) * moment;
+        }
+        assert!(sum.contains_zero(), "{variables} variables: {sum}");
+        assert!(sum.width() <= Rational::from(1 << 20) >> bits, "{variables} variables: {sum}");
+        let coarse = density.integrate(&[], 3, &Budget::unlimited()).unwrap();
+        assert!(coarse.log_z.intersect(&found.log_z).is_some());
+    }
+}
+
+#[test]
+fn draws_have_the_certified_moments() {
+    const DRAWS: usize = 30_000;
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
+    let density = density(3, 4, &[(vec![(0, 1), (1, 1)], 9), (vec![(1, 2), (2, 1)], -5)]);
+    let monomials = [vec![(2, 1)], vec![(0, 1), (1, 1)], vec![(0, 2), (2, 1)], vec![(1, 4)]].map(Monomial::from_powers);
+    let truth = density.integrate(&monomials, 24, &Budget::unlimited()).unwrap();
+    let sampler = density.sampler(&Budget::unlimited()).unwrap();
+    assert!(sampler.total_variation() < 1e-8);
+    let mut draws = vec![0.0; 3 * DRAWS];
+    sampler.fill(&mut random, &mut draws);
+    for (monomial, truth) in monomials.iter().zip(truth.moments) {
+        let at = |x: &[f64]| monomial.powers().map(|(v, k)| x[v].powi(k as i32)).product::<f64>();
+        let errors = draws.chunks(3).map(|x| at(x) - truth.approximate());
+        let (sum, squares) = errors.fold((0.0, 0.0), |(a, b), e| (a + e, b + e * e));
+        assert!(sum.abs() < 4.0 * f64::sqrt(squares), "{monomial:?}");
+    }
+}
+
+#[test]
+fn refuses_what_it_cannot_bound() {
+    let error = |density: Density, budget| density.integrate(&[], 20, &budget).err();
+    let open = density(2, 2, &[(vec![(0, 1), (1, 1)], 1)]);
+    assert_eq!(error(open, Budget::unlimited()), Some(CubatureError::Unconfined));
+    let pairs: Vec<_> = (0..36).map(|k| (vec![(k / 6, 1), (k % 6, 1)], 1)).collect();
+    let few_steps = Budget::unlimited().with_steps(10_000_000);
+    assert_eq!(error(density(6, 4, &pairs), few_steps), Some(CubatureError::TooCostly));
+    let no_time = Budget::unlimited().with_timeout(std::time::Duration::ZERO);
+    assert_eq!(error(density(1, 4, &[]), no_time), Some(Limit::Time.into()));
+    let nothing = density(0, 4, &[(vec![], 4)]).integrate(&[], 20, &Budget::unlimited());
+    assert!(nothing.unwrap().log_z.contains(&Rational::from(1)));
+}
