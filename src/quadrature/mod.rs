@@ -10,5 +10,5 @@ mod well;
 
 pub(crate) use cubature::Factor;
 pub use cubature::{Cubature, CubatureError, Density, GridSampler};
-pub use line::{Integral, IntegralError,  integrate};
+pub use line::{Integral, IntegralError, integrate};
 pub use well::Well;

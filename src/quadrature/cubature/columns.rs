@@ -4,8 +4,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::poly::Monomial;
 use super::order::Bucket;
+use crate::poly::Monomial;
 
 /// The columns of one step, grouped by the column that they take from each child.
 pub(super) struct Columns {

@@ -1,7 +1,5 @@
 //! An unnormalised density exp(p), with p kept as a sum of products.
 
-
-
 use malachite::base::num::arithmetic::traits::{BinomialCoefficient, Pow};
 use malachite::base::num::basic::traits::Zero;
 

@@ -21,10 +21,10 @@ use malachite::base::num::logic::traits::SignificantBits;
 
 use crate::budget::{Budget, Limit};
 use crate::number::{Enclosure, Interval, Rational};
-use arithmetic::{Arithmetic, Double, Multiple, Single};
-pub(crate) use density::Factor;
-pub use density::Density;
 use crate::poly::Monomial;
+use arithmetic::{Arithmetic, Double, Multiple, Single};
+pub use density::Density;
+pub(crate) use density::Factor;
 use plan::Plan;
 pub use sampler::GridSampler;
 

@@ -6,13 +6,13 @@ use rayon::prelude::*;
 
 use super::arithmetic::{Double, Single};
 use super::columns::Columns;
-use crate::poly::Monomial;
 use super::domain::supports;
 use super::grid::Grid;
 use super::order::{Bucket, buckets};
 use super::{CubatureError, Density};
 use crate::budget::Budget;
 use crate::number::{Integer, Interval, Rational};
+use crate::poly::Monomial;
 
 /// Past these, a sum is refused whatever the budget.
 const MOST_STEPS: u64 = 10_000_000_000;
@@ -49,7 +49,7 @@ impl<'a> Plan<'a> {
         budget: &Budget,
     ) -> Result<Self, CubatureError> {
         let buckets = buckets(density)?;
-        
+
         let degree = monomials.iter().map(Monomial::degree).max().unwrap_or(0);
         if degree > MOST_DEGREE || buckets.iter().any(|step| step.children.len() > MOST_CHILDREN) {
             return Err(CubatureError::TooCostly);

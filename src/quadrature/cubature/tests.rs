@@ -10,7 +10,10 @@ type Powers = Vec<(usize, u32)>;
 fn density(variables: usize, leading: u32, terms: &[(Powers, i32)]) -> Density {
     let terms = terms.iter().map(|(term, c)| (term.clone(), Rational::from(*c) >> 2u32));
     let walls = (0..variables).map(|v| (vec![(v, leading)], Rational::from(-1)));
-    Density::new(&terms.chain(walls).map(|(term, c)| (Monomial::from_powers(term), c)).collect(), variables)
+    Density::new(
+        &terms.chain(walls).map(|(term, c)| (Monomial::from_powers(term), c)).collect(),
+        variables,
+    )
 }
 
 fn random_terms(random: &mut Xoshiro256PlusPlus, variables: usize) -> Vec<(Powers, i32)> {
@@ -47,8 +50,10 @@ fn random_graphs_integrate_by_parts() {
         // E[x_far · ∂(x₀ exp p)/∂x₀] = 0, and the derivative multiplies each term by its power of x₀.
         terms.extend([(vec![(0, 4)], -4), (vec![], 4)]);
         let far = (variables / 2, 2);
-        let monomials: Vec<_> =
-            terms.iter().map(|(term, _)| Monomial::from_powers([&term[..], &[far]].concat())).collect();
+        let monomials: Vec<_> = terms
+            .iter()
+            .map(|(term, _)| Monomial::from_powers([&term[..], &[far]].concat()))
+            .collect();
         let found = density.integrate(&monomials, bits, &Budget::unlimited()).unwrap();
         let mut sum = Enclosure::exact(0, 200);
         for ((term, c), moment) in terms.iter().zip(&found.moments) {
@@ -67,7 +72,8 @@ fn draws_have_the_certified_moments() {
     const DRAWS: usize = 30_000;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(4);
     let density = density(3, 4, &[(vec![(0, 1), (1, 1)], 9), (vec![(1, 2), (2, 1)], -5)]);
-    let monomials = [vec![(2, 1)], vec![(0, 1), (1, 1)], vec![(0, 2), (2, 1)], vec![(1, 4)]].map(Monomial::from_powers);
+    let monomials = [vec![(2, 1)], vec![(0, 1), (1, 1)], vec![(0, 2), (2, 1)], vec![(1, 4)]]
+        .map(Monomial::from_powers);
     let truth = density.integrate(&monomials, 24, &Budget::unlimited()).unwrap();
     let sampler = density.sampler(&Budget::unlimited()).unwrap();
     assert!(sampler.total_variation() < 1e-8);

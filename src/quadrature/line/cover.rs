@@ -10,7 +10,6 @@ use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::num::conversion::traits::SaturatingFrom;
 use malachite::base::num::logic::traits::SignificantBits;
 
-
 use crate::budget::{Limit, Meter};
 use crate::number::{Integer, Interval, Rational};
 use crate::quadrature::cell::Cell;
@@ -24,7 +23,7 @@ pub(super) struct Cover {
     /// For each j, the binary logarithm of a bound on ∫ |u|ʲ exp(p) over any one of the other pieces.
     pub left_out: Vec<i64>,
     /// The ends of all the pieces. There are at least as many as pieces left out.
-pub cuts: BTreeSet<Rational>,
+    pub cuts: BTreeSet<Rational>,
     /// For each j, a guess at the binary logarithm of the whole of ∫ |u|ʲ exp(p).
     masses: Vec<f64>,
 }
@@ -137,7 +136,7 @@ impl Cover {
                 }
             }
         }
-        
+
         Ok(cover)
     }
 
@@ -166,7 +165,7 @@ impl Cover {
                 mass += distance;
             }
         }
-self.cuts.extend([cell.start(), cell.end()]);
+        self.cuts.extend([cell.start(), cell.end()]);
         self.cells.push(cell);
     }
 
@@ -192,7 +191,9 @@ self.cuts.extend([cell.start(), cell.end()]);
         for (most, bound) in self.left_out.iter_mut().zip(bounds) {
             *most = bound.max(*most);
         }
-if let Piece::Finite(cell) = piece { self.cuts.extend([cell.start(), cell.end()]); }
+        if let Piece::Finite(cell) = piece {
+            self.cuts.extend([cell.start(), cell.end()]);
+        }
         true
     }
 }

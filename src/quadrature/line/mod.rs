@@ -119,7 +119,9 @@ pub fn integrate(
         log_mass: log_mass + top,
         moments,
         exponent: exponent.to_vec(),
-        cuts: cover.cuts.into_iter().collect(), tails: (from.is_none(), to.is_none()), bits,
+        cuts: cover.cuts.into_iter().collect(),
+        tails: (from.is_none(), to.is_none()),
+        bits,
     })
 }
 

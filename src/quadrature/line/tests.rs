@@ -68,7 +68,6 @@ fn random_polynomials_integrate_by_parts() {
             let sum = (1..=degree).fold(start, |sum, k| sum + term(k) * &fine.moments[j + k - 1]);
             assert!(sum.contains_zero());
         }
-        
     }
 }
 
