@@ -7,6 +7,8 @@ mod polynomial;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use legendre::BYTES_PER_TERM;
 pub use legendre::legendre;
 pub use monomial::{Monomial, MonomialError};
 pub use polynomial::Polynomial;
+pub(crate) use polynomial::write_sum;

@@ -1,1 +1,0 @@
-//! The `algebra` part of `audit`.
