@@ -1,10 +1,47 @@
 //! `orthant efficiency`.
 
+use anyhow::ensure;
+
+use super::norm::whole;
+use super::theta::{MemberArgs, undecided};
 use super::{Context, Status};
+use crate::family::{Design, Efficiency, FisherError};
 
+const LARGEST_SIZE: u64 = 100_000_000;
+
+/// Measure both estimators' error against the sample size, beside the certified limits
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  orthant efficiency --vars 1 --degree 3 --theta 'x1^2 - x1/2'")]
+pub struct Args {
+    #[command(flatten)]
+    member: MemberArgs,
+    /// The sample sizes [default: powers of ten up to 1e5]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = count)]
+    sizes: Vec<usize>,
+    /// The samples of each size [default: 200, and fewer for a large family]
+    #[arg(long, value_name = "K", value_parser = count)]
+    repeats: Option<usize>,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`efficiency` is not implemented")
+fn count(text: &str) -> anyhow::Result<usize> {
+    let count = whole(text)?;
+    ensure!((1..=LARGEST_SIZE).contains(&count), "expected a number from 1 to {LARGEST_SIZE}");
+    Ok(count as usize)
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let member = args.member.member()?;
+    let mut design = Design::for_family(member.family(), context.seed);
+    design.repeats = args.repeats.unwrap_or(design.repeats);
+    if !args.sizes.is_empty() {
+        design.sizes = args.sizes;
+        design.sizes.sort_unstable();
+        design.sizes.dedup();
+    }
+    let outcome = match Efficiency::measure(&member, &design, &context.budget()) {
+        Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
+        other => other?,
+    };
+    context.print(&outcome)?;
+    Ok(outcome.shortfall.map_or(Status::Holds, undecided))
 }

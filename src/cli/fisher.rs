@@ -1,10 +1,51 @@
 //! `orthant fisher`.
 
+use super::theta::{MemberArgs, status, undecided};
 use super::{Context, Status};
+use crate::audit::family::{PRINTED_THEOREM, claims};
+use crate::family::{Fisher, FisherError};
+use crate::number::{Interval, parse_rational};
+use crate::report::fisher::FisherReport;
 
+/// Up to this order the JSON has the matrices without being asked.
+const SMALL_ORDER: usize = 130;
+
+/// Certify the Fisher matrix and both estimators' efficiency at one θ, and check the paper's bounds
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(
+    after_help = "Example:\n  orthant fisher --vars 2 --degree 3 --theta 'x1*x2 - x1/2 + x2^3/4'"
+)]
+pub struct Args {
+    #[command(flatten)]
+    member: MemberArgs,
+    /// The relative width to reach for eigenvalues, norms and traces
+    #[arg(long, value_name = "T", default_value = "1e-8", value_parser = tolerance)]
+    tol: f64,
+    /// Put the matrices in the JSON even when there are more than 130 statistics
+    #[arg(long)]
+    matrices: bool,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`fisher` is not implemented")
+fn tolerance(text: &str) -> anyhow::Result<f64> {
+    if text.eq_ignore_ascii_case("inf") {
+        return Ok(f64::INFINITY);
+    }
+    let tolerance = parse_rational(text)?;
+    anyhow::ensure!(tolerance > 0, "the tolerance must be positive");
+    Ok(Interval::from(&tolerance).lo())
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let fisher = match Fisher::new(&args.member.member()?, args.tol, &context.budget()) {
+        Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
+        other => other?,
+    };
+    let with_matrices = args.matrices || fisher.statistics.len() <= SMALL_ORDER;
+    let report = FisherReport { claims: claims(&fisher), fisher, with_matrices };
+    context.print(&report)?;
+    let verdicts = status(report.claims.iter().filter(|claim| claim.id != PRINTED_THEOREM));
+    Ok(match &report.fisher.shortfall {
+        Some(reason) => verdicts.max(undecided(format!("--tol was not reached: {reason}"))),
+        None => verdicts,
+    })
 }

@@ -79,7 +79,6 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         (Estimator::Mle, false) => Method::Likelihood,
         (Estimator::Mle, true) => bail!("--exact is for score matching only"),
     };
-    anyhow::ensure!(method != Method::Likelihood, "`--method mle` is not implemented");
     let (degree, standardize, errors) = (args.degree, args.standardize, !args.no_errors);
     let decimal = args.decimal.map(|mark| match mark {
         Decimal::Point => DecimalMark::Point,

@@ -18,7 +18,6 @@ mod ratio;
 mod report;
 mod sample;
 mod solve;
-#[allow(dead_code)]
 mod theta;
 mod tighten;
 mod verify;

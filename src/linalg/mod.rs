@@ -1,8 +1,6 @@
 //! Dense linear algebra: certified for symmetric matrices, exact for small ones, and in plain
 //! floats for estimates.
 
-#![allow(dead_code, unused_imports)]
-
 mod ball;
 mod eigen;
 mod exact;

@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 
 use super::BallMatrix;
+use crate::budget::{Budget, Limit};
 use crate::number::Enclosure;
 
 /// A symmetric matrix, each entry enclosed in multiple precision.
@@ -14,9 +15,13 @@ pub struct Symmetric {
 
 impl Symmetric {
     /// Calls `entry(i, j)` for j ≤ i, in threads.
-    pub(crate) fn from_fn(order: usize, entry: impl Fn(usize, usize) -> Enclosure + Sync) -> Self {
-        let row = |i| (0..=i).map(|j| entry(i, j)).collect();
-        Self { rows: (0..order).into_par_iter().map(row).collect() }
+    pub(crate) fn from_fn(
+        order: usize,
+        budget: &Budget,
+        entry: impl Fn(usize, usize) -> Enclosure + Sync,
+    ) -> Result<Self, Limit> {
+        let row = |i| budget.check_time().map(|()| (0..=i).map(|j| entry(i, j)).collect());
+        Ok(Self { rows: (0..order).into_par_iter().map(row).collect::<Result<_, _>>()? })
     }
 
     /// The number of rows.

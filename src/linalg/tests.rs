@@ -11,7 +11,8 @@ fn hilbert(i: usize, j: usize) -> Rational {
 }
 
 fn enclose(order: usize, bits: u64, entry: impl Fn(usize, usize) -> Rational + Sync) -> Symmetric {
-    Symmetric::from_fn(order, |i, j| Enclosure::exact(entry(i, j), bits))
+    Symmetric::from_fn(order, &Budget::unlimited(), |i, j| Enclosure::exact(entry(i, j), bits))
+        .unwrap()
 }
 
 fn holds(interval: Interval, value: &Rational) -> bool {

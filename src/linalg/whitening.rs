@@ -68,7 +68,7 @@ impl Guess {
             Ok((0..row.len()).map(entry).collect())
         };
         let half: Vec<Vec<_>> = rows.par_iter().map(half_row).collect::<Result<_, Limit>>()?;
-        Ok(Symmetric::from_fn(rows.len(), |i, j| dot(&rows[j], &half[i])).to_ball())
+        Ok(Symmetric::from_fn(rows.len(), budget, |i, j| dot(&rows[j], &half[i]))?.to_ball())
     }
 }
 

@@ -84,7 +84,7 @@ impl fmt::Display for NormAudit {
             writeln!(
                 f,
                 "{coefficient:>20}  {:23} {}",
-                representative(orbit),
+                representative(orbit).to_string(),
                 orbit.size(self.vars)
             )?;
         }

@@ -4,8 +4,10 @@ mod diagnosis;
 mod exact;
 mod frame;
 mod kernel;
+mod likelihood;
 mod moments;
 mod plan;
+mod problem;
 mod score;
 #[cfg(test)]
 mod tests;
@@ -16,21 +18,19 @@ use malachite::base::rounding_modes::RoundingMode::Nearest;
 
 pub use diagnosis::Degeneracy;
 pub use frame::Frame;
+pub(super) use problem::both_estimates;
 
-use super::basis::Basis;
 use super::{Family, FamilyError};
 use crate::budget::{Budget, Limit};
 use crate::io::table::{Table, TableError};
 use crate::linalg::product;
 use crate::number::Rational;
 use crate::poly::Monomial;
-use frame::Unframe;
-use moments::Moments;
-use plan::Plan;
+use problem::Problem;
 use score::Solution;
 
-const MOST_STATISTICS: usize = 10_000;
-const MOST_EXACT_STATISTICS: usize = 300;
+/// The squared Newton decrement at which the likelihood takes its last step.
+const NEWTON_GOAL: f64 = 1e-12;
 
 /// An estimator.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -138,55 +138,44 @@ pub struct Fit {
 /// # Ok::<(), orthant::family::FitError>(())
 /// ```
 pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, FitError> {
-    let is_exact = options.method == Method::ExactScore;
-    if is_exact && options.standardize {
-        return Err(FitError::InexactScale);
-    }
-    let family = Family::new(table.columns().len(), options.degree)?;
-    let basis = Basis::new(family, if is_exact { MOST_EXACT_STATISTICS } else { MOST_STATISTICS })?;
-    let matrices = if options.errors { 6 } else { 2 };
-    budget.check_memory(matrices * size_of::<f64>() * basis.monomials.len().pow(2))?;
-    let plan = Plan::new(&basis);
-    let moments = Moments::of(table, &plan, budget)?;
-    if !moments.are_finite() {
-        return Err(FitError::OutOfRange);
-    } else if let Some(cause) =
-        Degeneracy::plain(&basis, &moments, table.columns(), options.standardize)
-    {
-        return Err(cause.into());
-    }
-    let singular = || Degeneracy::find(&basis, &moments, table.columns());
-    let exact = is_exact.then(|| exact::solve(table, &basis, &plan, budget));
-    let exact = exact.transpose()?.map(|solution| solution.ok_or_else(singular)).transpose()?;
-
-    let transform = options.standardize.then(|| moments.standard_frame());
-    let frame = transform.as_ref().map_or(moments.frame.clone(), |own| moments.frame.within(own));
-    let unframe = Unframe::new(&frame, &basis);
-    if !frame.scale.iter().all(|scale| scale.powi(options.degree as i32 + 1).is_normal()) {
-        return Err(FitError::OutOfRange);
-    }
-    let solution = Solution::new(&basis, &moments, &frame);
-    let solution = solution.filter(|solution| diagnosis::is_solvable(&solution.matrix));
+    let problem = Problem::new(table, options, budget)?;
+    let Problem { basis, plan, moments, unframe, .. } = &problem;
+    let score = problem.score_matching();
     budget.check_time()?;
-
-    let mut std_error = None;
-    if let Some(solution) = solution.as_ref().filter(|_| options.errors) {
-        let gradients = unframe.gradients();
-        let right = solution.matrix.solve(gradients);
-        let middle = solution.score_covariance(table, (&basis, &plan, &moments.frame), budget)?;
+    let sandwich = |solution: &Solution| {
+        let right = solution.matrix.solve(unframe.gradients());
+        let middle = solution.score_covariance(table, (basis, plan, &moments.frame), budget)?;
         let left = product(middle.as_ref(), right.as_ref());
-        std_error = Some(standard_errors(&left, &right, moments.rows));
-    }
-    let theta: Vec<_> = match (&exact, &solution) {
-        (Some(exact), _) => exact.iter().map(nearest).collect(),
-        (None, Some(solution)) => unframe.theta(&solution.phi),
-        (None, None) => return Err(singular().into()),
+        Ok::<_, FitError>(standard_errors(&left, &right, moments.rows))
+    };
+    let (mut exact, mut std_error) = (None, None);
+    let (theta, condition) = match options.method {
+        Method::Score => {
+            let solution = score?;
+            std_error = options.errors.then(|| sandwich(&solution)).transpose()?;
+            (unframe.theta(&solution.phi), Some(solution.matrix.condition))
+        }
+        Method::ExactScore => {
+            let theta =
+                exact::solve(table, basis, plan, budget)?.ok_or_else(|| problem.singular())?;
+            std_error = score.iter().find(|_| options.errors).map(sandwich).transpose()?;
+            (exact.insert(theta).iter().map(nearest).collect(), None)
+        }
+        Method::Likelihood => {
+            let (phi, fisher) = likelihood::maximise(&problem, &score?.phi, NEWTON_GOAL, budget)?;
+            if options.errors {
+                let gradients = unframe.gradients();
+                let solved = fisher.solve(gradients.clone());
+                std_error = Some(standard_errors(&gradients, &solved, moments.rows));
+            }
+            (unframe.theta(&phi), Some(fisher.condition))
+        }
     };
     if !theta.iter().chain(std_error.iter().flatten()).all(|x| x.is_finite()) {
         return Err(FitError::OutOfRange);
     }
     Ok(Fit {
-        family,
+        family: basis.family,
         method: options.method,
         samples: moments.rows,
         dropped: moments.dropped,
@@ -194,8 +183,8 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
         theta,
         exact,
         std_error,
-        condition: solution.map(|solution| solution.matrix.condition),
-        transform,
+        condition,
+        transform: problem.transform,
     })
 }
 

@@ -3,8 +3,9 @@ use std::collections::BTreeSet;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::plan::Plan;
 use super::*;
-use crate::family::basis::monomials;
+use crate::family::basis::{Basis, monomials};
 use crate::poly::Polynomial;
 
 fn uniform(seed: u64, count: usize) -> Vec<f64> {
