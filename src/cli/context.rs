@@ -6,10 +6,11 @@ use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::number::{Interval, parse_rational};
+use crate::sat;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -23,6 +24,9 @@ pub struct Context {
     /// Time allowed for each input
     #[arg(long, global = true, value_name = "SECONDS", default_value = "60", value_parser = seconds)]
     pub timeout: Duration,
+    /// Memory allowed for each input, such as 512M or 2G; a plain number is in MiB
+    #[arg(long, global = true, value_name = "SIZE", default_value = "8G", value_parser = bytes, alias = "memory-limit")]
+    pub memory: usize,
     /// Seed of the random numbers
     #[arg(long, global = true, value_name = "N", default_value_t = 1)]
     pub seed: u64,
@@ -31,7 +35,11 @@ pub struct Context {
 impl Context {
     /// The limits for one input, counted from now.
     pub fn budget(&self) -> Budget {
-        Budget::unlimited().with_timeout(self.timeout)
+        self.budget_within(&Budget::unlimited())
+    }
+
+    pub fn budget_within(&self, outer: &Budget) -> Budget {
+        outer.with_timeout(self.timeout).with_memory(self.memory)
     }
 
     /// Prints a result as JSON or as text, with a final newline.
@@ -47,13 +55,45 @@ fn seconds(text: &str) -> anyhow::Result<Duration> {
     Ok(Duration::try_from_secs_f64(Interval::from(&seconds).hi()).unwrap_or(Duration::MAX))
 }
 
+fn bytes(text: &str) -> anyhow::Result<usize> {
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let shift: u32 = match text[number.len()..].to_lowercase().as_str() {
+        "b" => 0,
+        "k" | "kb" | "kib" => 10,
+        "" | "m" | "mb" | "mib" => 20,
+        "g" | "gb" | "gib" => 30,
+        "t" | "tb" | "tib" => 40,
+        _ => anyhow::bail!("expected a size such as 512M or 2G"),
+    };
+    let size = parse_rational(number)? << shift;
+    anyhow::ensure!(size > 0, "a memory limit must be positive");
+    Ok(Interval::from(&size).hi() as usize)
+}
+
 /// How a command ends. A batch ends with the largest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Status {
     Holds,
     Undecided,
     Refuted,
     BadInput,
+}
+
+impl Status {
+    /// How an error ends its input.
+    pub fn of(error: &anyhow::Error) -> Self {
+        let is_false_model = |cause: &(dyn std::error::Error + 'static)| {
+            matches!(cause.downcast_ref(), Some(sat::Error::FalseModel))
+        };
+        if error.chain().any(|cause| cause.is::<Limit>()) {
+            Self::Undecided
+        } else if error.chain().any(is_false_model) {
+            Self::Refuted
+        } else {
+            Self::BadInput
+        }
+    }
 }
 
 impl From<Status> for ExitCode {

@@ -1,10 +1,119 @@
 //! `orthant generate`.
 
+use std::path::PathBuf;
+
+use anyhow::{Context as _, ensure};
+
 use super::{Context, Status};
+use crate::cnf::{self, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
+use crate::io::output;
+use crate::number::{Interval, Rational, parse_rational};
 
+/// Print a seeded formula as DIMACS
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  orthant generate random --vars 20 --clauses 91 --seed 7")]
+pub struct Args {
+    /// The family of formulas
+    #[arg(value_enum)]
+    family: Family,
+    /// The number of variables
+    #[arg(long, short = 'n', value_name = "N", value_parser = count, alias = "variables", required_unless_present = "holes")]
+    vars: Option<usize>,
+    /// The number of clauses [default: --ratio times the variables]
+    #[arg(long, short = 'm', value_name = "M", value_parser = count)]
+    clauses: Option<usize>,
+    /// Clauses per variable [default: 4.26]
+    #[arg(long, value_name = "R", value_parser = parse_rational, conflicts_with = "clauses")]
+    ratio: Option<Rational>,
+    /// Literals per clause for `random`, and their most for `mixed` [default: 3]
+    #[arg(long, value_name = "K", value_parser = count)]
+    width: Option<usize>,
+    /// The number of holes, for `pigeonhole`
+    #[arg(long, value_name = "H", value_parser = count, conflicts_with = "vars")]
+    holes: Option<usize>,
+    /// Write to this file instead of standard output
+    #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
+    output: PathBuf,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`generate` is not implemented")
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Family {
+    /// Uniform random clauses
+    Random,
+    /// Random clauses of mixed widths
+    Mixed,
+    /// Random 3-clauses with a hidden model
+    Planted,
+    /// Exactly one model, in at least n + 4 clauses
+    #[value(alias = "unique-solution")]
+    Unique,
+    /// One more pigeon than holes: unsatisfiable
+    Pigeonhole,
+    /// A clause on each three consecutive variables: treewidth 2
+    Chain,
+}
+
+fn count(text: &str) -> anyhow::Result<usize> {
+    usize::try_from(&parse_rational(text)?)
+        .ok()
+        .context("expected a whole number such as 250 or 1e6")
+}
+
+impl Args {
+    fn formula(&self, seed: u64) -> anyhow::Result<Cnf> {
+        use Family::*;
+        let family = self.family;
+        let sets_clauses = self.clauses.is_some() || self.ratio.is_some();
+        ensure!(
+            !sets_clauses || !matches!(family, Pigeonhole | Chain),
+            "this family sets its own number of clauses"
+        );
+        ensure!(
+            self.width.is_none() || matches!(family, Random | Mixed),
+            "--width is for `random` and `mixed`"
+        );
+        ensure!(
+            self.holes.is_some() == (family == Pigeonhole),
+            "`pigeonhole` takes --holes, and the others --vars"
+        );
+
+        let (size, width) = (self.vars.or(self.holes).unwrap_or(0), self.width.unwrap_or(3));
+        ensure!(
+            (1..=MAX_VARIABLES).contains(&size),
+            "the size must be between 1 and {MAX_VARIABLES}"
+        );
+        ensure!(width >= 1, "a clause needs a literal");
+        ensure!(
+            width <= size || self.width.is_none(),
+            "{size} variables are too few for clauses of {width}"
+        );
+        ensure!(
+            self.ratio.as_ref().is_none_or(|ratio| *ratio >= 0),
+            "the ratio cannot be negative"
+        );
+        let ratio = self.ratio.as_ref().map_or(4.26, |ratio| Interval::from(ratio).hi());
+        let clauses = match family {
+            Pigeonhole => size.saturating_pow(3) / 2 + 4 * size * size,
+            Chain => size,
+            _ => self.clauses.unwrap_or((ratio * size as f64).round() as usize),
+        };
+        ensure!(
+            clauses.saturating_mul(cnf::clauses_after_splitting(width)) <= MAX_CLAUSES,
+            "more clauses than the limit of {MAX_CLAUSES}, once wide ones are split"
+        );
+        Ok(match family {
+            Random => generate::random(size, clauses, width, seed),
+            Mixed => generate::mixed(size, clauses, width, seed),
+            Planted => generate::planted(size, clauses, seed),
+            Unique => generate::unique(size, clauses, seed),
+            Pigeonhole => generate::pigeonhole(size),
+            Chain => generate::chain(size, seed),
+        })
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let cnf = args.formula(context.seed)?;
+    output::write(&args.output, |sink| write!(sink, "{cnf}"))?;
+    Ok(Status::Holds)
 }

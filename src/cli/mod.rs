@@ -1,13 +1,16 @@
 //! The command line: arguments, batches, progress and exit codes. No mathematics.
 
 mod audit;
+mod batch;
 mod certificates;
 mod check;
 mod completions;
+mod console;
 mod context;
 mod efficiency;
 mod fisher;
 mod fit;
+mod formulas;
 mod generate;
 mod logz;
 mod mean;
@@ -22,6 +25,8 @@ mod theta;
 mod tighten;
 mod verify;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -29,7 +34,7 @@ use clap::Parser;
 use context::{Context, Status};
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, after_help = "Example:\n  orthant check fixtures/tiny.cnf")]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -87,15 +92,31 @@ fn run(Cli { command, context }: Cli) -> anyhow::Result<Status> {
     }
 }
 
+/// `--csv` takes the next argument only if that is a .csv file, since otherwise it is an input.
+fn arguments() -> Vec<OsString> {
+    let is_csv = |next: &OsString| {
+        Path::new(next).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+    };
+    let mut given = std::env::args_os().peekable();
+    std::iter::from_fn(|| {
+        let mut argument = given.next()?;
+        if let Some(file) = given.next_if(|next| argument == "--csv" && is_csv(next)) {
+            argument.extend(["=".into(), file]);
+        }
+        Some(argument)
+    })
+    .collect()
+}
+
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let status = run(Cli::parse()).unwrap_or_else(|error| {
+    let status = run(Cli::parse_from(arguments())).unwrap_or_else(|error| {
         let io = error.downcast_ref::<std::io::Error>();
         if io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe) {
             return Status::Holds;
         }
-        eprintln!("error: {error:#}");
-        Status::BadInput
+        console::error(format!("{error:#}"));
+        Status::of(&error)
     });
     status.into()
 }

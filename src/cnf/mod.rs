@@ -19,6 +19,6 @@ pub const MAX_VARIABLES: usize = 50_000_000;
 pub const MAX_CLAUSES: usize = 100_000_000;
 
 /// At most how many clauses one of `width` literals becomes in 3-CNF form.
-const fn clauses_after_splitting(width: usize) -> usize {
+pub(crate) const fn clauses_after_splitting(width: usize) -> usize {
     1 + 3 * width.saturating_sub(3)
 }
