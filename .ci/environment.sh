@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+# Installs what the checks need, and defines how they are run.
+#
+# A check is a script .ci/checks/NAME.sh or NAME.py. It is run from the repository's root with the
+# argument `sample` or `all`, and finds the binary in $ORTHANT and the benchmark files in $SHARED.
+
+export SHARED=${SHARED:-../shared}
+VENV=${VENV:-target/venv}
+
+step() {
+    echo "== $*"
+    local start=$SECONDS
+    "$@"
+    echo "   $((SECONDS - start)) s"
+}
+
+install_packages() {
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "$@" > /dev/null
+}
+
+run_checks() {
+    local extent=$1 check name
+    shift
+    if [ -z "${ORTHANT:-}" ]; then
+        step cargo build --release --locked
+        export ORTHANT=$PWD/target/release/orthant
+    fi
+    for check in .ci/checks/*.sh .ci/checks/*.py; do
+        name=$(basename "${check%.*}")
+        [[ $# = 0 || " $* " = *" $name "* ]] || continue
+        case $check in
+            *.sh) step bash "$check" "$extent" ;;
+            *.py) step python "$check" "$extent" ;;
+        esac
+    done
+}
+
+packages=(cadical chromium coq libcoq-interval m4 parallel procps shellcheck)
+dpkg -s "${packages[@]}" > /dev/null 2>&1 || step install_packages "${packages[@]}"
+[ -x "$VENV/bin/python" ] || python3 -m venv "$VENV"
+PATH=$(realpath "$VENV")/bin:$PATH
+step python -m pip install --quiet --disable-pip-version-check -r .ci/requirements.txt

@@ -1,0 +1,85 @@
+//! Runs the commands that the manual and the help show.
+//!
+//! In a `console` block, a line that starts with `$ ` is run by `sh`. One page's commands run in
+//! order, in a scratch copy of `fixtures/`, `proofs/` and `examples/`. A command must exit 0, unless
+//! it ends with a comment such as `# exit 1`.
+
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use common::{Run, Scratch, orthant};
+use rayon::prelude::*;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+fn commands_of(page: &str) -> Vec<String> {
+    let joined = page.replace("\\\n", " ");
+    let blocks =
+        joined.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("console"));
+    blocks
+        .flat_map(str::lines)
+        .filter_map(|line| line.strip_prefix("$ "))
+        .map(String::from)
+        .collect()
+}
+
+fn run_in_order(source: &str, commands: &[String]) {
+    let scratch = Scratch::new();
+    let folders = ["fixtures", "proofs", "examples"].map(|name| Path::new(ROOT).join(name));
+    let folders = folders.iter().filter(|folder| folder.exists());
+    assert!(
+        Command::new("cp")
+            .arg("-R")
+            .args(folders)
+            .arg(scratch.path(""))
+            .status()
+            .unwrap()
+            .success()
+    );
+    let binary = Path::new(env!("CARGO_BIN_EXE_orthant")).parent().unwrap();
+    let path = format!("{}:{}", binary.display(), std::env::var("PATH").unwrap());
+    for line in commands {
+        let expected =
+            line.rsplit_once("# exit ").map_or(0, |(_, code)| code[..1].parse().unwrap());
+        let mut shell = Command::new("sh");
+        shell.args(["-c", line]).current_dir(scratch.path("")).env("PATH", &path);
+        let run = Run::from(shell.output().unwrap());
+        assert_eq!(run.code, expected, "{source}: {line}\n{}{}", run.stdout, run.stderr);
+    }
+}
+
+#[test]
+fn every_command_in_the_manual_runs() {
+    let docs =
+        fs::read_dir(Path::new(ROOT).join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let mut pages: Vec<_> =
+        docs.filter(|path| path.extension().is_some_and(|e| e == "md")).collect();
+    pages.push(Path::new(ROOT).join("README.md"));
+    let run = |page: &Path| {
+        let commands = commands_of(&fs::read_to_string(page).unwrap());
+        run_in_order(&page.display().to_string(), &commands);
+        commands.len()
+    };
+    assert!(pages.par_iter().map(|page| run(page)).sum::<usize>() > 0);
+}
+
+#[test]
+fn every_help_has_an_example() {
+    let help = orthant(["-h"]).exits(0).stdout;
+    let listed =
+        help.lines().skip_while(|&line| line != "Commands:").take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let names: Vec<_> = names.filter(|&name| !name.is_empty() && name != "help").collect();
+    assert!(names.contains(&"check"));
+    for name in names {
+        let help = orthant([name, "--help"]).exits(0).stdout;
+        let is_example =
+            |line: &str| !line.starts_with("Usage:") && line.contains(&format!("orthant {name}"));
+        assert!(help.lines().any(is_example), "`orthant {name} --help` has no example");
+    }
+}
