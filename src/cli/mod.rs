@@ -1,6 +1,7 @@
 //! The command line: arguments, batches, progress and exit codes. No mathematics.
 
 mod audit;
+#[allow(dead_code)]
 mod batch;
 mod certificates;
 mod check;
