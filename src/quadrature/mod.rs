@@ -10,5 +10,6 @@ mod well;
 
 pub(crate) use cubature::Factor;
 pub use cubature::{Cubature, CubatureError, Density, GridSampler};
+pub(crate) use line::LineSampler;
 pub use line::{Integral, IntegralError, integrate};
 pub use well::Well;

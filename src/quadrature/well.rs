@@ -2,7 +2,7 @@
 
 use malachite::base::num::basic::traits::NegativeOne;
 
-use super::{Integral, IntegralError, integrate};
+use super::{Integral, IntegralError, LineSampler, integrate};
 use crate::budget::Budget;
 use crate::number::Rational;
 
@@ -54,6 +54,11 @@ impl Well {
         budget: &Budget,
     ) -> Result<Integral, IntegralError> {
         integrate(&self.exponent, Some(&self.from), self.to.as_ref(), highest_moment, bits, budget)
+    }
+
+    /// Draws u.
+    pub(crate) fn sampler(&self, budget: &Budget) -> Result<LineSampler, IntegralError> {
+        LineSampler::new(&self.exponent, Some(&self.from), self.to.as_ref(), budget)
     }
 
     fn times(mut self, factor: &Rational, exponent: &[i32]) -> Self {

@@ -8,6 +8,8 @@ use malachite::base::num::basic::traits::{NegativeOne, One, Zero};
 use rayon::prelude::*;
 
 use super::density::Axis;
+use super::joint;
+use super::patch::{Patch, ln, patches};
 use super::{CubatureError, Density};
 use crate::budget::Meter;
 use crate::number::{Interval, Rational};
@@ -28,13 +30,6 @@ pub(super) struct Support {
     pub resolution: Rational,
 }
 
-/// The Taylor forms of an axis's own terms and of its factors on one interval.
-struct Patch {
-    cell: Cell,
-    own: Vec<Interval>,
-    factors: Vec<Vec<Interval>>,
-}
-
 /// Adjacent or not, the patches of an axis have one width.
 struct Patchwork {
     patches: Vec<Patch>,
@@ -42,10 +37,12 @@ struct Patchwork {
 }
 
 /// Leaves out pieces that hold under e^−`depth` of the mass, even weighted by a monomial of `degree`.
+/// With `jointly`, a search over boxes goes first.
 pub(super) fn supports(
     density: &Density,
     degree: u32,
     depth: u32,
+    jointly: bool,
     meter: &mut Meter,
 ) -> Result<Vec<Support>, CubatureError> {
     let mut radius = Rational::ONE;
@@ -59,11 +56,14 @@ pub(super) fn supports(
         }
     }
     let depth = Interval::point(depth.into());
-    let start = |axis: &Axis| {
-        let whole = Cell::new(&axis.own, Rational::ZERO, radius.clone());
-        Patchwork { patches: patches(axis, vec![whole]), loss: (-depth).exp() }
-    };
-    let mut work: Vec<_> = density.axes.iter().map(start).collect();
+    let whole = |axis: &Axis| vec![Cell::new(&axis.own, Rational::ZERO, radius.clone())];
+    let mut cells: Vec<_> = density.axes.iter().map(whole).collect();
+    if jointly && let Some(heavy) = joint::heavy_cells(density, &cells, degree, depth, meter)? {
+        cells = heavy;
+    }
+    let loss = (-depth).exp() * Interval::point(2.0);
+    let start = |(axis, cells)| Patchwork { patches: patches(axis, cells), loss };
+    let mut work: Vec<_> = density.axes.iter().zip(cells).map(start).collect();
     loop {
         let hulls: Vec<_> = work.iter().map(Patchwork::hull).collect();
         let reach = hulls.iter().fold(1.0, |reach, hull| hull.magnitude().max(reach));
@@ -135,21 +135,6 @@ fn coefficient_ranges(density: &Density, hulls: &[Interval]) -> Vec<Vec<Interval
     ranges
 }
 
-fn patches(axis: &Axis, cells: Vec<Cell>) -> Vec<Patch> {
-    let top = cells.iter().map(Cell::ceiling).max().unwrap_or_default();
-    let radius = Interval::from(&cells[0].radius);
-    let patch = |cell: Cell| {
-        let centre = Interval::from(&cell.centre);
-        let factors = axis.factors.iter().map(|factor| factor.form(centre, radius)).collect();
-        Patch { own: cell.form(&top), factors, cell }
-    };
-    cells.into_iter().map(patch).collect()
-}
-
-pub(super) fn ln(positive: Interval) -> Interval {
-    positive.ln().unwrap_or(Interval::WHOLE)
-}
-
 impl Patchwork {
     fn hull(&self) -> Interval {
         let (first, last) = (&self.patches[0].cell, &self.patches[self.patches.len() - 1].cell);
@@ -194,45 +179,5 @@ impl Patchwork {
         }
         let resolution = work.patches[0].cell.radius.clone().min(Rational::ONE);
         Support { runs, coefficients, loss: work.loss, resolution }
-    }
-}
-
-impl Patch {
-    /// A guess at p in the middle.
-    fn height(&self, coefficients: &[Interval]) -> f64 {
-        let shared = coefficients.iter().zip(&self.factors).map(|(c, f)| c.mid() * f[0].mid());
-        self.own[0].mid() + shared.sum::<f64>()
-    }
-
-    /// A bound on e^`weight` times this patch's mass over that of `other`, if it is light enough to go.
-    ///
-    /// Each point is compared with its translate in `other`. There |p′|·radius ≤ slope, so exp(p)·radius
-    /// is at most 1 + slope times the mass, which bounds the density at this patch's ends as well.
-    fn share_beside(
-        &self,
-        other: &Self,
-        coefficients: &[Interval],
-        weight: Interval,
-        depth: Interval,
-    ) -> Option<Interval> {
-        let gap = |difference: fn(&[Interval], &[Interval]) -> Interval| {
-            let shared = coefficients.iter().zip(self.factors.iter().zip(&other.factors));
-            let shared: Interval = shared.map(|(&c, (a, b))| c * difference(a, b)).sum();
-            difference(&self.own, &other.own) + shared + weight
-        };
-        let is_light = |gap: Interval| (gap + depth).hi() <= 0.0;
-        if !is_light(gap(|a, b| a[0] - b[0])) {
-            return None;
-        }
-        let gap = gap(|a, b| {
-            let swing: Interval = a.iter().zip(b).skip(1).map(|(&a, &b)| (a - b).abs()).sum();
-            (a[0] - b[0]).widen(swing.hi())
-        });
-        let steepness = |form: &[Interval]| -> Interval {
-            (0u64..).zip(form).map(|(k, c)| Interval::from(k) * c.abs()).sum()
-        };
-        let shared = coefficients.iter().zip(&other.factors).map(|(c, f)| c.abs() * steepness(f));
-        let slope = steepness(&other.own) + shared.sum();
-        is_light(gap + ln(Interval::ONE + slope)).then(|| gap.exp())
     }
 }

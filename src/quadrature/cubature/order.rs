@@ -4,8 +4,18 @@ use std::collections::BTreeSet;
 
 use super::{CubatureError, Density};
 
-/// A table over more variables than this is beyond reach on any useful grid.
-const WIDEST: usize = 7;
+impl Density {
+    /// A table over more variables than this is beyond reach on any useful grid.
+    pub(crate) const WIDEST: usize = 7;
+
+    /// Finding the grids of more variables than this takes minutes.
+    pub(crate) const MOST_VARIABLES: usize = 100_000;
+
+    /// Whether the variables have an order in which no table is too wide.
+    pub(crate) fn is_narrow(&self) -> bool {
+        buckets(self).is_ok()
+    }
+}
 
 /// One step of the elimination.
 pub(super) struct Bucket {
@@ -33,13 +43,13 @@ pub(super) fn buckets(density: &Density) -> Result<Vec<Bucket>, CubatureError> {
     let rank = |graph: &[BTreeSet<usize>], v: usize| {
         let missing = |&a: &usize| graph[v].iter().filter(|b| !graph[a].contains(b)).count() - 1;
         let degree = graph[v].len();
-        (if degree > WIDEST { usize::MAX } else { graph[v].iter().map(missing).sum() }, degree, v)
+        (if degree > Density::WIDEST { usize::MAX } else { graph[v].iter().map(missing).sum() }, degree, v)
     };
     let mut ranks: Vec<_> = (0..n).map(|v| rank(&graph, v)).collect();
     let mut queue: BTreeSet<_> = ranks.iter().copied().collect();
     let (mut buckets, mut step) = (Vec::new(), vec![0; n]);
     while let Some((_, degree, variable)) = queue.pop_first() {
-        if degree > WIDEST {
+        if degree > Density::WIDEST {
             return Err(CubatureError::TooCostly);
         }
         let scope: Vec<_> = std::mem::take(&mut graph[variable]).into_iter().collect();

@@ -9,10 +9,13 @@ use super::columns::Columns;
 use super::domain::supports;
 use super::grid::Grid;
 use super::order::{Bucket, buckets};
-use super::{CubatureError, Density};
+use super::{CubatureError, Density, joint};
 use crate::budget::Budget;
 use crate::number::{Integer, Interval, Rational};
 use crate::poly::Monomial;
+
+/// A plan that takes more steps than this is worth a joint search for the mass.
+const WORTH_A_SEARCH: u64 = 10_000_000;
 
 /// Past these, a sum is refused whatever the budget.
 const MOST_STEPS: u64 = 10_000_000_000;
@@ -48,6 +51,21 @@ impl<'a> Plan<'a> {
         bits: u32,
         budget: &Budget,
     ) -> Result<Self, CubatureError> {
+        let plan = |jointly, budget| Self::with_search(density, monomials, bits, jointly, budget);
+        if !(2..=joint::MOST_VARIABLES).contains(&density.variables()) {
+            return plan(false, budget);
+        }
+        let quick = budget.with_steps(WORTH_A_SEARCH);
+        plan(false, &quick).or_else(|_| plan(true, budget))
+    }
+
+    fn with_search(
+        density: &'a Density,
+        monomials: &[Monomial],
+        bits: u32,
+        jointly: bool,
+        budget: &Budget,
+    ) -> Result<Self, CubatureError> {
         let buckets = buckets(density)?;
 
         let degree = monomials.iter().map(Monomial::degree).max().unwrap_or(0);
@@ -56,7 +74,7 @@ impl<'a> Plan<'a> {
         }
         let shares = 128.0 * density.variables().max(1) as f64;
         let depth = (f64::from(bits) * LN_2 + shares.ln()).ceil() as u32;
-        let supports = supports(density, degree, depth, &mut budget.meter())?;
+        let supports = supports(density, degree, depth, jointly, &mut budget.meter())?;
         let axes = density.axes.par_iter().with_min_len(8);
         let grids = axes.clone().zip(&supports).map(|(axis, support)| {
             budget.check_time()?;

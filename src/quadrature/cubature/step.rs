@@ -1,5 +1,6 @@
 //! Sums one variable out, for every grid point of its scope.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use pulp::Arch;
@@ -287,13 +288,13 @@ pub(super) fn eliminate<A: Arithmetic>(
     plan: &Plan,
     budget: &Budget,
     mut keep: impl FnMut(Step<A::Real>),
-) -> Result<Vec<(usize, Table<A::Real>)>, Limit> {
-    let mut tables: Vec<Option<Table<A::Real>>> = Vec::new();
+) -> Result<BTreeMap<usize, Table<A::Real>>, Limit> {
+    let mut tables = BTreeMap::new();
     for (index, bucket) in plan.buckets.iter().enumerate() {
-        let children = bucket.children.iter().filter_map(|&child| tables[child].take()).collect();
+        let children = bucket.children.iter().filter_map(|child| tables.remove(child)).collect();
         let step = Step::new(arithmetic, plan, index, children);
-        tables.push(Some(step.sum(arithmetic, plan, index, budget)?));
+        tables.insert(index, step.sum(arithmetic, plan, index, budget)?);
         keep(step);
     }
-    Ok(tables.into_iter().enumerate().filter_map(|(step, table)| Some((step, table?))).collect())
+    Ok(tables)
 }

@@ -67,6 +67,18 @@ fn random_graphs_integrate_by_parts() {
     }
 }
 
+/// E ∂p/∂x₀ = 0, where the mass is a few specks far from the origin.
+#[test]
+fn finds_distant_peaks() {
+    let terms = [(vec![(0, 3), (1, 4)], 44), (vec![(0, 6), (1, 1)], -9), (vec![(0, 1)], 8)];
+    let monomials = [vec![(0, 2), (1, 4)], vec![(0, 5), (1, 1)], vec![], vec![(0, 7)]];
+    let monomials = monomials.map(Monomial::from_powers);
+    let found = density(2, 8, &terms).integrate(&monomials, 70, &Budget::unlimited()).unwrap();
+    let slopes = [3 * 44, 6 * -9, 8, 8 * -4].map(|c| Enclosure::exact(c, 200));
+    let sum = slopes.iter().zip(&found.moments).map(|(c, m)| c * m).reduce(|a, b| a + b).unwrap();
+    assert!(sum.contains_zero() && sum.width() < 1e-10, "{sum}");
+}
+
 #[test]
 fn draws_have_the_certified_moments() {
     const DRAWS: usize = 30_000;

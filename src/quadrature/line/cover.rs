@@ -11,7 +11,7 @@ use malachite::base::num::conversion::traits::SaturatingFrom;
 use malachite::base::num::logic::traits::SignificantBits;
 
 use crate::budget::{Limit, Meter};
-use crate::number::{Integer, Interval, Rational};
+use crate::number::{Float, Integer, Interval, Rational};
 use crate::quadrature::cell::Cell;
 
 /// Masses are relative to exp(`top`).
@@ -21,7 +21,7 @@ pub(super) struct Cover {
     /// The cells to integrate by series.
     pub cells: Vec<Cell>,
     /// For each j, the binary logarithm of a bound on ∫ |u|ʲ exp(p) over any one of the other pieces.
-    pub left_out: Vec<i64>,
+    left_out: Vec<i64>,
     /// The ends of all the pieces. There are at least as many as pieces left out.
     pub cuts: BTreeSet<Rational>,
     /// For each j, a guess at the binary logarithm of the whole of ∫ |u|ʲ exp(p).
@@ -138,6 +138,12 @@ impl Cover {
         }
 
         Ok(cover)
+    }
+
+    /// A bound on ∫ |u|ʲ exp(p) outside the cells.
+    pub fn left_out(&self, j: usize) -> Float {
+        let pieces = i64::from(self.cuts.len().next_power_of_two().ilog2());
+        Float::ONE << (self.left_out[j].max(-(1 << 29)) + pieces)
     }
 
     /// The bits of exp(p − p(centre)) that matter on a cell where p(centre) − `top` is `height`.

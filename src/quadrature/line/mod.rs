@@ -1,6 +1,7 @@
 //! ∫ uʲ exp(p(u)) du between rational or infinite limits.
 
 mod cover;
+mod sampler;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -10,8 +11,9 @@ use malachite::base::num::logic::traits::SignificantBits;
 
 use crate::budget::{Budget, Limit};
 use crate::certificate::{self, integral::Panels};
-use crate::number::{Decimals, Enclosure, Float, Rational};
+use crate::number::{Decimals, Enclosure, Rational};
 use cover::Cover;
+pub(crate) use sampler::LineSampler;
 
 /// Bits beyond those asked for, which absorb the errors of the estimates and of the sums.
 const GUARD_BITS: u64 = 10;
@@ -95,12 +97,11 @@ pub fn integrate(
     let mut meter = budget.meter();
     let cover = Cover::find(exponent, from, to, highest_moment, target, &mut meter)?;
 
-    let left_out = |power: &i64| {
-        let bound = (Float::ONE << *power.max(&-(1 << 29))) * Float::from(cover.cuts.len());
-        // Twice the bound, so that the rounding of its product does not matter.
-        Enclosure::new(-(&bound << 1u32), bound << 1u32, precision)
+    let left_out = |j| {
+        let bound = cover.left_out(j);
+        Enclosure::new(-&bound, bound, precision)
     };
-    let mut sums: Vec<_> = cover.left_out.iter().map(left_out).collect();
+    let mut sums: Vec<_> = (0..=highest_moment).map(left_out).collect();
     for cell in &cover.cells {
         let height = cell.coefficient(0) - Rational::from(&cover.top);
         let unit = cover.bits_needed(cell, &height, target);

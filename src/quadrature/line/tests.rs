@@ -97,6 +97,31 @@ fn a_cut_well_and_its_two_sides_make_the_whole() {
 }
 
 #[test]
+fn draws_follow_the_certified_distribution() {
+    const DRAWS: usize = 200_000;
+    let (mut random, budget) = (Xoshiro256PlusPlus::seed_from_u64(5), Budget::unlimited());
+    for (beta, tilt) in [("1/2", "0"), ("1e7", "1e5"), ("3", "40"), ("1e200", "0")] {
+        let well = Well::new(&number(beta)).tilted(&number(tilt));
+        let sampler = well.sampler(&budget).unwrap();
+        assert!(sampler.total_variation() < 1e-15);
+        let mut draws: Vec<_> = (0..DRAWS).map(|_| sampler.draw(&mut random)).collect();
+        draws.sort_by(f64::total_cmp);
+        let mass =
+            |to| integrate(well.exponent(), Some(&number("-1")), to, 0, 30, &budget).unwrap();
+        let cuts = [20, 1_000, 30_000, 100_000, 150_000, 199_000, 199_980]
+            .map(|rank| (rank as f64, Rational::try_from(draws[rank]).unwrap()));
+        for (rank, cut) in &cuts {
+            let share = (mass(Some(cut)).log_mass - mass(None).log_mass).exp().approximate();
+            let expected = share * DRAWS as f64;
+            assert!(
+                (expected - rank).abs() < 4.0 * (expected * (1.0 - share)).sqrt(),
+                "β = {beta}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_checker_replays_the_panels() {
     for (beta, tilt) in [("1/3", "0"), ("1e7", "0"), ("1e7", "5376"), ("1e30", "0")] {
         let well = Well::new(&number(beta)).tilted(&number(tilt));
