@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget::{Budget, Limit};
 use crate::number::{Interval, parse_rational};
+use crate::partition::PartitionError;
 use crate::sat;
 
 #[derive(clap::Args)]
@@ -81,6 +82,10 @@ pub enum Status {
 }
 
 impl Status {
+    pub fn undecided_if(is_undecided: bool) -> Self {
+        if is_undecided { Self::Undecided } else { Self::Holds }
+    }
+
     /// How an error ends its input.
     pub fn of(error: &anyhow::Error) -> Self {
         let is_false_model = |cause: &(dyn std::error::Error + 'static)| {
@@ -88,7 +93,9 @@ impl Status {
         };
         if error.chain().any(|cause| cause.is::<Limit>()) {
             Self::Undecided
-        } else if error.chain().any(is_false_model) {
+        } else if error.chain().any(is_false_model)
+            || matches!(error.downcast_ref(), Some(PartitionError::Disagreement { .. }))
+        {
             Self::Refuted
         } else {
             Self::BadInput

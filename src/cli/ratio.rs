@@ -1,10 +1,60 @@
 //! `orthant ratio`.
 
+use std::path::{Path, PathBuf};
+
+use super::formulas::{FormulaOptions, Loaded};
+use super::logz::Certified;
 use super::{Context, Status};
+use crate::partition::Tolerance;
+use crate::partition::log_z::{self, LogRatio};
+use crate::reduction::Parameters;
+use crate::report::logz::LogZReport;
+use crate::report::ratio::RatioReport;
 
+/// Enclose log(Z_A/Z_B) for two formulas at one α and β
+///
+/// In α and β, n is the larger of the two formulas' numbers of variables, and m of clauses.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  orthant generate chain --vars 3 | orthant ratio fixtures/tiny.cnf -")]
+pub struct Args {
+    /// The numerator's DIMACS file, or - for standard input
+    a: PathBuf,
+    /// The denominator's
+    b: PathBuf,
+    /// The width to narrow the enclosure to, or inf
+    #[arg(long, value_name = "T", default_value = "0.05", allow_hyphen_values = true)]
+    tol: Tolerance,
+    /// How to find each log Z
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
+    method: Certified,
+    #[command(flatten)]
+    formulas: FormulaOptions,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`ratio` is not implemented")
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    anyhow::ensure!(
+        args.a != Path::new("-") || args.b != args.a,
+        "only one of the formulas can come from standard input"
+    );
+    let load = |path| args.formulas.load(path, &context.budget());
+    let (a, b) = (load(&args.a)?, load(&args.b)?);
+    let n = a.formula.variables().max(b.formula.variables());
+    let m = a.formula.clauses().len().max(b.formula.clauses().len());
+    let parameters = args.formulas.overrides().resolve(n, m)?.or(Parameters::paper(n, m));
+    let (formulas, method) = ([&a.formula, &b.formula], args.method.into());
+    let LogRatio { log_ratio, terms, shortfall } =
+        log_z::ratio(formulas, &parameters, method, &args.tol, || context.budget())?;
+    let report = |Loaded { file, formula, .. }: &Loaded, term| LogZReport {
+        shortfall: None,
+        ..LogZReport::new(file, formula, &parameters, term)
+    };
+    context.print(&RatioReport {
+        log_ratio,
+        alpha: parameters.alpha.to_string(),
+        beta: parameters.beta.to_string(),
+        shortfall: shortfall.map(|why| why.to_string()),
+        a: report(&a, &terms[0]),
+        b: report(&b, &terms[1]),
+    })?;
+    Ok(Status::undecided_if(shortfall.is_some()))
 }

@@ -1,1 +1,50 @@
-//! The `mean` part of `partition`.
+//! Certified E xᵢ, which is the part of ∇ log Z_θ that Theorem 3.5 uses.
+//!
+//! At every α and β, E xᵢ² < 1. For given the other variables, x has the exponent
+//! p = −x⁸ − β(1−x²)² − A(x−1)² − B(x+1)² with A, B ≥ 0, and E[x p′] = −1. If s = E x² were at least 1,
+//! Jensen's inequality would give −E[x p′] ≥ 8s⁴ + 4β(s² − s) + 2(A+B)(s − √s) ≥ 8.
+
+use super::narrowing::{Narrowing, Target};
+use super::{Method, PartitionError, Shortfall, Tolerance};
+use crate::budget::Budget;
+use crate::cnf::Formula;
+use crate::number::{Enclosure, Interval};
+use crate::reduction::Parameters;
+
+/// Enclosures of the mean of a formula's distribution.
+#[derive(Clone, Debug)]
+pub struct Means {
+    /// E xᵢ for each variable, within [−1, 1].
+    pub means: Vec<Enclosure>,
+    /// The method that they are mostly due to.
+    pub method: Method,
+    /// Why the tolerance was missed, if it was.
+    pub shortfall: Option<Shortfall>,
+}
+
+/// Encloses each E xᵢ by one `method`, or by as many as it takes to meet `tolerance`.
+///
+/// ```
+/// use orthant::{budget::Budget, cnf::Formula, partition::mean, reduction::Parameters};
+/// let (formula, parameters) = (Formula::from_dimacs(2, [[1], [-2]]), Parameters::paper(2, 2));
+/// let found = mean::enclose(&formula, &parameters, None, &"0.01".parse()?, &Budget::unlimited())?;
+/// assert!(*found.means[0].lo() > 0.98 && *found.means[1].hi() < -0.98);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn enclose(
+    formula: &Formula,
+    parameters: &Parameters,
+    method: Option<Method>,
+    tolerance: &Tolerance,
+    budget: &Budget,
+) -> Result<Means, PartitionError> {
+    let mut known = vec![Enclosure::exact(0, 64); formula.variables()];
+    for literal in formula.clauses().iter().flat_map(|clause| clause.iter()) {
+        known[literal.var().index()] = Enclosure::from_interval(Interval::new(-1.0, 1.0), 64);
+    }
+    let mut narrowing = Narrowing::new(formula, parameters, Target::Means, tolerance, known);
+    let by_orthants = |_: &Budget| Ok((vec![Enclosure::whole(64); formula.variables()], None));
+    narrowing.run(method, budget, by_orthants)?;
+    let (method, shortfall) = (narrowing.method, narrowing.shortfall());
+    Ok(Means { means: narrowing.values, method, shortfall })
+}

@@ -1,10 +1,16 @@
 //! The partition function of a formula.
 
 pub mod anneal;
-pub mod cubature;
+mod cubature;
+mod field;
 pub mod log_z;
 pub mod mean;
+mod narrowing;
 pub mod orthants;
 pub mod sample;
 pub mod search;
-pub mod variational;
+mod tolerance;
+mod variational;
+
+pub use narrowing::{Method, PartitionError, Shortfall};
+pub use tolerance::{Tolerance, ToleranceError};

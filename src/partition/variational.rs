@@ -1,1 +1,0 @@
-//! The `variational` part of `partition`.
