@@ -9,6 +9,7 @@ mod decimal;
 mod elementary;
 mod enclosure;
 mod interval;
+mod simd;
 #[cfg(test)]
 mod tests;
 
@@ -17,6 +18,7 @@ pub use elementary::{EXP_RANGE, EXP_RELATIVE_ERROR, exp_near};
 pub use enclosure::Enclosure;
 pub use interval::Interval;
 pub use malachite::{Float, Integer, Natural, Rational};
+pub(crate) use simd::vectorized;
 
 /// The outcome of comparing enclosures.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

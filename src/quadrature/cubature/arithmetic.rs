@@ -6,6 +6,7 @@
 use std::f64::consts::LOG2_E;
 
 use malachite::base::num::arithmetic::traits::{Factorial, Reciprocal};
+use malachite::base::num::basic::traits::Zero;
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode::Nearest;
 
@@ -28,6 +29,10 @@ pub(super) trait Arithmetic: Sync {
 
 fn rational(x: f64) -> Rational {
     Rational::try_from(x).expect("sums stay finite")
+}
+
+fn inverse_factorial(k: u64) -> Rational {
+    Rational::from(Natural::factorial(k)).reciprocal()
 }
 
 pub(super) struct Single;
@@ -94,10 +99,9 @@ impl Double {
 
     pub fn new() -> Self {
         let ln_2 = Enclosure::exact(2, 160).ln().expect("2 is positive");
-        let inverse_factorial = |k| Rational::from(Natural::factorial(k as u64)).reciprocal();
         Self {
-            ln_2: split(&Multiple(160).exact(ln_2.lo())),
-            inverse_factorials: std::array::from_fn(|k| split(&inverse_factorial(k))),
+            ln_2: split(&Rational::try_from(ln_2.lo()).expect("ln 2 is finite")),
+            inverse_factorials: std::array::from_fn(|k| split(&inverse_factorial(k as u64))),
         }
     }
 }
@@ -149,17 +153,45 @@ impl Arithmetic for Double {
     }
 }
 
-/// Correctly rounded, with this many bits.
-pub(super) struct Multiple(pub u64);
+/// Any number of bits. Sums and products are correctly rounded.
+pub(super) struct Multiple {
+    bits: u64,
+    /// exp(j) for j from −`reach` on, then exp(j/2⁸) and exp(j/2¹⁶) for j from 0 on.
+    powers: [Vec<Float>; 3],
+    reach: i64,
+    inverse_factorials: Vec<Float>,
+}
+
+impl Multiple {
+    /// The exponential rounds a few thousand times at most, with this many more bits.
+    const GUARD_BITS: u64 = 24;
+
+    pub fn new(bits: u64) -> Self {
+        let (fine, reach) = (bits + Self::GUARD_BITS, bits as i64 + 102);
+        let powers = |from: i64, count: i64, shift: u32| {
+            let exp = |j: i64| (Float::from(j) >> shift).exp_prec(fine).0;
+            let factor = exp(1);
+            let next = |power: &Float| Some(power.mul_prec_ref_ref(&factor, fine).0);
+            std::iter::successors(Some(exp(from)), next).take(count as usize).collect()
+        };
+        let coefficient = |k| Float::from_rational_prec(inverse_factorial(k), fine).0;
+        Self {
+            bits,
+            powers: [powers(-reach, 2 * reach, 0), powers(0, 256, 8), powers(0, 256, 16)],
+            reach,
+            inverse_factorials: (0..bits.div_ceil(16)).map(coefficient).collect(),
+        }
+    }
+}
 
 impl Arithmetic for Multiple {
     type Real = Float;
 
     fn bits(&self) -> u64 {
-        self.0
+        self.bits
     }
     fn round(&self, exact: &Rational) -> Float {
-        Float::from_rational_prec_ref(exact, self.0).0
+        Float::from_rational_prec_ref(exact, self.bits).0
     }
     fn exact(&self, x: &Float) -> Rational {
         Rational::try_from(x).expect("sums stay finite")
@@ -171,13 +203,25 @@ impl Arithmetic for Multiple {
         f64::rounding_from(x, Nearest).0
     }
     fn add(&self, a: &Float, b: &Float) -> Float {
-        a.add_prec_ref_ref(b, self.0).0
+        a.add_prec_ref_ref(b, self.bits).0
     }
     fn mul(&self, a: &Float, b: &Float) -> Float {
-        a.mul_prec_ref_ref(b, self.0).0
+        a.mul_prec_ref_ref(b, self.bits).0
     }
+    /// The tables leave under 2⁻¹⁶ of x to the series. The library's own is ten times slower.
     fn exp(&self, x: &Float) -> Float {
-        x.exp_prec_ref(self.0).0
+        let (fine, j) = (self.bits + Self::GUARD_BITS, (self.near(x) * 65536.0).round() as i64);
+        let rest = x.sub_prec_ref_val(Float::from(j) >> 16u32, fine).0;
+        let mut power = Float::ZERO;
+        for coefficient in self.inverse_factorials.iter().rev() {
+            power.mul_prec_assign_ref(&rest, fine);
+            power.add_prec_assign_ref(coefficient, fine);
+        }
+        let digits = [(j >> 16) + self.reach, j >> 8 & 255, j & 255];
+        for (table, digit) in self.powers.iter().zip(digits) {
+            power.mul_prec_assign_ref(&table[digit as usize], fine);
+        }
+        Float::from_float_prec(power, self.bits).0
     }
 }
 
@@ -203,7 +247,7 @@ mod tests {
             let (x, y) = (arithmetic.exact(&a), arithmetic.exact(&b));
             assert!(close(arithmetic.add(&a, &b), &x + &y, (&x).abs() + (&y).abs()));
             assert!(close(arithmetic.mul(&a, &b), &x * &y, &x * &y));
-            let power = Multiple(400).exact(Enclosure::rational(&x, 400).exp().lo());
+            let power = Rational::try_from(Enclosure::rational(&x, 900).exp().lo()).unwrap();
             let units = Rational::from(16) + Rational::from(3) * x.abs();
             assert!(close(arithmetic.exp(&a), power.clone(), power * units));
         }
@@ -213,6 +257,7 @@ mod tests {
     fn every_arithmetic_keeps_to_the_model() {
         keeps_to_the_model(&Single);
         keeps_to_the_model(&Double::new());
-        keeps_to_the_model(&Multiple(150));
+        keeps_to_the_model(&Multiple::new(112));
+        keeps_to_the_model(&Multiple::new(801));
     }
 }

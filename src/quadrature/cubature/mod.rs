@@ -88,7 +88,7 @@ impl Density {
         match plan.precision {
             0..=Single::BITS => enclose(&Single, &plan, monomials, budget),
             54..=Double::BITS => enclose(&Double::new(), &plan, monomials, budget),
-            bits => enclose(&Multiple(bits), &plan, monomials, budget),
+            bits => enclose(&Multiple::new(bits), &plan, monomials, budget),
         }
     }
 }

@@ -43,7 +43,11 @@ pub(super) fn buckets(density: &Density) -> Result<Vec<Bucket>, CubatureError> {
     let rank = |graph: &[BTreeSet<usize>], v: usize| {
         let missing = |&a: &usize| graph[v].iter().filter(|b| !graph[a].contains(b)).count() - 1;
         let degree = graph[v].len();
-        (if degree > Density::WIDEST { usize::MAX } else { graph[v].iter().map(missing).sum() }, degree, v)
+        (
+            if degree > Density::WIDEST { usize::MAX } else { graph[v].iter().map(missing).sum() },
+            degree,
+            v,
+        )
     };
     let mut ranks: Vec<_> = (0..n).map(|v| rank(&graph, v)).collect();
     let mut queue: BTreeSet<_> = ranks.iter().copied().collect();

@@ -117,7 +117,7 @@ impl<'a> Plan<'a> {
         let (exp, product) = match self.precision {
             0..=Single::BITS => (0.08, 0.01),
             54..=Double::BITS => (1.5, 0.15),
-            _ => (500.0, 20.0),
+            _ => (150.0, 20.0),
         };
         let nodes = self.grids[bucket.variable].len() + 30;
         nodes as f64 * (exp + product * products as f64)

@@ -5,7 +5,6 @@
 //! law of the others only by the relative error of its rule. So the errors of the cubature add up to a
 //! bound on the total variation.
 
-use pulp::Arch;
 use rand::Rng;
 
 use super::arithmetic::Single;
@@ -14,6 +13,7 @@ use super::plan::Plan;
 use super::step::{Step, eliminate};
 use super::{CubatureError, Density};
 use crate::budget::Budget;
+use crate::number::vectorized;
 
 /// The accuracy of the rule, in bits: the best that fits the budget.
 const ACCURACIES: [u32; 3] = [30, 20, 10];
@@ -71,7 +71,7 @@ impl GridSampler {
         let mut rows: Vec<_> = self.steps.iter().map(|(_, _, step)| step.row()).collect();
         let (mut nodes, mut weights) = (vec![0; self.variables()], Vec::new());
         let mut scratch = Scratch::default();
-        Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for point in draws.chunks_exact_mut(self.variables().max(1)) {

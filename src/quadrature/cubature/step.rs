@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use pulp::Arch;
 use rayon::prelude::*;
 
 use super::arithmetic::Arithmetic;
 use super::plan::Plan;
 use crate::budget::{Budget, Limit};
+use crate::number::vectorized;
 
 /// Rows that a thread takes at a time.
 const BATCH: usize = 16;
@@ -219,7 +219,7 @@ impl<R: Clone + Send + Sync> Step<R> {
                 powers.push(powers[k].iter().zip(&nodes).map(|(a, b)| ar.mul(a, b)).collect());
             }
         }
-        let (rows, cost, arch) = (plan.rows(step), plan.row_cost(step) as u64, Arch::new());
+        let (rows, cost) = (plan.rows(step), plan.row_cost(step) as u64);
         let (mut shifts, mut values) = (vec![0.0; rows], vec![ar.lift(0.0); rows * columns.len]);
         let batches = shifts.par_chunks_mut(BATCH).zip(values.par_chunks_mut(BATCH * columns.len));
         let scratch = || (self.row(), Vec::new(), budget.meter());
@@ -227,7 +227,7 @@ impl<R: Clone + Send + Sync> Step<R> {
             scratch,
             |(row, terms, meter), (batch, entries)| {
                 meter.spend(cost * entries.0.len() as u64)?;
-                arch.dispatch(
+                vectorized(
                     #[inline(always)]
                     || {
                         let entries = entries.0.iter_mut().zip(entries.1.chunks_mut(columns.len));
