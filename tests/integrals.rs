@@ -1,0 +1,131 @@
+//! `logz`, `ratio`, `mean` and `sample`, as a user runs them.
+
+mod common;
+
+use common::{Run, Scratch, orthant, orthant_with};
+use serde_json::Value;
+
+const ONE_CLAUSE: &str = "p cnf 3 1\n1 2 -3 0\n";
+
+fn run(input: &str, line: &str) -> Run {
+    orthant_with(input, line.split(' '))
+}
+
+fn ends(enclosure: &Value) -> [f64; 2] {
+    ["lo", "hi"].map(|end| enclosure[end].as_str().unwrap().parse().unwrap())
+}
+
+#[track_caller]
+fn assert_near(enclosure: &Value, value: f64, distance: f64) {
+    assert!(ends(enclosure).iter().all(|end| (end - value).abs() <= distance), "{enclosure}");
+}
+
+fn too_wide_for_cubature() -> String {
+    run("", "generate random --vars 40 --clauses 160").exits(0).stdout
+}
+
+#[test]
+fn logz_meets_the_tolerance_and_adds_the_constant_term() {
+    let found = run(ONE_CLAUSE, "logz - --alpha 1 --beta 1 --tol 1e-8 --json").exits(0).json();
+    assert_near(&found["log_z"], -0.079_055_469, 1e-8);
+    assert_near(&found["log_z_theta"], 4.0 - 0.079_055_469, 1e-8);
+    assert_eq!(found["method"], "cubature");
+}
+
+#[test]
+fn unused_variables_cost_nothing() {
+    let log_z = |input| {
+        let found = run(input, "logz - --alpha 1 --beta 1 --tol 1e-9 --json").exits(0).json();
+        ends(&found["log_z"])[0]
+    };
+    let (all, one) = (log_z("p cnf 1000003 1\n7 99 -1000 0\n"), log_z("p cnf 1 0\n"));
+    assert!((all - log_z(ONE_CLAUSE) - 1e6 * one).abs() < 1e-3);
+    assert!(log_z("p cnf 0 0\n").abs() < 1e-9);
+}
+
+#[test]
+fn what_is_out_of_reach_is_undecided_and_still_valid() {
+    let (formula, scratch) = (too_wide_for_cubature(), Scratch::new());
+    let found = run(&formula, "logz - --alpha 1/50 --beta 1 --method cubature --json").exits(3);
+    let [lo, hi] = ends(&found.json()["log_z"]);
+    let annealed = run(&formula, "logz - --alpha 1/50 --beta 1 --method anneal --json").exits(3);
+    let estimate = annealed.json()["estimate"].as_f64().unwrap();
+    assert!(lo < estimate && estimate < hi && hi - lo < 10.0, "{annealed:?}");
+
+    let line = format!("sample - --alpha 1 --beta 1 --count 1 --output {}", scratch.path("x.csv"));
+    run(&formula, &line).exits(3).says("nothing was drawn");
+    assert!(!std::path::Path::new(&scratch.path("x.csv")).exists());
+}
+
+#[test]
+fn an_estimate_is_labelled_and_placed() {
+    let line = "logz - --alpha 1 --beta 1 --tol 1e-8 --method anneal";
+    run(ONE_CLAUSE, line).exits(0).says("not certified").says("outside the certified enclosure");
+    let [one, two] =
+        [1, 2].map(|jobs| run(ONE_CLAUSE, &format!("{line} --json --jobs {jobs}")).json());
+    let [estimate, error] = ["estimate", "std_error"].map(|name| one[name].as_f64().unwrap());
+    assert_near(&one["log_z"], estimate, 4.0 * error);
+    assert_eq!((&one, &one["method"]), (&two, &"anneal".into()));
+}
+
+#[test]
+fn a_batch_resumes_with_its_estimates() {
+    let scratch = Scratch::new();
+    let (file, results) = (scratch.write("a.cnf", ONE_CLAUSE), scratch.path("results.jsonl"));
+    let line = ["logz", &file, "--method", "anneal", "--json", "--output", &results, "--resume"];
+    assert_eq!(orthant(line).exits(0).stdout, orthant(line).exits(0).stdout);
+}
+
+#[test]
+fn a_ratio_is_of_the_model_counts_at_one_alpha_and_beta() {
+    let found = run(ONE_CLAUSE, "ratio - fixtures/tiny.cnf --tol 1e-3 --json").exits(0).json();
+    assert_near(&found["log_ratio"], f64::ln(7.0 / 6.0), 2e-3);
+    assert_eq!(found["a"]["beta"], found["b"]["beta"]);
+    let same = run("", "ratio fixtures/tiny.cnf fixtures/tiny.cnf --json").exits(0).json();
+    assert_near(&same["log_ratio"], 0.0, 0.0);
+    run(ONE_CLAUSE, "ratio - -").exits(2);
+}
+
+#[test]
+fn the_mean_is_near_that_of_the_models() {
+    let found = run("p cnf 4 1\n1 2 -4 0\n", "mean - --tol 1e-4 --json").exits(0).json();
+    for (index, mean) in [1.0 / 7.0, 1.0 / 7.0, 0.0, -1.0 / 7.0].into_iter().enumerate() {
+        assert_near(&found["mean"][index], mean, 1e-3);
+    }
+}
+
+#[test]
+fn draws_depend_on_the_seed_alone() {
+    let draws = |options| run(ONE_CLAUSE, &format!("sample - {options}")).exits(0).stdout;
+    let all = draws("--count 6e3 --jobs 1");
+    assert!(all.starts_with("x1,x2,x3\n") && all.lines().count() == 6001);
+    assert!(all == draws("--count 6000 --jobs 2") && all != draws("--count 6000 --seed 2"));
+    assert!(all.starts_with(&draws("--count 5")));
+    assert_eq!(draws("--count 0"), "x1,x2,x3\n");
+}
+
+#[test]
+fn a_member_of_the_family_is_drawn_to_npy() {
+    let scratch = Scratch::new();
+    let path = scratch.path("draws.npy");
+    let line =
+        format!("sample --vars 1 --degree 1 --theta 3*x1 --count 1e4 --output {path} --json");
+    assert_eq!(run("", &line).exits(0).json()["samples"], 10_000);
+    let bytes = std::fs::read(path).unwrap();
+    let values = bytes[bytes.len() - 80_000..].as_chunks().0.iter().map(|&x| f64::from_le_bytes(x));
+    assert!(bytes.starts_with(b"\x93NUMPY") && (values.sum::<f64>() / 1e4 - 1.5).abs() < 0.03);
+}
+
+#[test]
+fn bad_usage_is_named() {
+    for (line, words) in [
+        ("logz - --tol 0", "positive"),
+        ("mean - --tol -1", "positive"),
+        ("sample - --count 1.5", "whole number"),
+        ("sample --count 1", "either a formula"),
+        ("sample - --vars 2 --degree 3 --count 1", "either a formula"),
+        ("sample --vars 2 --degree 3 --alpha 2 --count 1", "need a formula"),
+    ] {
+        run(ONE_CLAUSE, line).exits(2).says(words);
+    }
+}
