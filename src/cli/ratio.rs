@@ -15,7 +15,9 @@ use crate::report::ratio::RatioReport;
 ///
 /// In α and β, n is the larger of the two formulas' numbers of variables, and m of clauses.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  orthant generate chain --vars 3 | orthant ratio fixtures/tiny.cnf -")]
+#[command(
+    after_help = "Example:\n  orthant generate chain --vars 3 | orthant ratio fixtures/tiny.cnf -"
+)]
 pub struct Args {
     /// The numerator's DIMACS file, or - for standard input
     a: PathBuf,

@@ -56,7 +56,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         let mut writer = Writer::new(sink, format, sampler.variables(), args.count)?;
         let write = |draws: &[f64]| anyhow::Ok(writer.write_rows(draws)?);
         sampler.stream(context.seed, args.count, &budget, write).map_err(|error| {
-            if error.is::<Limit>() { error.context("drawing needs a larger --timeout") } else { error }
+            if error.is::<Limit>() {
+                error.context("drawing needs a larger --timeout")
+            } else {
+                error
+            }
         })?;
         anyhow::Ok(writer.finish().map(drop)?)
     })?;
@@ -80,7 +84,8 @@ impl Args {
                 ensure!(!is_input, "--output would overwrite the formula");
                 let loaded = self.formulas.load(file, budget)?;
                 let parameters = self.formulas.parameters(&loaded.formula)?;
-                let sampler = Sampler::new(&loaded.formula, &parameters, self.method.into(), budget);
+                let sampler =
+                    Sampler::new(&loaded.formula, &parameters, self.method.into(), budget);
                 let subject = Subject::new(&loaded.file, &loaded.formula, &parameters);
                 Ok((Source::Formula(subject), sampler.map_err(Into::into)))
             }

@@ -6,7 +6,6 @@
 
 use std::array::from_fn;
 
-use pulp::Arch;
 use rand::{RngExt, SeedableRng};
 use rand_distr::Exp1;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -17,7 +16,7 @@ use super::field::Partners;
 use super::variational::{limit, log_free_variable};
 use crate::budget::{Budget, Limit};
 use crate::cnf::{Formula, Var};
-use crate::number::Interval;
+use crate::number::{Interval, exp_near, vectorized};
 use crate::quadrature::{LineSampler, Well};
 use crate::reduction::Parameters;
 
@@ -88,7 +87,7 @@ pub fn estimate(
     let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
     let streams: Vec<_> = (0..groups).map(|_| Xoshiro256PlusPlus::from_rng(&mut source)).collect();
     let climb = |random| {
-        Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || ladder.climb(random, budget),
         )
@@ -181,7 +180,7 @@ impl Ladder<'_> {
         let (mut signs, mut offsets) = ([0.0; LANES], group.offsets[variable]);
         for lane in 0..LANES {
             let (a, b, u) = (alpha * plus[lane], alpha * minus[lane], offsets[lane]);
-            let odds = crate::number::exp_near((4.0 * (1.0 + u) * (b - a)).clamp(-700.0, 700.0));
+            let odds = exp_near((4.0 * (1.0 + u) * (b - a)).clamp(-700.0, 700.0));
             let is_positive = coins[lane] * (1.0 + odds) < 1.0;
             let (near, far) = if is_positive { (a, b) } else { (b, a) };
             // Less the constant 4·far, which would swamp the rest.

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::poly::describe_changes;
 use crate::cnf::{Changes, Formula};
-use crate::number::{Decimals, Enclosure};
+use crate::number::Decimals;
+use crate::partition::Method;
 use crate::partition::anneal::Estimate;
 use crate::partition::log_z::{LogZ, with_constant_term};
-use crate::partition::Method;
 use crate::reduction::Parameters;
 
 /// Past this many standard errors, chance does not explain a gap.
@@ -144,7 +144,8 @@ impl LogZReport {
     /// Where the estimate lies.
     fn judgement(&self, found: &Estimate) -> String {
         let gap = self.gap(found);
-        let (side, errors) = (if gap < 0.0 { "below" } else { "above" }, gap.abs() / found.std_error);
+        let (side, errors) =
+            (if gap < 0.0 { "below" } else { "above" }, gap.abs() / found.std_error);
         let outside = format!("outside the certified enclosure, {} {side} it", rough(gap.abs()));
         match gap == 0.0 {
             true => "inside the certified enclosure".into(),
@@ -155,7 +156,7 @@ impl LogZReport {
 
     /// What follows the file's name in a batch.
     pub fn line(&self) -> String {
-        let mut parts = vec![format!("log Z in {}", short(&self.log_z))];
+        let mut parts = vec![format!("log Z in {}", self.log_z)];
         parts.push(format!("by {}", self.certified_by));
         parts.extend(self.models.iter().map(|models| format!("models: {models}")));
         parts.extend(self.annealed.iter().map(|Annealed { found, .. }| {
@@ -165,20 +166,6 @@ impl LogZReport {
         parts.extend(self.no_estimate.iter().cloned());
         parts.extend(self.no_certificate.iter().map(|what| format!("no certificate for {what}")));
         parts.join("  ")
-    }
-}
-
-/// Stored ends, with no more digits than tell something.
-fn short(ends: &Decimals) -> String {
-    let precision = 64 + 4 * ends.lo.len().max(ends.hi.len()) as u64;
-    let exact = |end| Enclosure::rational(end, precision);
-    match &ends.ends() {
-        // Rounding a second time could widen ends that are already short.
-        Some((lo, hi)) if ends.lo.len().max(ends.hi.len()) <= 22 && lo < hi => {
-            let shorter = exact(lo).hull(&exact(hi)).to_string();
-            if shorter.len() + 2 < ends.to_string().len() { shorter } else { ends.to_string() }
-        }
-        _ => ends.to_string(),
     }
 }
 
@@ -198,8 +185,8 @@ fn with_error(found: &Estimate) -> String {
 impl fmt::Display for LogZReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}", self.subject)?;
-        row(f, "log Z", short(&self.log_z))?;
-        row(f, "log Z_θ", short(&self.log_z_theta))?;
+        row(f, "log Z", &self.log_z)?;
+        row(f, "log Z_θ", &self.log_z_theta)?;
         row(f, "certified by", self.certified_by)?;
         self.models.iter().try_for_each(|models| row(f, "models", models))?;
         if let Some(Annealed { found, .. }) = &self.annealed {
