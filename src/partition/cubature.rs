@@ -4,8 +4,7 @@ use super::variational::log_free_variable;
 use crate::budget::Budget;
 use crate::cnf::{Clause, Var};
 use crate::number::{Enclosure, Rational};
-use crate::poly::Monomial;
-use crate::quadrature::{Cubature, CubatureError, Density, Factor};
+use crate::quadrature::{CubatureError, Density, Factor};
 use crate::reduction::Parameters;
 
 /// exp(−Σ xᵢ⁸ − αH − βG), whose mass is Z.
@@ -65,26 +64,24 @@ impl<'a> Narrow<'a> {
         density.is_narrow().then_some(Self { density, used, variables, parameters })
     }
 
-    /// log Z, and the mean of every variable if `with_means`, to about `bits` bits after the point.
-    pub fn integrate(
-        &self,
-        with_means: bool,
-        bits: u32,
-        budget: &Budget,
-    ) -> Result<Cubature, CubatureError> {
-        let asked = if with_means { self.used.len() } else { 0 };
-        let monomials: Vec<_> = (0..asked).map(|v| Monomial::power(v, 1)).collect();
-        let Cubature { mut log_z, moments } = self.density.integrate(&monomials, bits, budget)?;
-        if self.used.len() < self.variables {
-            let precision = u64::from(bits) + 64;
-            let free = Enclosure::exact(self.variables - self.used.len(), precision);
-            log_z = log_z + free * log_free_variable(self.parameters, precision)?;
+    /// log Z, to about `bits` bits after the point.
+    pub fn log_z(&self, bits: u32, budget: &Budget) -> Result<Enclosure, CubatureError> {
+        let log_z = self.density.integrate(&[], bits, budget)?.log_z;
+        let (free, precision) = (self.variables - self.used.len(), u64::from(bits) + 64);
+        if free == 0 {
+            return Ok(log_z);
         }
-        let mut means = vec![Enclosure::exact(0, 64); if with_means { self.variables } else { 0 }];
-        for (var, moment) in self.used.iter().zip(moments) {
-            means[var.index()] = moment;
+        Ok(log_z
+            + Enclosure::exact(free, precision) * log_free_variable(self.parameters, precision)?)
+    }
+
+    /// The mean of every variable, to about `bits` bits after the point.
+    pub fn means(&self, bits: u32, budget: &Budget) -> Result<Vec<Enclosure>, CubatureError> {
+        let mut means = vec![Enclosure::exact(0, 64); self.variables];
+        for (var, mean) in self.used.iter().zip(self.density.means(bits, budget)?) {
+            means[var.index()] = mean;
         }
-        Ok(Cubature { log_z, moments: means })
+        Ok(means)
     }
 }
 

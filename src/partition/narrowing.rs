@@ -191,7 +191,7 @@ impl<'a> Narrowing<'a> {
     /// Takes the best accuracy that is soon reached, so that a deadline leaves something, and then
     /// the best that fits the budget.
     fn by_cubature(&mut self, narrow: &Narrow, budget: &Budget) -> Result<(), PartitionError> {
-        let (wanted, with_means) = (self.tolerance.bits() + 1, self.target == Target::Means);
+        let wanted = self.tolerance.bits() + 1;
         let descent = |from: u32| {
             let coarser = |&bits: &u32| (bits > FEWEST_BITS).then_some(bits * 2 / 3);
             std::iter::successors(Some(from.min(800)), coarser)
@@ -204,9 +204,12 @@ impl<'a> Narrowing<'a> {
                 if self.is_done || bits <= reached {
                     break;
                 }
-                match narrow.integrate(with_means, bits, &budget.with_steps(steps)) {
+                let found = match self.target {
+                    Target::LogZ => narrow.log_z(bits, &budget.with_steps(steps)).map(|x| vec![x]),
+                    Target::Means => narrow.means(bits, &budget.with_steps(steps)),
+                };
+                match found {
                     Ok(found) => {
-                        let found = if with_means { found.moments } else { vec![found.log_z] };
                         self.add(Method::Cubature, &found, None)?;
                         reached = bits;
                     }

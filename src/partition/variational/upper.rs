@@ -27,8 +27,8 @@ pub(super) fn bound(
     let bound = all_free + by_holder(formula, parameters, free, &budget);
     let narrow = (n <= MOST_VARIABLES).then(|| narrow_part(formula));
     let narrow = narrow.and_then(|clauses| Narrow::new(n, &clauses, parameters));
-    match narrow.map(|narrow| narrow.integrate(false, CUBATURE_BITS, &budget)) {
-        Some(Ok(cubature)) => bound.min(&cubature.log_z),
+    match narrow.map(|narrow| narrow.log_z(CUBATURE_BITS, &budget)) {
+        Some(Ok(log_z)) => bound.min(&log_z),
         _ => bound,
     }
 }

@@ -7,8 +7,8 @@ use rand::{Rng, RngExt};
 
 use super::arithmetic::{Arithmetic, Single};
 use super::density::Factor;
+use super::lanes::{LANES, fold_pairs, update};
 use super::plan::Plan;
-use super::step::fold_pairs;
 use crate::number::{Integer, Interval, exp_near};
 use crate::quadrature::cell::Cell;
 
@@ -43,7 +43,7 @@ impl Forms {
     fn new(forms: impl Iterator<Item = Vec<Interval>>) -> Self {
         let coefficients: Vec<Vec<_>> =
             forms.map(|form| form.into_iter().map(Interval::mid).collect()).collect();
-        let each = |f: fn(&Vec<f64>) -> f64| coefficients.iter().map(f).collect();
+        let each = |f: fn(&Vec<f64>) -> f64| padded(coefficients.iter().map(f), 0.0);
         Self {
             values: each(|form| form[0]),
             slopes: each(|form| form[1]),
@@ -56,6 +56,12 @@ impl Forms {
     fn change(&self, cell: usize, s: f64) -> f64 {
         self.coefficients[cell][1..].iter().rfold(0.0, |sum, c| (sum + c) * s)
     }
+}
+
+/// `values`, filled up to whole vectors.
+fn padded(values: impl ExactSizeIterator<Item = f64>, filler: f64) -> Vec<f64> {
+    let len = values.len().next_multiple_of(LANES);
+    values.chain(std::iter::repeat(filler)).take(len).collect()
 }
 
 /// An index drawn in proportion to `weights`.
@@ -84,7 +90,7 @@ impl Conditional {
         let places: Vec<_> =
             cells.iter().map(|c| (Interval::from(&c.centre), Interval::from(&c.radius))).collect();
         let mut own = Forms::new(cells.iter().map(|cell| cell.form(&Integer::from(0))));
-        own.values = plan.log_weights[variable].iter().map(|x| Single.round(x)).collect();
+        own.values = padded(plan.log_weights[variable].iter().map(|x| Single.round(x)), -1e300);
         let forms = |f: &Factor| Forms::new(places.iter().map(|&(x, radius)| f.form(x, radius)));
         let mut factors: Vec<_> = axis.factors.iter().map(|f| (forms(f), Vec::new())).collect();
         for term in axis.terms.iter().map(|&term| &density.terms[term]) {
@@ -114,15 +120,17 @@ impl Conditional {
             add_multiple(bends, c.abs(), &forms.bends);
             coefficients.push(c);
         }
-        for ((weight, slope), bend) in weights.iter_mut().zip(&*slopes).zip(&mut *bends) {
-            *bend += slope.abs();
-            *weight += *bend;
-        }
+        update(bends, slopes, |bend, slope| bend + slope.abs());
+        update(weights, bends, |weight, bend| weight + bend);
         let higher = |a: &f64, b: &f64| if a > b { *a } else { *b };
         let top = fold_pairs((weights, weights), f64::MIN, |weight, _| *weight, higher);
-        for weight in &mut *weights {
-            *weight = exp_near(higher(&(*weight - top), &-600.0));
-        }
+        update(
+            weights,
+            bends,
+            #[inline(always)]
+            |weight, _| exp_near(higher(&(weight - top), &-600.0)),
+        );
+        let weights = &weights[..self.cells.len()];
         loop {
             let (cell, s) = (choose(random, weights), random.random_range(-1.0..1.0));
             let shared =
@@ -137,7 +145,5 @@ impl Conditional {
 
 #[inline(always)]
 fn add_multiple(sums: &mut [f64], factor: f64, values: &[f64]) {
-    for (sum, value) in sums.iter_mut().zip(values) {
-        *sum += factor * value;
-    }
+    update(sums, values, |sum, value| sum + factor * value);
 }

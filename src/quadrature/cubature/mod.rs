@@ -10,6 +10,8 @@ mod density;
 mod domain;
 mod grid;
 mod joint;
+mod lanes;
+mod means;
 mod order;
 mod patch;
 mod plan;

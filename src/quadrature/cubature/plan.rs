@@ -41,7 +41,7 @@ pub(super) struct Plan<'a> {
     /// The bits that the arithmetic needs.
     pub precision: u64,
     /// All rounding errors together, in units of the arithmetic.
-    roundings: Interval,
+    pub roundings: Interval,
 }
 
 impl<'a> Plan<'a> {
@@ -109,6 +109,11 @@ impl<'a> Plan<'a> {
         sizes.fold(1, usize::saturating_mul)
     }
 
+    /// The entries of all the tables.
+    pub fn all_rows(&self) -> f64 {
+        (0..self.buckets.len()).map(|step| self.rows(step) as f64).sum()
+    }
+
     /// The steps of the budget that one entry takes.
     pub fn row_cost(&self, step: usize) -> f64 {
         let (bucket, columns) = (&self.buckets[step], &self.columns[step]);
@@ -133,10 +138,10 @@ impl<'a> Plan<'a> {
             2.0 * table(step) + self.buckets[step].children.iter().map(|&c| table(c)).sum::<f64>()
         };
         let bytes = steps.map(with_children).fold(0.0, f64::max);
-        if work > budget.steps().min(MOST_STEPS) as f64 || bytes > MOST_BYTES {
+        if work > budget.steps().min(MOST_STEPS) as f64 {
             return Err(CubatureError::TooCostly);
         }
-        Ok(budget.check_memory(bytes as usize)?)
+        check_bytes(bytes, budget)
     }
 
     /// Counts, for each step, the roundings that one term of its sums passes through. Those in its
@@ -184,4 +189,11 @@ impl<'a> Plan<'a> {
         let error = (sum / (Interval::ONE - sum)).hi();
         if sum.hi() < 0.25 { Ok(error) } else { Err(CubatureError::TooSteep) }
     }
+}
+
+pub(super) fn check_bytes(bytes: f64, budget: &Budget) -> Result<(), CubatureError> {
+    if bytes > MOST_BYTES {
+        return Err(CubatureError::TooCostly);
+    }
+    Ok(budget.check_memory(bytes as usize)?)
 }

@@ -9,7 +9,7 @@ use rand::Rng;
 
 use super::arithmetic::Single;
 use super::conditional::{Conditional, Scratch, choose};
-use super::plan::Plan;
+use super::plan::{Plan, check_bytes};
 use super::step::{Step, eliminate};
 use super::{CubatureError, Density};
 use crate::budget::Budget;
@@ -40,10 +40,13 @@ impl Density {
     /// # Ok::<(), orthant::quadrature::CubatureError>(())
     /// ```
     pub fn sampler(&self, budget: &Budget) -> Result<GridSampler, CubatureError> {
-        let mut plans = ACCURACIES.into_iter().map(|bits| Plan::new(self, &[], bits, budget));
+        let plan = |bits| {
+            let plan = Plan::new(self, &[], bits, budget)?;
+            check_bytes(16.0 * plan.all_rows(), budget).map(|()| plan)
+        };
+        let mut plans = ACCURACIES.into_iter().map(plan);
         let plan = plans.find(|plan| !matches!(plan, Err(CubatureError::TooCostly)));
         let plan = plan.unwrap_or(Err(CubatureError::TooCostly))?;
-        budget.check_memory((0..self.variables()).map(|step| 16 * plan.rows(step)).sum())?;
         let total_variation = 2.0 * plan.error(Single::BITS)?;
         let mut steps = Vec::new();
         eliminate(&Single, &plan, budget, |step| {

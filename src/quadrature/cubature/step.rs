@@ -6,13 +6,13 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::arithmetic::Arithmetic;
+use super::lanes::{LANES, fold_pairs, update};
 use super::plan::Plan;
 use crate::budget::{Budget, Limit};
 use crate::number::vectorized;
 
 /// Rows that a thread takes at a time.
 const BATCH: usize = 16;
-const LANES: usize = 8;
 
 /// The sums of one step. An entry stands for exp(shift)·value, so nothing underflows.
 ///
@@ -56,37 +56,13 @@ pub(super) struct Row<R> {
     pub window: Range<usize>,
     shift: f64,
     shifts: Vec<f64>,
-    starts: Vec<usize>,
+    /// Where the row begins in each child's table.
+    pub starts: Vec<usize>,
 }
 
 #[inline(always)]
 fn quantise(x: f64) -> f64 {
     (x * 65536.0).round_ties_even() / 65536.0
-}
-
-/// Folds by lanes, which the compiler can keep in a vector.
-#[inline(always)]
-pub(super) fn fold_pairs<A, B, T: Clone>(
-    (a, b): (&[A], &[B]),
-    zero: T,
-    term: impl Fn(&A, &B) -> T,
-    join: impl Fn(&T, &T) -> T,
-) -> T {
-    let mut lanes: [T; LANES] = std::array::from_fn(|_| zero.clone());
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..LANES {
-            lanes[lane] = join(&lanes[lane], &term(&a[lane], &b[lane]));
-        }
-    }
-    let mut total = zero;
-    for (a, b) in a_rest.iter().zip(b_rest) {
-        total = join(&total, &term(a, b));
-    }
-    for lane in &lanes {
-        total = join(&total, lane);
-    }
-    total
 }
 
 impl<R: Clone + Send + Sync> Step<R> {
@@ -139,6 +115,14 @@ impl<R: Clone + Send + Sync> Step<R> {
         }
     }
 
+    /// Moves `row` to the point that has this `index` in the step's table.
+    #[inline(always)]
+    pub fn locate(&self, mut index: usize, row: &mut Row<R>) {
+        for (node, size) in row.point.iter_mut().zip(&self.sizes) {
+            (*node, index) = (index % size, index / size);
+        }
+    }
+
     /// Fills `row` for its point.
     #[inline(always)]
     pub fn weigh(&self, ar: &impl Arithmetic<Real = R>, row: &mut Row<R>) {
@@ -153,16 +137,17 @@ impl<R: Clone + Send + Sync> Step<R> {
                 }
                 sum = ar.add(&sum, &product);
             }
-            for (exponent, value) in weights.iter_mut().zip(values) {
-                *exponent = ar.add(exponent, &ar.mul(&sum, value));
-            }
+            update(
+                weights,
+                values,
+                #[inline(always)]
+                |exponent, value| ar.add(exponent, &ar.mul(&sum, value)),
+            );
         }
         shifts.fill(0.0);
         for (Child { table, strides }, start) in self.children.iter().zip(starts) {
             *start = strides.iter().map(|(place, stride)| point[*place] * stride).sum();
-            for (sum, shift) in shifts.iter_mut().zip(&table.shifts[*start..]) {
-                *sum += shift;
-            }
+            update(shifts, &table.shifts[*start..], |sum, shift| sum + shift);
         }
         let height = |exponent: &R, shift: &f64| ar.near(exponent) + shift;
         let higher = |a: &f64, b: &f64| if a > b { *a } else { *b };
@@ -173,12 +158,15 @@ impl<R: Clone + Send + Sync> Step<R> {
         // Whole vectors are quicker than a ragged end.
         let to = (from + (to - from).next_multiple_of(LANES)).min(weights.len());
         let from = to.saturating_sub((to - from).next_multiple_of(LANES));
-        for (weight, shift) in weights[from..to].iter_mut().zip(&shifts[from..to]) {
-            let exponent = ar.add(weight, &ar.lift(shift - top));
-            let exponent =
-                if ar.near(&exponent) > -self.cut { exponent } else { ar.lift(-self.cut) };
-            *weight = ar.exp(&exponent);
-        }
+        update(
+            &mut weights[from..to],
+            &shifts[from..],
+            #[inline(always)]
+            |weight, shift| {
+                let exponent = ar.add(weight, &ar.lift(shift - top));
+                ar.exp(&if ar.near(&exponent) > -self.cut { exponent } else { ar.lift(-self.cut) })
+            },
+        );
         (row.window, row.shift) = (from..to, top);
     }
 
@@ -197,9 +185,12 @@ impl<R: Clone + Send + Sync> Step<R> {
             self.children.iter().zip(&row.starts).zip(choice)
         {
             let values = &table.values[column * table.shifts.len() + start + row.window.start..];
-            for (term, value) in terms.iter_mut().zip(values) {
-                *term = ar.mul(term, value);
-            }
+            update(
+                terms,
+                values,
+                #[inline(always)]
+                |term, value| ar.mul(term, value),
+            );
         }
     }
 
@@ -231,10 +222,8 @@ impl<R: Clone + Send + Sync> Step<R> {
                     #[inline(always)]
                     || {
                         let entries = entries.0.iter_mut().zip(entries.1.chunks_mut(columns.len));
-                        for (mut index, (shift, sums)) in (batch * BATCH..).zip(entries) {
-                            for (node, size) in row.point.iter_mut().zip(&self.sizes) {
-                                (*node, index) = (index % size, index / size);
-                            }
+                        for (index, (shift, sums)) in (batch * BATCH..).zip(entries) {
+                            self.locate(index, row);
                             self.weigh(ar, row);
                             for (choice, exponents) in &columns.groups {
                                 self.times_children(ar, row, choice.iter().copied(), terms);

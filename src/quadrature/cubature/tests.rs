@@ -67,6 +67,19 @@ fn random_graphs_integrate_by_parts() {
     }
 }
 
+#[test]
+fn the_way_back_gives_the_same_means() {
+    let (mut random, budget) = (Xoshiro256PlusPlus::seed_from_u64(6), Budget::unlimited());
+    for (variables, bits) in [(1, 30), (2, 60), (3, 30), (6, 3), (9, 28)] {
+        let density = density(variables, 4, &random_terms(&mut random, variables));
+        let monomials: Vec<_> = (0..variables).map(|v| Monomial::power(v, 1)).collect();
+        let truth = density.integrate(&monomials, bits.max(32), &budget).unwrap().moments;
+        for (mean, truth) in density.means(bits, &budget).unwrap().iter().zip(truth) {
+            assert!(mean.intersect(&truth).is_some() && mean.width() < Rational::from(4) >> bits);
+        }
+    }
+}
+
 /// E ∂p/∂x₀ = 0, where the mass is a few specks far from the origin.
 #[test]
 fn finds_distant_peaks() {
