@@ -95,3 +95,34 @@ fn the_condition_number_ignores_the_scale_of_rows() {
     assert!((factored.solve_vector(&[1e20, 0.5])[0] - 1.0).abs() < 1e-14);
     assert!(Factored::new(faer::mat![[0.0, 0.0], [0.0, 1.0]]).is_none());
 }
+
+#[test]
+fn exact_solutions_are_found_and_singular_systems_refused() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
+    for order in (1..8).cycle().take(70) {
+        let mut random =
+            || Rational::from_signeds(rng.random_range(-99..99), rng.random_range(1..i64::MAX));
+        let solution: Vec<_> = (0..order).map(|_| random()).collect();
+        let augment = |row: &Vec<Rational>| {
+            let right = row.iter().zip(&solution).map(|(a, x)| a * x).sum();
+            [&row[..], &[right]].concat()
+        };
+        let solve = |matrix: &[Vec<Rational>]| {
+            solve_exactly(&matrix.iter().map(augment).collect::<Vec<_>>(), &Budget::unlimited())
+        };
+        let mut matrix: Vec<Vec<_>> =
+            (0..order).map(|_| (0..order).map(|_| random()).collect()).collect();
+        matrix[0][0] = u8::from(order == 1).into();
+        assert_eq!(solve(&matrix), Ok(Some(solution.clone())));
+        matrix[0] = (0..order).map(|j| matrix[1..].iter().map(|row| &row[j]).sum()).collect();
+        assert_eq!(solve(&matrix), Ok(None));
+    }
+}
+
+#[test]
+fn a_prime_that_divides_the_determinant_is_passed_over() {
+    let first_prime = (1u64 << 56) + 81;
+    let rows = [vec![Rational::from(first_prime), Rational::from(1)]];
+    let solution = solve_exactly(&rows, &Budget::unlimited());
+    assert_eq!(solution, Ok(Some(vec![Rational::from_unsigneds(1, first_prime)])));
+}
