@@ -15,7 +15,12 @@ pub(super) trait Cell: Clone + Default + Send + Sync {
 impl Cell for f64 {
     #[inline]
     fn parse_prefix(text: &[u8]) -> Option<(Self, usize)> {
-        fast_float2::parse_partial::<f64, _>(text).ok().filter(|(value, _)| value.is_finite())
+        // The sign is taken without a branch, since in data it is unpredictable.
+        let minus = usize::from(*text.first()? == b'-');
+        let (size, length) = fast_float2::parse_partial::<f64, _>(&text[minus..]).ok()?;
+        let has_two_signs = (minus == 1) & (text[minus] < b'.');
+        let value = f64::from_bits(size.to_bits() | (minus as u64) << 63);
+        (size.is_finite() & !has_two_signs).then_some((value, minus + length))
     }
 }
 
@@ -57,12 +62,7 @@ impl DecimalMark {
             Self::Comma if cell.ends_with(b",") => return None,
             Self::Comma => {
                 scratch.clear();
-                // A point becomes a comma, which no number has: it may separate thousands.
-                scratch.extend(cell.iter().map(|&byte| match byte {
-                    b',' => b'.',
-                    b'.' => b',',
-                    other => other,
-                }));
+                scratch.extend(cell.iter().copied().map(swap_marks));
                 scratch
             }
         };
@@ -72,6 +72,17 @@ impl DecimalMark {
     /// Whether `cell` is a finite number when written with this mark.
     pub(super) fn accepts(self, cell: &str) -> bool {
         self.read::<f64>(cell.as_bytes(), &mut Vec::new()).is_ok()
+    }
+}
+
+/// Turns a decimal comma into a point. A point becomes a comma, which no number has: it may
+/// separate thousands.
+#[inline]
+pub(super) fn swap_marks(byte: u8) -> u8 {
+    match byte {
+        b',' => b'.',
+        b'.' => b',',
+        other => other,
     }
 }
 

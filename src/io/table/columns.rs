@@ -1,5 +1,7 @@
 //! A table's columns, and the choice among them.
 
+use std::collections::BTreeMap;
+
 use super::error::{Flaw, Place, TableError};
 
 /// A column that can be chosen.
@@ -34,7 +36,7 @@ impl Column {
 /// The columns that `wanted` names, in its order, or all of them if it is empty.
 pub(super) fn select(all: Vec<Column>, wanted: &[String]) -> Result<Vec<Column>, TableError> {
     if wanted.is_empty() {
-        return Ok(all);
+        return Ok(in_order_of_variables(&all).unwrap_or(all));
     }
     let mut chosen = Vec::new();
     for item in wanted {
@@ -47,6 +49,16 @@ pub(super) fn select(all: Vec<Column>, wanted: &[String]) -> Result<Vec<Column>,
         }
     }
     Ok(chosen)
+}
+
+/// Columns that are named `x1` to `xn` become those variables, wherever they stand.
+fn in_order_of_variables(all: &[Column]) -> Option<Vec<Column>> {
+    let numbered = |column: &Column| {
+        let number: usize = column.name.as_ref()?.strip_prefix(['x', 'X'])?.parse().ok()?;
+        Some((number, column.clone()))
+    };
+    let sorted: BTreeMap<_, _> = all.iter().map(numbered).collect::<Option<_>>()?;
+    sorted.keys().copied().eq(1..=all.len()).then(|| sorted.into_values().collect())
 }
 
 /// Takes `item` as a name, as a name in another letter case, and as a number or a range.

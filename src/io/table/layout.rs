@@ -5,6 +5,16 @@ use super::cell::{is_number, is_text};
 use super::columns::Column;
 use super::dialect::{Row, usual_width};
 
+/// What becomes of the cell at one position of a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It is the value of this chosen column.
+    Take(usize),
+    Ignore,
+    /// It must be empty.
+    Vacant,
+}
+
 /// What the first rows say about the whole table.
 pub(super) struct Layout {
     /// The offset at which the data starts.
@@ -90,7 +100,8 @@ fn first_data_row(rows: &[Row], width: usize) -> usize {
     rows[..sound.unwrap_or(0)].iter().rposition(is_words).map_or(0, |last| last + 1)
 }
 
-/// Of the lines that name the most columns, the first that does not read as a title.
+/// Of the lines that name the most columns, the first that names variables, or else the first that
+/// does not read as a title.
 fn find_header(above: &[Row], data: &[Row], width: usize) -> Option<usize> {
     let filled = (0..width).filter(|&position| is_filled(data, position, width)).count();
     let named = |row: &Row| {
@@ -105,7 +116,8 @@ fn find_header(above: &[Row], data: &[Row], width: usize) -> Option<usize> {
     let most = above.iter().filter_map(named).max()?;
     let candidates = || (0..above.len()).filter(|&at| named(&above[at]) == Some(most));
     let fits = |&at: &usize| names(&above[at]).len() <= width && !is_prose(&above[at]);
-    candidates().find(fits).or_else(|| candidates().next_back())
+    let variables = candidates().find(|&at| names(&above[at]).iter().all(|name| is_variable(name)));
+    variables.or_else(|| candidates().find(fits)).or_else(|| candidates().next_back())
 }
 
 /// A header's cells, without NumPy's `#` before them or empty cells after them.
@@ -120,8 +132,16 @@ fn names(header: &Row) -> Vec<String> {
     names
 }
 
+/// Whether `name` is like `x`, `y1` or R's `V2`.
+fn is_variable(name: &str) -> bool {
+    matches!(
+        name.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes(),
+        [b'x'..=b'z' | b'X'..=b'Z' | b'V']
+    )
+}
+
 fn is_prose(row: &Row) -> bool {
-    row.is_comment() || row.cells.iter().any(|cell| cell.contains([' ', ':']))
+    row.is_comment() || row.cells.iter().any(|cell| cell.contains([' ', ':', '=']))
 }
 
 /// Whether the first column holds what R writes there: labels, or rising whole numbers.

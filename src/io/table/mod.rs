@@ -7,6 +7,7 @@ mod dialect;
 mod error;
 mod layout;
 mod npy;
+mod plain;
 #[cfg(test)]
 mod tests;
 mod text;

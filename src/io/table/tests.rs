@@ -51,6 +51,7 @@ fn every_way_of_saving_gives_the_same_numbers() {
         "a,b\n\"1,5\",\"-2,25\"\n\"0,125\",4\n\"-0,5\",\"6,75\"\n",
         "Run 7, second attempt\n\na,b\n1.5,-2.25\n\n0.125,4\n-0.5,6.75\n\n",
         "Measurements,\nrows,3\na,b\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
+        "x2,X1\n-2.25,1.5\n4,0.125\n6.75,-0.5\n",
         "Measurements\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
         ",a,b\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
         ",0,1\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
@@ -65,6 +66,13 @@ fn every_way_of_saving_gives_the_same_numbers() {
     }
     let utf16 = "\u{feff}1.5\t-2.25\n0.125\t4\n-0.5\t6.75".encode_utf16();
     assert_eq!(read(utf16.flat_map(u16::to_le_bytes).collect::<Vec<_>>()), Ok((2, CLEAN.into())));
+}
+
+#[test]
+fn a_single_column_may_have_a_title() {
+    for above in ["Results\nx1", "Results\n\nx", "sep=,\nheight", "My results\nheight"] {
+        assert_eq!(read(format!("{above}\n1.5\n2.5\n")), Ok((1, vec![1.5, 2.5])), "{above:?}");
+    }
 }
 
 #[test]
@@ -91,6 +99,9 @@ fn a_bad_cell_is_named_with_its_place() {
         ("a;b\n1,5;2,5\n1.234;1\n", "row 2 (line 3), column 1 (\"a\"): \"1.234\" is not"),
         ("a,b\n1.5,2\n3,4,5\n", "row 2 (line 3): it has 3 cells, where the table has 2"),
         ("a,b,c\n1.5,2\n3,4\n", "row 1 (line 2), column 3 (\"c\"): the value is missing"),
+        ("a,b\n1.5,2\n--1,1\n", "row 2 (line 3), column 1 (\"a\"): \"--1\" is not"),
+        ("a,b\n1.5,2\n1,-+1\n", "row 2 (line 3), column 2 (\"b\"): \"-+1\" is not"),
+        ("a\n1.5\n\"\"\n2\n", "row 2 (line 3), column 1 (\"a\"): the value is missing"),
         ("a,b\n", "there are no rows"),
         ("", "there are no rows"),
     ] {
@@ -120,7 +131,8 @@ fn columns_are_chosen_by_name_number_or_range() {
 
 #[test]
 fn chunks_keep_rows_whole_and_lines_counted() {
-    for (label, lines) in [("plain", 1), ("\"two\nlines\"", 2)] {
+    for (label, lines) in [("plain", 1), ("\"quoted\"", 1), ("5\" nail", 1), ("\"two\nlines\"", 2)]
+    {
         let rows: String = (0..40_000).map(|row| format!("{row}.5,{label}\r\n")).collect();
         let (_, values) = read_with(format!("x,note\r\n{rows}"), &choosing(&["x"])).unwrap();
         assert!(values.into_iter().eq((0..40_000).map(|row| f64::from(row) + 0.5)));

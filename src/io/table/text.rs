@@ -4,25 +4,15 @@ use std::io::{self, Read};
 
 use rayon::prelude::*;
 
-use super::cell::{Cell, DecimalMark, starts_comment};
+use super::cell::{Cell, starts_comment};
 use super::columns::{Column, select};
 use super::dialect::{Dialect, SAMPLE_ROWS, cells, records};
 use super::error::{Flaw, Place};
-use super::layout::Layout;
-use super::{Options, TableError};
+use super::layout::{Layout, Role};
+use super::{Options, TableError, plain};
 
 const CHUNK_BYTES: usize = 1 << 18;
 const LONGEST_ROW_BYTES: usize = 1 << 24;
-
-/// What becomes of the cell at one position of a row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    /// It is the value of this chosen column.
-    Take(usize),
-    Ignore,
-    /// It must be empty.
-    Vacant,
-}
 
 /// How to read one text table.
 pub(super) struct TextReader {
@@ -35,9 +25,10 @@ pub(super) struct TextReader {
     drop_bad_rows: bool,
 }
 
-/// The rows of one chunk, up to its first fault.
-#[derive(Default)]
-struct Parsed<T> {
+/// Some whole rows, and their values up to the first fault. Its buffers are used again.
+#[derive(Clone, Default)]
+struct Chunk<T> {
+    text: Vec<u8>,
     values: Vec<T>,
     dropped: u64,
     /// All the chunk's lines, or those before the fault.
@@ -45,6 +36,7 @@ struct Parsed<T> {
     fault: Option<Fault>,
 }
 
+#[derive(Clone)]
 enum Fault {
     Cell(usize, Flaw),
     Width(usize),
@@ -91,22 +83,25 @@ impl TextReader {
         io::copy(&mut input.by_ref().take(self.start as u64), &mut io::sink())?;
         let (mut row, mut line, mut dropped) = (1, self.lines_before + 1, 0);
         let (mut unread, mut more) = (Vec::new(), true);
+        let mut chunks = vec![Chunk::default(); 4 * rayon::current_num_threads()];
+        let is_overlong = |unread: &[u8]| unread.len() > LONGEST_ROW_BYTES;
         while more {
-            let mut chunks = Vec::new();
-            let is_overlong = |unread: &[u8]| unread.len() > LONGEST_ROW_BYTES;
-            while more && chunks.len() < 4 * rayon::current_num_threads() && !is_overlong(&unread) {
-                let bytes = CHUNK_BYTES.max(unread.len());
-                more = read_more(&mut input, &mut unread, bytes)?;
-                let end = if more { self.end_of_whole_rows(&unread) } else { unread.len() };
-                let rest = unread.split_off(end);
-                chunks.push(std::mem::replace(&mut unread, rest));
+            let mut filled = 0;
+            while more && filled < chunks.len() && !is_overlong(&unread) {
+                let (text, bytes) = (&mut chunks[filled].text, CHUNK_BYTES.max(unread.len()));
+                text.clear();
+                text.append(&mut unread);
+                more = read_more(&mut input, text, bytes)?;
+                unread =
+                    text.split_off(if more { self.end_of_whole_rows(text) } else { text.len() });
+                filled += 1;
             }
-            let parsed: Vec<Parsed<T>> = chunks.par_iter().map(|text| self.parse(text)).collect();
-            for chunk in parsed {
+            chunks[..filled].par_iter_mut().for_each(|chunk| self.parse(chunk));
+            for chunk in &mut chunks[..filled] {
                 row += (chunk.values.len() / self.columns.len()) as u64 + chunk.dropped;
                 line += chunk.lines;
                 dropped += chunk.dropped;
-                if let Some(fault) = chunk.fault {
+                if let Some(fault) = chunk.fault.take() {
                     return Err(self.error(Place { row, line: Some(line) }, fault));
                 }
                 visit(&chunk.values)?;
@@ -120,8 +115,13 @@ impl TextReader {
     }
 
     fn end_of_whole_rows(&self, text: &[u8]) -> usize {
-        if memchr::memchr(b'"', text).is_none() {
-            return memchr::memrchr2(b'\n', b'\r', text).map_or(0, |at| at + 1);
+        // If every other quote opens a cell or is an escape, an even count ends outside quotes.
+        let lines = &text[..memchr::memrchr2(b'\n', b'\r', text).map_or(0, |at| at + 1)];
+        let quotes = || memchr::memchr_iter(b'"', lines);
+        let starts = [self.dialect.separator, b'\n', b'\r', b'"'];
+        let opens = |at: usize| at == 0 || starts.contains(&lines[at - 1]);
+        if quotes().step_by(2).all(opens) && quotes().count() % 2 == 0 {
+            return lines.len();
         }
         // A quoted cell may hold a line end. The last record may be cut short.
         let mut reader = records(text, self.dialect.separator);
@@ -132,58 +132,26 @@ impl TextReader {
         whole
     }
 
-    fn parse<T: Cell>(&self, text: &[u8]) -> Parsed<T> {
-        let lines = self.dialect.count_lines(text);
-        match self.parse_plain(text, lines as usize + 1) {
-            Some(values) => Parsed { values, lines, ..Parsed::default() },
-            None => self.parse_any(text, lines),
+    fn parse<T: Cell>(&self, chunk: &mut Chunk<T>) {
+        (chunk.lines, chunk.dropped) = (self.dialect.count_lines(&chunk.text), 0);
+        let (Chunk { text, values, .. }, width) = (&mut *chunk, self.columns.len());
+        values.clear();
+        if plain::parse(text, self.dialect, &self.roles, width, values).is_none() {
+            values.clear();
+            self.parse_any(chunk);
         }
     }
 
-    /// The quick way through a chunk that has no quotes, padding or faults.
-    fn parse_plain<T: Cell>(&self, mut text: &[u8], lines: usize) -> Option<Vec<T>> {
-        let Dialect { separator, decimal: DecimalMark::Point, .. } = self.dialect else {
-            return None;
-        };
-        let mut values = Vec::with_capacity(text.len().min(lines * self.columns.len()));
-        loop {
-            while let [b'\n' | b'\r', rest @ ..] = text {
-                text = rest;
-            }
-            if text.is_empty() {
-                return Some(values);
-            }
-            let row = values.len();
-            values.resize(row + self.columns.len(), T::default());
-            for (position, role) in self.roles.iter().enumerate() {
-                let length;
-                match *role {
-                    Role::Take(slot) => (values[row + slot], length) = T::parse_prefix(text)?,
-                    Role::Ignore if matches!(text, [b'"' | b'#' | b' ', ..]) => return None,
-                    Role::Ignore => {
-                        let end = memchr::memchr3(separator, b'\n', b'\r', text);
-                        length = end.unwrap_or(text.len());
-                    }
-                    Role::Vacant => length = 0,
-                }
-                text = match (&text[length..], position + 1 == self.roles.len()) {
-                    ([next, rest @ ..], false) if *next == separator => rest,
-                    (rest @ ([] | [b'\n' | b'\r', ..]), true) => rest,
-                    _ => return None,
-                };
-            }
-        }
-    }
-
-    fn parse_any<T: Cell>(&self, text: &[u8], lines: u64) -> Parsed<T> {
-        let separator = self.dialect.separator;
-        let mut parsed = Parsed { lines, ..Parsed::default() };
+    fn parse_any<T: Cell>(&self, parsed: &mut Chunk<T>) {
+        let (text, separator) = (&parsed.text[..], self.dialect.separator);
         let (mut reader, mut record) = (records(text, separator), csv::ByteRecord::new());
         let (mut scratch, mut end) = (Vec::new(), 0);
         while reader.read_byte_record(&mut record).unwrap_or(false) {
             let start = std::mem::replace(&mut end, reader.position().byte() as usize);
             let written = text[start..end].trim_ascii_start();
-            let is_blank = record.as_slice().trim_ascii().is_empty();
+            // In a single column, pandas writes a missing value as a pair of quotes.
+            let is_blank = record.as_slice().trim_ascii().is_empty()
+                && !(self.roles.len() == 1 && written.starts_with(b"\""));
             if is_blank || cells(&record, separator).next().is_some_and(starts_comment) {
                 continue;
             }
@@ -204,12 +172,12 @@ impl TextReader {
                 Fault::OpenQuote => false,
             };
             if !(self.drop_bad_rows && is_droppable) {
-                let lines = self.dialect.count_lines(&text[..end - written.len()]);
-                return Parsed { lines, fault: Some(fault), ..parsed };
+                parsed.lines = self.dialect.count_lines(&text[..end - written.len()]);
+                parsed.fault = Some(fault);
+                return;
             }
             parsed.dropped += 1;
         }
-        parsed
     }
 
     fn read_row<T: Cell>(
@@ -255,5 +223,46 @@ impl TextReader {
             Fault::OpenQuote => "a quote is never closed".into(),
         };
         TableError::Row { place, problem }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn the_quick_way_agrees_with_the_general_one_whenever_it_answers() {
+        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let noise = ["\"", "\"\"", " ", "\t", "#", "# ", ",", ".", ";", "\n", "\r", "e", "7", "-"];
+        let mut answers = 0;
+        for table in [
+            "a,id,b\n1.5,u,2\n\"3\",\"v w\", 4\n",
+            "id;a;b;\n\"u\";1,5;2;\nv; 3 ;4,25;\n",
+            "a b id\n 1.5  2 u\n3 4 \"v\" \n",
+        ] {
+            let options = Options { columns: vec!["b".into(), "a".into()], ..Options::default() };
+            let reader = TextReader::new(table.as_bytes(), &options).unwrap();
+            for _ in 0..3000 {
+                let mut text = table[reader.start..].to_owned();
+                for _ in 0..rng.random_range(0..3) {
+                    let at = rng.random_range(0..text.len());
+                    text.replace_range(
+                        at..at + rng.random_range(0..2),
+                        noise.choose(&mut rng).unwrap(),
+                    );
+                }
+                let mut general = Chunk { text: text.clone().into_bytes(), ..Chunk::default() };
+                let (bytes, mut quick) = (&mut general.text.clone(), Vec::<f64>::new());
+                if plain::parse(bytes, reader.dialect, &reader.roles, 2, &mut quick).is_some() {
+                    reader.parse_any::<f64>(&mut general);
+                    assert!(general.fault.is_none() && general.values == quick, "{text:?}");
+                    answers += 1;
+                }
+            }
+        }
+        assert!(answers > 3000);
     }
 }
