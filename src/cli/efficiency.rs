@@ -1,11 +1,15 @@
 //! `orthant efficiency`.
 
+use std::path::PathBuf;
+
 use anyhow::ensure;
 
 use super::norm::whole;
 use super::theta::{MemberArgs, undecided};
 use super::{Context, Status};
 use crate::family::{Design, Efficiency, FisherError};
+use crate::io::output;
+use crate::report::efficiency::page;
 
 const LARGEST_SIZE: u64 = 100_000_000;
 
@@ -15,12 +19,15 @@ const LARGEST_SIZE: u64 = 100_000_000;
 pub struct Args {
     #[command(flatten)]
     member: MemberArgs,
-    /// The sample sizes [default: powers of ten up to 1e5]
+    /// The sample sizes [default: 100,1e3,1e4, and ten times that for a large family]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = count)]
     sizes: Vec<usize>,
-    /// The samples of each size [default: 200, and fewer for a large family]
+    /// The samples of each size [default: 400, and 40 for a large family]
     #[arg(long, value_name = "K", value_parser = count)]
     repeats: Option<usize>,
+    /// Also write a page that plots the error against N
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
 }
 
 fn count(text: &str) -> anyhow::Result<usize> {
@@ -42,6 +49,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };
-    context.print(&outcome)?;
+    let printed = context.print(&outcome);
+    if let Some(path) = &args.html {
+        output::write(path, |file| file.write_all(page(&outcome).as_bytes()))?;
+    }
+    printed?;
     Ok(outcome.shortfall.map_or(Status::Holds, undecided))
 }

@@ -5,10 +5,13 @@ use std::path::PathBuf;
 use anyhow::{Context as _, bail};
 use clap::builder::BoolishValueParser;
 
-use super::{Context, Status};
+use super::theta::undecided;
+use super::{Context, Status, console};
 use crate::family::{FitError, FitOptions, Method, fit};
 use crate::io::table::{DecimalMark, Options, Table};
 use crate::report::fit::FitReport;
+
+const LIKELIHOOD_HINT: &str = "; try --standardize, a lower degree or fewer columns";
 
 /// Estimate θ from data, by score matching or maximum likelihood
 #[derive(clap::Args)]
@@ -88,8 +91,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let reading = Options { columns, drop_bad_rows, separator, decimal, header };
 
     let file = args.data.display().to_string();
+    let note = |text: &str| console::note(format!("{file}: {text}"));
     let outcome = Table::open(&args.data, &reading).map_err(FitError::from).and_then(|table| {
-        table.notes().iter().for_each(|note| eprintln!("note: {file}: {note}"));
+        table.notes().iter().for_each(|text| note(text));
         let fit = fit(&table, &FitOptions { degree, method, standardize, errors }, &budget)?;
         Ok(FitReport::new(fit, table.columns()))
     });
@@ -101,18 +105,21 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
                 context.print(&failure)?;
             }
             if let FitError::Stopped(_) | FitError::Likelihood(_) = error {
-                eprintln!("undecided: {file}: {error}");
-                return Ok(Status::Undecided);
+                let hint = if method == Method::Likelihood { LIKELIHOOD_HINT } else { "" };
+                return Ok(undecided(format!("{file}: {error}{hint}")));
             }
             return Err(error).context(file);
         }
     };
     if report.fit.dropped > 0 {
-        eprintln!("note: {file}: dropped {} bad row(s)", report.fit.dropped);
-    }
-    if errors && report.fit.std_error.is_none() {
-        eprintln!("note: {file}: the system is too ill conditioned for standard errors");
+        note(&format!("dropped {} bad row(s)", report.fit.dropped));
     }
     context.print(&report)?;
-    Ok(Status::Holds)
+    Ok(match report.fit.stopped {
+        Some(limit) => undecided(format!("{file}: the standard errors were stopped by {limit}")),
+        None if errors && report.fit.std_error.is_none() => {
+            undecided(format!("{file}: the system is too ill conditioned for standard errors"))
+        }
+        None => Status::Holds,
+    })
 }

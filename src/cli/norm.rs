@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, ensure};
 
-use super::{Context, Status, certificates};
+use super::{Context, Status, certificates, console};
 use crate::audit::family::NormAudit;
 use crate::family::{NormError, parse_polynomial};
 
@@ -50,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     if let Some(directory) = &args.certificate {
         let name = format!("n{vars}-d{degree}");
         let path = certificates::write(directory, &name, &audit.sharp.certificate())?;
-        eprintln!("note: wrote {}", path.display());
+        console::note(format!("wrote {}", path.display()));
     }
     context.print(&audit)?;
     Ok(super::theta::status(&audit.claims))

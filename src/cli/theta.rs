@@ -6,11 +6,12 @@ use anyhow::{Context as _, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Status;
+use super::{Status, console};
 use crate::audit::{Claim, Verdict};
 use crate::family::{Family, Member, parse_polynomial};
 use crate::io::input;
-use crate::poly::Polynomial;
+use crate::poly::{Monomial, Polynomial};
+use crate::reduction::{FAMILY_DEGREE, POLYNOMIAL_FORMAT};
 use crate::report::fit::FORMAT_VERSION;
 
 #[derive(clap::Args)]
@@ -30,9 +31,12 @@ pub struct MemberArgs {
 }
 
 /// What `fit` and `poly` write.
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Stored {
+    /// The version of an estimate.
     version: Option<u32>,
+    /// The version of a formula's polynomial.
+    format: Option<u32>,
     n: Option<usize>,
     degree: Option<u32>,
     theta: Option<Value>,
@@ -40,6 +44,8 @@ struct Stored {
     coefficients: Option<Value>,
     /// Present only for a formula.
     m: Option<u64>,
+    /// Present only for standardised data.
+    transform: Option<Value>,
 }
 
 impl MemberArgs {
@@ -67,18 +73,29 @@ fn read(path: &Path) -> anyhow::Result<(Polynomial, Option<usize>, Option<u32>)>
     let text = std::io::read_to_string(input::open_text(path)?)?;
     if !text.trim_start().starts_with('{') {
         let hint = "expected a polynomial, or what `fit --json` or `poly --format json` wrote";
-        return Ok((parse_polynomial(&text).context(hint)?, None, None));
+        let theta = parse_polynomial(&text).context(hint)?;
+        ensure!(
+            theta.coefficient(&Monomial::one()) == 0,
+            "it has a constant term, so it may be a formula's F_C, of which θ is the negative; \
+             use `poly --format json`, or leave the constant out"
+        );
+        return Ok((theta, None, None));
     }
     let stored: Stored = serde_json::from_str(&text)?;
-    let version = stored.version.unwrap_or(FORMAT_VERSION);
-    ensure!(version <= FORMAT_VERSION, "format version {version} needs a later release");
+    for (found, known) in [(stored.version, FORMAT_VERSION), (stored.format, POLYNOMIAL_FORMAT)] {
+        let found = found.unwrap_or(known);
+        ensure!(found <= known, "format version {found} needs a later release");
+    }
+    if stored.transform.is_some() {
+        console::note(format!("{}: θ is about the standardised columns", path.display()));
+    }
     let theta = match (stored.theta, stored.coefficients) {
         (Some(theta), _) => polynomial(theta)?,
         (_, Some(formula)) => -polynomial(formula)?,
         _ => bail!("it has neither `theta` nor `coefficients`"),
     };
     // A formula's density has the base measure exp(−Σ xᵢ⁸), whatever the degree of F_C.
-    Ok((theta, stored.n, stored.m.map(|_| 7).or(stored.degree)))
+    Ok((theta, stored.n, stored.m.map(|_| FAMILY_DEGREE).or(stored.degree)))
 }
 
 /// An estimate's coefficients are floats, which are read as the decimals that were printed.
@@ -90,7 +107,7 @@ fn polynomial(mut terms: Value) -> serde_json::Result<Polynomial> {
 
 /// Says why there is no result.
 pub fn undecided(reason: impl std::fmt::Display) -> Status {
-    eprintln!("undecided: {reason}");
+    console::note(format!("undecided: {reason}"));
     Status::Undecided
 }
 

@@ -27,16 +27,10 @@ pub struct Design {
 }
 
 impl Design {
-    /// Three or four powers of ten, from ten rows per statistic, and fewer repeats where the
-    /// likelihood is dear.
+    /// Three powers of ten, and fewer but larger samples for a large family.
     pub fn for_family(family: Family, seed: u64) -> Self {
-        let dimension = usize::try_from(&family.dimension()).unwrap_or(usize::MAX);
-        let first = if dimension <= 10 { 2 } else { 3 };
-        let repeats = match dimension {
-            ..=10 => 200,
-            _ => 40,
-        };
-        Self { sizes: (first..=5).map(|power| 10usize.pow(power)).collect(), repeats, seed }
+        let (least, repeats) = if family.dimension() <= 10u32 { (100, 400) } else { (1000, 40) };
+        Self { sizes: vec![least, 10 * least, 100 * least], repeats, seed }
     }
 }
 

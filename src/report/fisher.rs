@@ -3,13 +3,16 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::norm::write_claims;
+use super::family::{abridged, by_monomial, printable, write_claims};
 use crate::audit::Claim;
 use crate::audit::family::test_polynomials;
 use crate::family::Fisher;
-use crate::number::{Enclosure, Interval};
+use crate::number::Enclosure;
+
+/// The statistics that the text lists.
+const SHOWN_STATISTICS: usize = 35;
 
 /// Certified quantities of one member, and the paper's claims there.
 pub struct FisherReport {
@@ -17,13 +20,8 @@ pub struct FisherReport {
     pub fisher: Fisher,
     /// The claims.
     pub claims: Vec<Claim>,
-    /// Whether the JSON has the matrices and the second moments.
+    /// Whether the JSON has the matrices.
     pub with_matrices: bool,
-}
-
-/// An interval in the form that prints.
-pub(super) fn printable(value: Interval) -> Enclosure {
-    Enclosure::from_interval(value, 53)
 }
 
 impl FisherReport {
@@ -47,10 +45,6 @@ impl Serialize for FisherReport {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Fisher { member, statistics, moments, matrix, spectrum, .. } = &self.fisher;
         let names: Vec<_> = statistics.iter().map(ToString::to_string).collect();
-        let by_monomial = |value: &dyn Fn(usize) -> Enclosure| -> Value {
-            let entries = names.iter().enumerate().map(|(j, name)| (name.clone(), json!(value(j))));
-            entries.collect::<Map<_, _>>().into()
-        };
         let square = |entry: &dyn Fn(usize, usize) -> Enclosure| -> Value {
             let row = |j| (0..names.len()).map(|k| json!(entry(j, k))).collect::<Value>();
             (0..names.len()).map(row).collect()
@@ -68,8 +62,10 @@ impl Serialize for FisherReport {
         report["claims"] = json!(self.claims);
         report["test_polynomials"] =
             test_polynomials(member.family()).iter().map(ToString::to_string).collect();
-        report["moments"] = by_monomial(&|j| moments.get(&statistics[j]).clone());
-        report["equation_2_limit"] = by_monomial(&|j| printable(spectrum.equation_two[j]));
+        let means = statistics.iter().map(|monomial| json!(moments.get(monomial)));
+        report["moments"] = by_monomial(statistics, means);
+        let limits = spectrum.equation_two.iter().map(|&limit| json!(printable(limit)));
+        report["equation_2_limit"] = by_monomial(statistics, limits);
         if self.with_matrices {
             report["statistics"] = json!(names);
             report["fisher"] = square(&|j, k| matrix.get(j, k).clone());
@@ -89,15 +85,19 @@ impl fmt::Display for FisherReport {
         for (_, name, value) in self.headlines() {
             writeln!(f, "{name:28}{value:.15}")?;
         }
+        let Fisher { moments, spectrum, .. } = &self.fisher;
+        writeln!(f, "\n{:14}{:30}{:30}diagonal of F⁻¹", "statistic", "mean", "diagonal of Γ")?;
+        for (j, monomial) in self.fisher.statistics.iter().enumerate().take(SHOWN_STATISTICS) {
+            let [score, mle] = [&spectrum.gamma, &spectrum.inverse].map(|m| printable(m.get(j, j)));
+            let (name, mean) = (monomial.to_string(), moments.get(monomial));
+            writeln!(f, "{name:13} {mean:29.7} {score:29.7} {mle:.7}")?;
+        }
+        if let more @ 1.. = statistics.saturating_sub(SHOWN_STATISTICS) {
+            writeln!(f, "and {more} more, which --json --matrices lists")?;
+        }
         write_claims(f, &self.claims)?;
         let tests: Vec<_> = test_polynomials(member.family()).iter().map(abridged).collect();
         writeln!(f, "\n2.2 is the theorem as printed, without the base measure's term.")?;
         writeln!(f, "4.3 and 5.1 are checked on: {}", tests.join(";  "))
     }
-}
-
-/// A polynomial, or its length if it would not fit a line or two.
-pub(super) fn abridged(polynomial: &crate::poly::Polynomial) -> String {
-    let text = polynomial.to_string();
-    if text.len() <= 200 { text } else { format!("a polynomial of {} terms", polynomial.len()) }
 }

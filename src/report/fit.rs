@@ -3,8 +3,9 @@
 use std::fmt;
 
 use serde::Serialize;
-use serde_json::{Map, Value, json};
+use serde_json::json;
 
+use super::family::{by_monomial, significant};
 use crate::family::{Fit, Method};
 use crate::io::table::Column;
 
@@ -23,11 +24,6 @@ impl FitReport {
     pub fn new(fit: Fit, columns: &[Column]) -> Self {
         Self { fit, columns: columns.to_vec() }
     }
-
-    fn by_monomial<T: Into<Value>>(&self, values: impl IntoIterator<Item = T>) -> Value {
-        let names = self.fit.statistics.iter().map(ToString::to_string);
-        names.zip(values.into_iter().map(Into::into)).collect::<Map<_, _>>().into()
-    }
 }
 
 impl Serialize for FitReport {
@@ -45,23 +41,15 @@ impl Serialize for FitReport {
             "condition": fit.condition,
             "transform": fit.transform,
         });
-        report["theta"] = self.by_monomial(fit.theta.iter().copied());
+        report["theta"] = by_monomial(&fit.statistics, fit.theta.iter().copied());
         if let Some(errors) = &fit.std_error {
-            report["std_error"] = self.by_monomial(errors.iter().copied());
+            report["std_error"] = by_monomial(&fit.statistics, errors.iter().copied());
         }
         if let Some(exact) = &fit.exact {
-            report["theta_exact"] = self.by_monomial(exact.iter().map(ToString::to_string));
+            report["theta_exact"] =
+                by_monomial(&fit.statistics, exact.iter().map(ToString::to_string));
         }
         report.serialize(serializer)
-    }
-}
-
-/// A float with about `digits` significant digits.
-pub(super) fn significant(value: f64, digits: usize) -> String {
-    match value.abs().log10().floor() {
-        _ if value == 0.0 => "0".into(),
-        size @ -4.0..6.0 => format!("{value:.*}", (digits as f64 - 1.0 - size).max(0.0) as usize),
-        _ => format!("{value:.*e}", digits - 1),
     }
 }
 

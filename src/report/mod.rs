@@ -4,6 +4,7 @@ pub mod audit;
 pub mod check;
 pub mod coq;
 pub mod efficiency;
+mod family;
 pub mod fisher;
 pub mod fit;
 pub mod html;

@@ -5,8 +5,7 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::json;
 
-use super::fit::significant;
-use crate::audit::Claim;
+use super::family::{significant, write_claims};
 use crate::audit::family::NormAudit;
 use crate::family::Orbit;
 use crate::number::{Enclosure, Interval, Rational};
@@ -51,18 +50,6 @@ impl Serialize for NormAudit {
         }
         report.serialize(serializer)
     }
-}
-
-/// A line for each claim: its verdict, and the factor by which it holds.
-pub(super) fn write_claims(f: &mut fmt::Formatter, claims: &[Claim]) -> fmt::Result {
-    writeln!(f, "\n{:15}{:11}log10 slack", "claim", "verdict")?;
-    for claim in claims {
-        let slack = claim.log10_slack.as_ref().map(|slack| slack.decimals_with(4).lo);
-        let (slack, detail) = (slack.unwrap_or_default(), claim.detail.as_deref().unwrap_or(""));
-        let line = format!("{:15}{:11}{slack:13}{detail}", claim.id, claim.verdict);
-        writeln!(f, "{}", line.trim_end())?;
-    }
-    Ok(())
 }
 
 impl fmt::Display for NormAudit {

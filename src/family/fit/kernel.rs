@@ -13,6 +13,26 @@ pub(super) fn sum_moments(plan: &Plan, frame: &Frame, rows: &[f64]) -> Vec<f64> 
     Arch::new().dispatch(Job { plan, frame, rows })
 }
 
+/// The largest tile whose sums and operands stay in this machine's registers.
+pub(super) fn tile_shape() -> (usize, usize) {
+    struct Registers;
+    impl WithSimd for Registers {
+        type Output = usize;
+
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            S::REGISTER_COUNT
+        }
+    }
+    if Arch::new().dispatch(Registers) >= 32 { (6, 4) } else { (4, 3) }
+}
+
+/// Runs an `#[inline(always)]` closure on the best instruction set. The bound makes it `FnOnce`:
+/// any other kind is called through a shim that is compiled for the baseline.
+#[inline(always)]
+pub(super) fn vectorized(work: impl FnOnce()) {
+    Arch::new().dispatch(work);
+}
+
 struct Job<'a> {
     plan: &'a Plan,
     frame: &'a Frame,
@@ -38,7 +58,9 @@ impl WithSimd for Job<'_> {
                     1 => add_any_width::<S, 1>(simd, &table, tile, sums),
                     2 => add_any_width::<S, 2>(simd, &table, tile, sums),
                     3 => add_any_width::<S, 3>(simd, &table, tile, sums),
-                    _ => add_any_width::<S, 4>(simd, &table, tile, sums),
+                    4 => add_any_width::<S, 4>(simd, &table, tile, sums),
+                    5 => add_any_width::<S, 5>(simd, &table, tile, sums),
+                    _ => add_any_width::<S, 6>(simd, &table, tile, sums),
                 }
             }
         }
@@ -60,7 +82,8 @@ fn add_any_width<S: Simd, const LEFT: usize>(
     match tile.right.len() {
         1 => add_tile::<S, LEFT, 1>(simd, table, tile, sums),
         2 => add_tile::<S, LEFT, 2>(simd, table, tile, sums),
-        _ => add_tile::<S, LEFT, 3>(simd, table, tile, sums),
+        3 => add_tile::<S, LEFT, 3>(simd, table, tile, sums),
+        _ => add_tile::<S, LEFT, 4>(simd, table, tile, sums),
     }
 }
 

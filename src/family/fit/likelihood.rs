@@ -15,8 +15,8 @@ use crate::quadrature::CubatureError;
 
 /// The accuracies at which moments are tried.
 const BITS: [u32; 4] = [22, 34, 82, 160];
-const MOST_STEPS: usize = 200;
-const MOST_HALVINGS: i32 = 30;
+const MOST_EVALUATIONS: usize = 400;
+const SHORTEST_STEP: f64 = 1e-12;
 
 /// The mean log-likelihood near one φ.
 struct Point {
@@ -36,6 +36,13 @@ struct Likelihood<'a> {
     budget: &'a Budget,
     /// T(x − c) over T(y).
     scales: Vec<f64>,
+    /// The part of a Newton step that was last taken.
+    last_length: f64,
+    evaluations: usize,
+}
+
+fn unsettled() -> FitError {
+    FitError::Likelihood("Newton's method did not settle".into())
 }
 
 fn dot(a: &[f64], b: &[f64]) -> f64 {
@@ -83,7 +90,11 @@ impl Likelihood<'_> {
     }
 
     /// As [`at`](Self::at), for a point that may be given up if it is hard to integrate.
-    fn try_at(&self, phi: Vec<f64>, bits: u32) -> Result<Option<Point>, FitError> {
+    fn try_at(&mut self, phi: Vec<f64>, bits: u32) -> Result<Option<Point>, FitError> {
+        self.evaluations += 1;
+        if self.evaluations > MOST_EVALUATIONS {
+            return Err(unsettled());
+        }
         match self.at(phi, bits) {
             Err(CubatureError::Stopped(limit)) => Err(limit.into()),
             other => Ok(other.unwrap_or(None)),
@@ -101,10 +112,10 @@ impl Likelihood<'_> {
     }
 
     /// The first of the step's halvings that gains a fair part of what it promises.
-    fn improve(&self, from: &Point, bits: u32) -> Result<Option<Point>, FitError> {
+    fn improve(&mut self, from: &Point, bits: u32) -> Result<Point, FitError> {
         // A long step is where the quadratic model is worst, and the cubature dearest.
-        let longest = from.decrement.sqrt().recip().min(1.0);
-        for length in (0..MOST_HALVINGS).map(|halvings| longest * 0.5f64.powi(halvings)) {
+        let mut length = from.decrement.sqrt().recip().min(4.0 * self.last_length).min(1.0);
+        while length > SHORTEST_STEP {
             let phi = from.phi.iter().zip(&from.step).map(|(phi, by)| phi + length * by).collect();
             // Near the top, the values are too close for the cubature to order them.
             let gains = |to: &Point| {
@@ -112,10 +123,12 @@ impl Likelihood<'_> {
                     || (from.decrement < 1e-4 && to.decrement < from.decrement / 2.0)
             };
             if let Some(better) = self.try_at(phi, bits)?.filter(gains) {
-                return Ok(Some(better));
+                self.last_length = length;
+                return Ok(better);
             }
+            length /= 2.0;
         }
-        Ok(None)
+        Err(unsettled())
     }
 }
 
@@ -127,8 +140,8 @@ pub(super) fn maximise(
     budget: &Budget,
 ) -> Result<(Vec<f64>, Factored), FitError> {
     let scales = problem.frame.monomial_scales(&problem.basis);
-    let likelihood = Likelihood { problem, budget, scales };
-    let (mut start, mut steps) = (start.to_vec(), 0);
+    let mut likelihood = Likelihood { problem, budget, scales, last_length: 1.0, evaluations: 0 };
+    let mut start = start.to_vec();
     for bits in BITS.into_iter().filter(|&bits| 0.25f64.powi(bits as i32 - 8) < goal) {
         let mut current = likelihood.try_at(start.clone(), bits)?;
         // Score matching can put a peak where there is no data.
@@ -139,7 +152,7 @@ pub(super) fn maximise(
             };
             current = current.into_iter().chain(plain).max_by(|a, b| a.value.total_cmp(&b.value));
         }
-        while let Some(point) = current.take_if(|_| steps < MOST_STEPS) {
+        while let Some(point) = current {
             start.clone_from(&point.phi);
             if point.noise > goal.max(point.decrement / 100.0) {
                 break;
@@ -147,17 +160,8 @@ pub(super) fn maximise(
                 let last = point.phi.iter().zip(&point.step).map(|(phi, by)| phi + by);
                 return Ok((last.collect(), point.fisher));
             }
-            steps += 1;
-            current = likelihood.improve(&point, bits)?;
-            if current.is_none() {
-                steps = MOST_STEPS;
-            }
-        }
-        if steps >= MOST_STEPS {
-            break;
+            current = Some(likelihood.improve(&point, bits)?);
         }
     }
-    Err(FitError::Likelihood(
-        "Newton's method did not settle; try --standardize, a lower degree or fewer columns".into(),
-    ))
+    Err(unsettled())
 }

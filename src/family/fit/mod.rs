@@ -20,7 +20,7 @@ pub use diagnosis::Degeneracy;
 pub use frame::Frame;
 pub(super) use problem::both_estimates;
 
-use super::{Family, FamilyError};
+use super::{Family, FamilyError, Member};
 use crate::budget::{Budget, Limit};
 use crate::io::table::{Table, TableError};
 use crate::linalg::product;
@@ -118,11 +118,22 @@ pub struct Fit {
     pub exact: Option<Vec<Rational>>,
     /// Asymptotic standard errors: the sandwich, or for the likelihood the inverse Fisher matrix.
     pub std_error: Option<Vec<f64>>,
+    /// The limit that cut the second pass short, so that there are no standard errors.
+    pub stopped: Option<Limit>,
     /// The condition number of the system solved in floats. Rounding costs about its logarithm in
     /// digits.
     pub condition: Option<f64>,
     /// The map from the data to the variables that θ̂ is about, if they were standardised.
     pub transform: Option<Frame>,
+}
+
+impl Fit {
+    /// The density with θ = θ̂.
+    pub fn member(&self) -> Member {
+        let exact = self.theta.iter().map(|&entry| Rational::try_from(entry).unwrap_or_default());
+        let theta = self.statistics.iter().cloned().zip(exact).collect();
+        self.family.member(&theta).expect("its terms are the statistics")
+    }
 }
 
 /// Estimates θ from the rows of `table`, in memory that does not grow with their number.
@@ -148,17 +159,17 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
         let left = product(middle.as_ref(), right.as_ref());
         Ok::<_, FitError>(standard_errors(&left, &right, moments.rows))
     };
-    let (mut exact, mut std_error) = (None, None);
+    let (mut exact, mut errors) = (None, None);
     let (theta, condition) = match options.method {
         Method::Score => {
             let solution = score?;
-            std_error = options.errors.then(|| sandwich(&solution)).transpose()?;
+            errors = options.errors.then(|| sandwich(&solution));
             (unframe.theta(&solution.phi), Some(solution.matrix.condition))
         }
         Method::ExactScore => {
             let theta =
                 exact::solve(table, basis, plan, budget)?.ok_or_else(|| problem.singular())?;
-            std_error = score.iter().find(|_| options.errors).map(sandwich).transpose()?;
+            errors = score.iter().find(|_| options.errors).map(sandwich);
             (exact.insert(theta).iter().map(nearest).collect(), None)
         }
         Method::Likelihood => {
@@ -166,10 +177,14 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
             if options.errors {
                 let gradients = unframe.gradients();
                 let solved = fisher.solve(gradients.clone());
-                std_error = Some(standard_errors(&gradients, &solved, moments.rows));
+                errors = Some(Ok(standard_errors(&gradients, &solved, moments.rows)));
             }
             (unframe.theta(&phi), Some(fisher.condition))
         }
+    };
+    let (std_error, stopped) = match errors.transpose() {
+        Err(FitError::Stopped(limit)) => (None, Some(limit)),
+        other => (other?, None),
     };
     if !theta.iter().chain(std_error.iter().flatten()).all(|x| x.is_finite()) {
         return Err(FitError::OutOfRange);
@@ -183,6 +198,7 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
         theta,
         exact,
         std_error,
+        stopped,
         condition,
         transform: problem.transform,
     })

@@ -6,11 +6,9 @@
 //! one rectangle of pairs per letter, and each occurs once. The base measure adds one more rectangle.
 
 use super::frame::Frame;
+use super::kernel::tile_shape;
 use crate::family::basis::Basis;
 use crate::poly::Monomial;
-
-/// A tile's sums and operands fit the sixteen registers of the smallest instruction set.
-const TILE: (usize, usize) = (4, 3);
 
 /// All products of an entry in `left` and one in `right`.
 pub(super) struct Tile {
@@ -54,11 +52,11 @@ impl Plan {
             rectangles.extend((1..=vars).map(|index| (vec![index], vec![index])));
         }
 
-        let mut tiles = Vec::new();
+        let (mut tiles, (height, width)) = (Vec::new(), tile_shape());
         for (left, right) in &rectangles {
-            for left in left.chunks(TILE.0) {
+            for left in left.chunks(height) {
                 let tile = |right: &[usize]| Tile { left: left.to_vec(), right: right.to_vec() };
-                tiles.extend(right.chunks(TILE.1).map(tile));
+                tiles.extend(right.chunks(width).map(tile));
             }
         }
         Self { vars, table, factors, tiles }

@@ -10,6 +10,7 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use super::FitError;
 use super::frame::Frame;
+use super::kernel::vectorized;
 use super::moments::{Moments, sum_chunks};
 use super::plan::Plan;
 use crate::budget::Budget;
@@ -101,7 +102,7 @@ impl Solution {
                 [plan.table.len(), plan.vars, order].map(|count| vec![0.0; count * BLOCK_ROWS]);
             for block in rows.chunks(BLOCK_ROWS * plan.vars) {
                 budget.check_time()?;
-                pulp::Arch::new().dispatch(
+                vectorized(
                     #[inline(always)]
                     || {
                         plan.evaluate(frame, block, &mut values, BLOCK_ROWS);

@@ -149,4 +149,10 @@ fn a_spent_budget_stops_the_pass() {
     let (rows, budget) = (uniform(6, 9000), Budget::unlimited().with_steps(10));
     let stopped = fit(&Table::from_rows(&rows, 3), &FitOptions::new(3), &budget);
     assert!(matches!(stopped, Err(FitError::Stopped(Limit::Steps))));
+
+    // The second pass is the dearer one here, and θ̂ survives without it.
+    let (table, budget) = (Table::from_rows(&rows, 3), Budget::unlimited().with_steps(1000));
+    let partial = fit(&table, &FitOptions::new(3), &budget).unwrap();
+    assert_eq!((partial.std_error, partial.stopped), (None, Some(Limit::Steps)));
+    assert_eq!(partial.theta, fit_with(&rows, 3, FitOptions::new(3)).unwrap().theta);
 }

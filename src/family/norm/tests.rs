@@ -60,7 +60,7 @@ fn limits_are_refused_and_budgets_kept() {
 fn the_checker_rejects_near_misses_for_the_right_reason() {
     let Certificate::Norm(valid) = sharp(3, 5).certificate() else { unreachable!() };
     type Change = fn(&mut Norm);
-    let near_misses: [(Change, &str); 14] = [
+    let near_misses: [(Change, &str); 22] = [
         (|norm| norm.sharp.hi = norm.sharp.lo.clone(), "exceeds the upper bound"),
         (|norm| norm.sharp.lo = norm.sharp.hi.clone(), "above the lower bound"),
         (|norm| norm.sharp.hi = "1e30".into(), "the lemma's constant"),
@@ -68,6 +68,14 @@ fn the_checker_rejects_near_misses_for_the_right_reason() {
         (|norm| norm.variables = 2, "not an orbit"),
         (|norm| norm.variables = 0, "outside the limits"),
         (|norm| norm.degree = 6, "is missing"),
+        (|norm| norm.degree = 4, "not an orbit"),
+        (|norm| norm.degree = 101, "outside the limits"),
+        (|norm| norm.vector.resize(20_001, norm.vector[0].clone()), "outside the limits"),
+        (|norm| norm.vector.retain(|entry| !entry.exponents.is_empty()), "[] is missing"),
+        (|norm| norm.vector[0].value.insert(0, '-'), "not a positive integer"),
+        (|norm| norm.vector[0].value = "3/2".into(), "not a positive integer"),
+        (|norm| norm.vector[0].value = "1p16384".into(), "too large"),
+        (|norm| norm.vector[0].exponents = vec![u32::MAX, 2], "not an orbit"),
         (|norm| norm.vector.clear(), "is missing"),
         (|norm| norm.vector.retain(|entry| entry.exponents != [3, 2]), "is missing"),
         (|norm| norm.vector.push(norm.vector[0].clone()), "repeated"),
