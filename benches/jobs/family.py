@@ -1,0 +1,78 @@
+"""The norm constant, score matching, reading CSV, and the Fisher matrix."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from harness import Bench, Job, Timing
+
+FIT_SHAPES = [(3, 7, 10**6), (10, 3, 10**6), (6, 5, 10**5)]
+FISHER_CASES = [
+    (2, 7, "(1 + x1 - x2)^7/200"),
+    (3, 3, "(1 + x1 - x2 + x3)^3/6"),
+    (10, 3, " + ".join(f"x{i}*x{i + 1}" for i in range(1, 10))),
+]
+
+
+def normal(n: int, rows: int) -> np.ndarray:
+    return np.random.default_rng(1).normal(0, 0.6, (rows, n))
+
+
+def norm_job(bench: Bench, n: int) -> Job:
+    return Job(
+        f"Sharp norm constant, n = {n:,}, d = 7",
+        lambda: bench.orthant("norm", "--vars", n, "--degree", 7),
+        "FLINT at n = 8",
+        lambda: bench.peer("norm", 8, 7),
+        target=50,
+    )
+
+
+def fit_job(bench: Bench, n: int, degree: int, rows: int) -> Job:
+    def data() -> Path:
+        path = bench.scratch / f"fit-{n}.npy"
+        if not path.exists():
+            np.save(path, normal(n, rows))
+        return path
+
+    return Job(
+        f"Score matching, n = {n}, d = {degree}, N = {rows:,}",
+        lambda: bench.orthant("fit", data(), "--degree", degree, "--no-errors"),
+        "tuned NumPy",
+        lambda: bench.peer("fit", data(), degree),
+        target=2,
+    )
+
+
+def csv_job(bench: Bench, digits: int) -> Job:
+    path = bench.scratch / "rows.csv"
+
+    def read() -> Timing:
+        np.savetxt(path, normal(5, 400_000), f"%.{digits}g", delimiter=",")
+        return bench.orthant("fit", path, "--degree", 1, "--no-errors")
+
+    return Job(
+        f"Read CSV with {digits} digits",
+        read,
+        "200 MB/s",
+        lambda: Timing(path.stat().st_size / 200e6),
+        target=1,
+    )
+
+
+def fisher_job(bench: Bench, n: int, degree: int, theta: str) -> Job:
+    return Job(
+        f"Fisher matrix to 1e-8, n = {n}, d = {degree}",
+        lambda: bench.orthant("fisher", "--vars", n, "--degree", degree, "--theta", theta),
+        "the limit",
+        lambda: Timing(10),
+        target=1,
+    )
+
+
+def jobs(bench: Bench) -> Iterator[Job]:
+    yield from (norm_job(bench, n) for n in (8, 10**6))
+    yield from (fit_job(bench, *shape) for shape in FIT_SHAPES)
+    yield from (csv_job(bench, digits) for digits in (6, 17))
+    yield from (fisher_job(bench, *case) for case in FISHER_CASES)
