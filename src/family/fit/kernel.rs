@@ -26,13 +26,6 @@ pub(super) fn tile_shape() -> (usize, usize) {
     if Arch::new().dispatch(Registers) >= 32 { (6, 4) } else { (4, 3) }
 }
 
-/// Runs an `#[inline(always)]` closure on the best instruction set. The bound makes it `FnOnce`:
-/// any other kind is called through a shim that is compiled for the baseline.
-#[inline(always)]
-pub(super) fn vectorized(work: impl FnOnce()) {
-    Arch::new().dispatch(work);
-}
-
 struct Job<'a> {
     plan: &'a Plan,
     frame: &'a Frame,

@@ -10,13 +10,13 @@ use faer::{Accum, Mat, MatMut, MatRef, Par};
 
 use super::FitError;
 use super::frame::Frame;
-use super::kernel::vectorized;
 use super::moments::{Moments, sum_chunks};
 use super::plan::Plan;
 use crate::budget::Budget;
 use crate::family::basis::{Basis, Derivative};
 use crate::io::table::Table;
 use crate::linalg::Factored;
+use crate::number::vectorized;
 use crate::poly::Monomial;
 
 /// The rows whose scores are formed at once.
