@@ -53,6 +53,11 @@ impl Budget {
         Self { steps: self.steps.min(steps), ..self.clone() }
     }
 
+    /// This budget's deadline and memory, for a piece of work whose steps the caller accounts for.
+    pub(crate) fn with_steps_exactly(&self, steps: u64) -> Self {
+        Self { steps, ..self.clone() }
+    }
+
     /// This budget, ending at most `timeout` from now.
     pub fn with_timeout(&self, timeout: Duration) -> Self {
         let ends = [self.deadline, Instant::now().checked_add(timeout)];
@@ -130,6 +135,16 @@ impl Meter {
             self.next_look = self.spent.saturating_add(Self::STEPS_BETWEEN_LOOKS_AT_THE_CLOCK);
         }
         Ok(())
+    }
+
+    /// Adds `steps` for work whose result is kept even if it went past the limit.
+    pub(crate) fn charge(&mut self, steps: u64) {
+        self.spent = self.spent.saturating_add(steps);
+    }
+
+    /// The steps that remain.
+    pub fn left(&self) -> u64 {
+        self.budget.steps.saturating_sub(self.spent)
     }
 
     /// The steps so far.

@@ -1,1 +1,0 @@
-//! The `search` part of `partition`.
