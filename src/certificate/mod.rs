@@ -24,6 +24,9 @@ pub enum Certificate {
     /// The sharp constant of Lemma 4.2.
     Norm(norm::Norm),
 
+    /// Bounds on a formula's log Z, and the lemmas that rest on them.
+    Orthants(Box<orthants::Orthants>),
+
     /// A model of a formula, or a refutation.
     Solver(solver::Solver),
 }
@@ -34,6 +37,7 @@ impl Certificate {
         match self {
             Self::Integral(_) => "integral",
             Self::Norm(_) => "norm",
+            Self::Orthants(_) => "orthants",
             Self::Solver(_) => "solver",
         }
     }
@@ -41,6 +45,7 @@ impl Certificate {
     /// The formula that the statement is about, if there is one.
     pub fn formula(&self) -> Option<&Formula> {
         match self {
+            Self::Orthants(orthants) => Some(&orthants.formula),
             Self::Solver(solver) => Some(&solver.formula),
             _ => None,
         }

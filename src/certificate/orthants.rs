@@ -1,1 +1,99 @@
-//! The `orthants` part of `certificate`.
+//! The sum over orthants. Its rules are in `docs/partition.md`.
+
+use serde::{Deserialize, Serialize};
+
+use super::integral::Panels;
+use super::solver::Answer;
+use super::{Enclosure, Formula};
+
+/// States bounds on log Z for the 3-CNF form of a formula, and verdicts on the lemmas.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Orthants {
+    /// The clauses as read. The checker brings them into 3-CNF form itself.
+    pub formula: Formula,
+    /// The α of `log_z`.
+    pub alpha: String,
+    /// The β of `log_z`.
+    pub beta: String,
+    /// The stated bounds.
+    pub log_z: Enclosure,
+    /// The stated number of models.
+    pub models: Option<String>,
+    /// The stated verdicts.
+    pub lemmas: Vec<Lemma>,
+    /// The solver's answer for `formula`.
+    pub solver: Option<Answer>,
+    /// Every assignment up to some cost.
+    pub census: Option<Census>,
+    /// Assignments that bound Z from below.
+    pub witness: Option<Witness>,
+    /// The one-dimensional integrals that the bounds use.
+    pub wells: Vec<Well>,
+}
+
+/// States that a lemma's conclusion is true of the formula, or that it is false.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lemma {
+    /// `A.3`, `A.4`, `A.6` or `A.7`.
+    pub id: String,
+    /// The α that it is stated at.
+    pub alpha: String,
+    /// The β that it is stated at.
+    pub beta: String,
+    /// Whether it is true.
+    pub holds: bool,
+}
+
+/// A search for all the assignments whose cost, empty clauses apart, is at most `bound`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Census {
+    /// A violated clause of width k costs 4ᵏ.
+    pub bound: u64,
+    /// The search.
+    pub evidence: Evidence,
+}
+
+/// The form of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    /// A tree of case splits, with counts at its leaves.
+    Tree(String),
+    /// One count for each set of clauses within the bound, in lexicographic order.
+    Sets(Vec<Count>),
+    /// The solver's refutation, at bound zero.
+    Solver,
+}
+
+/// The assignments that violate exactly one set of clauses.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Count {
+    /// Clauses that follow by unit propagation, each ended by 0. `d K` drops the K-th.
+    pub lemmas: String,
+    /// The count; empty if the lemmas reach the empty clause.
+    pub steps: String,
+}
+
+/// All the assignments that extend some literals, which settle every clause.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Witness {
+    /// DIMACS literals of the 3-CNF form.
+    pub literals: Vec<i32>,
+}
+
+/// The weight exp(−t⁸ − β(1−t²)² − s(u − u²/2)), as a function of u = t − 1.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Well {
+    /// β.
+    pub beta: String,
+    /// s.
+    pub tilt: String,
+    /// From −1 to ∞, or from −r to r for a ball.
+    pub panels: Panels,
+}

@@ -32,6 +32,7 @@ pub fn verify(certificate: &Certificate) -> Result<String, Invalid> {
     match certificate {
         Certificate::Integral(integral) => integral::verify(integral),
         Certificate::Norm(norm) => norm::verify(norm),
+        Certificate::Orthants(orthants) => orthants::verify(orthants),
         Certificate::Solver(solver) => solver::verify(solver),
     }
 }

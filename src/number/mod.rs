@@ -10,6 +10,7 @@ mod elementary;
 mod enclosure;
 mod interval;
 mod simd;
+pub(crate) mod log_space;
 #[cfg(test)]
 mod tests;
 

@@ -155,11 +155,6 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The clauses that `var` is in.
-    pub(crate) fn degree(&self, var: crate::cnf::Var) -> usize {
-        [var.positive(), var.negative()].map(|lit| self.problem.occurrences(lit).len()).iter().sum()
-    }
-
     fn run_until(&mut self, is_done: impl Fn(&Census) -> bool, meter: &mut Meter) -> Result<(), Limit> {
         while !is_done(&self.census) {
             meter.budget().check_time()?;

@@ -1,1 +1,0 @@
-//! The `orthants` part of `checker`.

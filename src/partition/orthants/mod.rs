@@ -1,0 +1,168 @@
+//! Z as a sum over orthants: Z = Iⁿ Σᵥ W(v), where I is the mass of one well.
+//!
+//! The search lists the orthants of least cost, `weights` bounds each, and one more bound covers
+//! all the others. `docs/partition.md` has the inequalities.
+
+mod inventory;
+mod masses;
+mod refine;
+mod sampler;
+mod sides;
+#[cfg(test)]
+mod tests;
+mod weights;
+mod wells;
+
+use super::search::Search;
+use crate::budget::{Budget, Limit, Meter};
+use crate::certificate::orthants::{Orthants, Witness};
+use crate::certificate::{self, Certificate};
+use crate::cnf::Cnf;
+use crate::number::{Decimals, Enclosure, Interval, Natural, Rational};
+use crate::reduction::Parameters;
+pub(crate) use inventory::Inventory;
+pub(crate) use masses::{Masses, Terms};
+pub use sampler::{Envelope, Sampler};
+pub(crate) use sides::Sides;
+use weights::Weight;
+pub(crate) use weights::Weights;
+
+/// The share of Z below which unlisted orthants hardly move a mean or a verdict.
+pub(crate) const NEGLIGIBLE: f64 = 1e-7;
+
+/// An enclosure of log Z.
+#[derive(Clone, Debug)]
+pub struct Sum {
+    /// Both ends are finite.
+    pub log_z: Enclosure,
+    /// log I.
+    pub log_well: Enclosure,
+    /// The number of models, if the search counted them.
+    pub models: Option<Natural>,
+    /// The limit that ended the work early, if one did.
+    pub stopped: Option<Limit>,
+    /// Whether a sum over the models narrowed it. A certificate states the bound before that.
+    pub is_refined: bool,
+}
+
+/// Counts the models, then narrows log Z to `tolerance`, or as far as this method can.
+///
+/// ```
+/// use orthant::partition::{orthants, search::{Keep, Search}};
+/// use orthant::{budget::Budget, cnf::Formula, number::parse_rational, reduction::Parameters};
+///
+/// let (formula, budget) = (Formula::from_dimacs(3, [[1, 2, -3]]), Budget::unlimited());
+/// let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
+/// let tolerance = parse_rational("1e-5")?;
+/// let sum = orthants::log_z(&mut search, &Parameters::paper(3, 1), Some(&tolerance), &budget)?;
+/// assert!(sum.log_z.is_within(&tolerance) && sum.log_z.decimals().lo.starts_with("-16.52882"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn log_z(
+    search: &mut Search,
+    parameters: &Parameters,
+    tolerance: Option<&Rational>,
+    budget: &Budget,
+) -> Result<Sum, Limit> {
+    let mut meter = budget.meter();
+    let uncounted = search.count(&mut meter).err();
+    let Narrowed { terms, stopped, is_refined } = narrow_to(search, parameters, tolerance, &mut meter)?;
+    let (log_z, log_well) = (terms.masses.log_z(), terms.masses.log_well);
+    let models = search.census().models();
+    Ok(Sum { log_z, log_well, models, stopped: uncounted.or(stopped), is_refined })
+}
+
+pub(crate) struct Narrowed {
+    pub terms: Terms,
+    pub stopped: Option<Limit>,
+    pub is_refined: bool,
+}
+
+/// Lists more orthants, then visits the models, until log Z is within `tolerance`.
+pub(crate) fn narrow_to(
+    search: &mut Search,
+    parameters: &Parameters,
+    tolerance: Option<&Rational>,
+    meter: &mut Meter,
+) -> Result<Narrowed, Limit> {
+    let is_met = |terms: &Terms| tolerance.is_none_or(|width| terms.masses.log_z().is_within(width));
+    let negligible = tolerance.map_or(0.0, |width| Interval::from(width).hi().min(1.0) / 64.0);
+    let (mut terms, mut stopped) = narrow(search, parameters, negligible, is_met, meter)?;
+    let mut is_refined = false;
+    if stopped.is_none() && !is_met(&terms) {
+        let mass = refine::satisfying_mass(search.formula(), search.census(), &terms.weights, meter);
+        if let Ok(Some(mass)) = &mass {
+            terms.masses.narrow_satisfying(mass);
+            is_refined = true;
+        }
+        stopped = mass.err();
+    }
+    Ok(Narrowed { terms, stopped, is_refined })
+}
+
+/// Lists more orthants until the terms are enough, or the unlisted share of them is `negligible`.
+pub(crate) fn narrow(
+    search: &mut Search,
+    parameters: &Parameters,
+    negligible: f64,
+    is_enough: impl Fn(&Terms) -> bool,
+    meter: &mut Meter,
+) -> Result<(Terms, Option<Limit>), Limit> {
+    let mut stopped = None;
+    loop {
+        let terms = Terms::new(&Inventory::of(search), parameters)?;
+        if is_enough(&terms) || terms.unlisted_share() <= negligible {
+            return Ok((terms, None));
+        } else if stopped.is_some() {
+            return Ok((terms, stopped));
+        }
+        stopped = search.deepen(meter).err();
+    }
+}
+
+/// Enclosures of the mean.
+#[derive(Clone, Debug)]
+pub struct Means {
+    /// E xᵢ for each variable. Ends may be infinite where little is known of Z.
+    pub means: Vec<Enclosure>,
+    /// The limit that ended the work early, if one did.
+    pub stopped: Option<Limit>,
+}
+
+/// Encloses each E xᵢ as narrowly as this method can.
+pub fn means(search: &mut Search, parameters: &Parameters, budget: &Budget) -> Result<Means, Limit> {
+    let (terms, stopped) = narrow(search, parameters, NEGLIGIBLE, |_| false, &mut budget.meter())?;
+    Ok(Means { means: Sides::new(&Inventory::of(search), &terms).means(), stopped })
+}
+
+/// A certificate of log Z from all that `search` has found about the 3-CNF form of `cnf`.
+///
+/// # Panics
+/// Unless the search was made with [`super::search::Keep::Proof`].
+pub fn certificate(cnf: &Cnf, search: &Search, parameters: &Parameters) -> Result<Certificate, Limit> {
+    Ok(Certificate::Orthants(Box::new(statement(cnf, search, parameters)?)))
+}
+
+pub(crate) fn statement(cnf: &Cnf, search: &Search, parameters: &Parameters) -> Result<Orthants, Limit> {
+    let terms = Terms::new(&Inventory::of(search), parameters)?;
+    let (census, evidence) = (search.census(), search.census().to_certificate());
+    assert!(evidence.is_some() || !census.is_counted(), "the search has kept no proof");
+    let witness = census.witness.as_ref().map(|witness| {
+        let literals = witness.assignment.literals();
+        let fixed = literals.filter(|lit| witness.free.binary_search(&lit.var()).is_err());
+        Witness { literals: fixed.map(|lit| lit.to_dimacs()).collect() }
+    });
+    let Decimals { lo, hi } = terms.masses.log_z().decimals();
+    Ok(Orthants {
+        formula: certificate::Formula { variables: cnf.variables() as u32, clauses: cnf.to_dimacs() },
+        alpha: parameters.alpha.to_string(),
+        beta: parameters.beta.to_string(),
+        log_z: certificate::Enclosure { lo, hi },
+        models: census.models().map(|models| models.to_string()),
+        lemmas: Vec::new(),
+        solver: None,
+        census: evidence,
+        witness,
+        wells: terms.weights.to_certificate(),
+    })
+}
