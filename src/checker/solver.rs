@@ -3,23 +3,29 @@
 use std::collections::HashSet;
 
 use super::{Invalid, ensure, lrat};
+use crate::certificate::Formula;
 use crate::certificate::solver::{Answer, Solver};
 
 /// Accepts a model that satisfies every clause, or a refutation.
 pub fn verify(certificate: &Solver) -> Result<String, Invalid> {
     let formula = &certificate.formula;
     super::well_formed(formula)?;
-    let verdict = match &certificate.answer {
-        Answer::Model(model) => satisfies(model, &formula.clauses).map(|()| "satisfiable"),
-        Answer::Lrat(proof) => {
-            lrat::check(&formula.clauses, proof.as_bytes()).map(|()| "unsatisfiable")
-        }
-    }?;
+    let verdict = verdict(formula, &certificate.answer)?;
     Ok(format!(
         "the formula of {} variables and {} clauses is {verdict}",
         formula.variables,
         formula.clauses.len()
     ))
+}
+
+/// The word for what `answer` shows about a well-formed formula.
+pub(super) fn verdict(formula: &Formula, answer: &Answer) -> Result<&'static str, Invalid> {
+    match answer {
+        Answer::Model(model) => satisfies(model, &formula.clauses).map(|()| "satisfiable"),
+        Answer::Lrat(proof) => {
+            lrat::check(&formula.clauses, proof.as_bytes()).map(|()| "unsatisfiable")
+        }
+    }
 }
 
 fn satisfies(model: &[i32], clauses: &[Vec<i32>]) -> Result<(), Invalid> {
@@ -39,7 +45,6 @@ fn satisfies(model: &[i32], clauses: &[Vec<i32>]) -> Result<(), Invalid> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::certificate::Formula;
 
     fn run(clauses: &[&[i32]], answer: Answer) -> Result<String, String> {
         let formula = Formula {
