@@ -51,12 +51,21 @@ impl Lemma {
     }
 
     /// The claim, given its logarithmic slack. That is `None` where the lemma does not apply.
-    pub(super) fn claim(self, formula: &Formula, at: &Parameters, slack: Option<&Enclosure>) -> Claim {
+    pub(super) fn claim(
+        self,
+        formula: &Formula,
+        at: &Parameters,
+        slack: Option<&Enclosure>,
+    ) -> Claim {
         let claim = Claim::new(self.id(), slack.map_or(Verdict::NotApplicable, verdict));
         Claim {
             alpha: Some(at.alpha.clone()),
             beta: Some(at.beta.clone()),
-            hypotheses_met: self.hypotheses().are_met(at, formula.variables(), formula.clauses().len()),
+            hypotheses_met: self.hypotheses().are_met(
+                at,
+                formula.variables(),
+                formula.clauses().len(),
+            ),
             ..slack.into_iter().fold(claim, Claim::with_log_slack)
         }
     }
@@ -139,8 +148,10 @@ pub(super) fn mean_points_to_the_model(masses: &Masses) -> Enclosure {
     }
     let Some(own) = masses.satisfying.as_ref().map(Enclosure::lower) else { return unknown() };
     let radius = ((exact(10) - &own - &masses.log_well) / &masses.beta).to_interval().abs().sqrt();
-    let pull = (Interval::ONE - radius.expect("it is not negative")) * (Interval::ONE - Interval::point(-10.0).exp());
-    let relative = |log: &Option<Enclosure>| log.iter().map(|log| ratio(log, &own)).sum::<Interval>();
+    let pull = (Interval::ONE - radius.expect("it is not negative"))
+        * (Interval::ONE - Interval::point(-10.0).exp());
+    let relative =
+        |log: &Option<Enclosure>| log.iter().map(|log| ratio(log, &own)).sum::<Interval>();
     let least = (pull - relative(&masses.reach)) / (Interval::ONE + relative(&masses.violating));
 
     // With f = exp(−αH) and z = E f ≤ 1: E xf = E x(f − 1) ≤ √(E x²·(1 − z)), and E x² < 1.

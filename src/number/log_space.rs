@@ -57,7 +57,9 @@ pub fn ratio(log: &Enclosure, log_divisor: &Enclosure) -> Interval {
 }
 
 /// The logarithm of the sum; `None` for no terms.
-pub fn sum<'a>(logs: impl IntoIterator<Item = &'a Enclosure, IntoIter: Clone>) -> Option<Enclosure> {
+pub fn sum<'a>(
+    logs: impl IntoIterator<Item = &'a Enclosure, IntoIter: Clone>,
+) -> Option<Enclosure> {
     let logs = logs.into_iter();
     let largest = logs.clone().cloned().reduce(|a, b| a.max(&b))?;
     let at_end = |end: fn(&Enclosure) -> Enclosure| {

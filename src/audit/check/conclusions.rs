@@ -62,7 +62,11 @@ impl Conclusions {
             Some(lemmas::balls_and_orthants(&mut for_balls, is_satisfiable)?),
             half,
             separation,
-            by_means.or(census.has_unique_model().or(facts.has_unique_model).is_none().then(unknown)),
+            by_means.or(census
+                .has_unique_model()
+                .or(facts.has_unique_model)
+                .is_none()
+                .then(unknown)),
         ];
         let claim = |i: usize| LEMMAS[i].claim(formula, &at[i], slacks[i].as_ref());
         let claims: Vec<_> = (0..LEMMAS.len()).map(claim).collect();
@@ -107,7 +111,11 @@ fn is_settled(terms: &Terms, masses: &Masses, is_satisfiable: Option<bool>) -> b
 }
 
 /// The slack of A.7: in closed form if that decides it, or else from each variable's mean.
-fn means_slack(search: &mut Search, at: &Parameters, meter: &mut Meter) -> Result<Enclosure, Limit> {
+fn means_slack(
+    search: &mut Search,
+    at: &Parameters,
+    meter: &mut Meter,
+) -> Result<Enclosure, Limit> {
     let closed = |terms: &Terms| lemmas::mean_points_to_the_model(&terms.masses);
     let is_decided = |terms: &Terms| verdict(&closed(terms)) != Verdict::Undecided;
     let (terms, _) = orthants::narrow(search, at, NEGLIGIBLE, is_decided, meter)?;
@@ -131,7 +139,8 @@ fn certify(
     let mut statement = orthants::statement(cnf, search, &at[1])?;
     let mut for_balls = Weights::new(inventory.shape, &at[0])?;
     let balls = lemmas::balls_and_orthants(&mut for_balls, census.is_satisfiable())?;
-    let [half, separation] = slacks(&Terms::new(&inventory, &at[1])?.masses, census.is_satisfiable());
+    let [half, separation] =
+        slacks(&Terms::new(&inventory, &at[1])?.masses, census.is_satisfiable());
     let is_unique = census.models().is_some_and(|models| models == 1);
     let for_means = is_unique.then(|| Terms::new(&inventory, &at[3])).transpose()?;
     let mean = for_means.as_ref().map(|terms| lemmas::mean_points_to_the_model(&terms.masses));
@@ -149,7 +158,8 @@ fn certify(
         }
     }
     for weights in [&for_balls].into_iter().chain(for_means.as_ref().map(|terms| &terms.weights)) {
-        let new = weights.to_certificate().into_iter().filter(|well| !statement.wells.contains(well));
+        let new =
+            weights.to_certificate().into_iter().filter(|well| !statement.wells.contains(well));
         statement.wells.extend(new.collect::<Vec<_>>());
     }
     let printed = partition.log_z.decimals();

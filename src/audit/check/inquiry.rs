@@ -35,7 +35,8 @@ impl<'a> Inquiry<'a> {
         let keep = if self.options.certify { Keep::Proof } else { Keep::Orthants };
         let mut search = Search::new(formula, keep, self.budget)?;
         let first_try = self.budget.with_steps(STEPS_BEFORE_THE_SOLVER);
-        let independent = search.decide(&mut first_try.meter()).is_ok() || !self.lean_on_solver(&mut search)?;
+        let independent =
+            search.decide(&mut first_try.meter()).is_ok() || !self.lean_on_solver(&mut search)?;
 
         _ = search.settle(&mut first_try.meter());
         let mut has_unique_model = search.census().has_unique_model();

@@ -136,7 +136,9 @@ impl Check {
         self.partition.as_ref().is_some_and(|Partition { verdict, models, .. }| {
             let has_model = models.as_ref().map(|models| *models > 0);
             match self.solver_verdict() {
-                Satisfiability::Sat => *verdict == Satisfiability::Unsat || has_model == Some(false),
+                Satisfiability::Sat => {
+                    *verdict == Satisfiability::Unsat || has_model == Some(false)
+                }
                 Satisfiability::Unsat => *verdict == Satisfiability::Sat || has_model == Some(true),
                 Satisfiability::Unknown => false,
             }
@@ -167,8 +169,14 @@ pub enum Error {
 /// assert_eq!(audit.partition.unwrap().verdict, Satisfiability::Sat);
 /// # Ok::<(), orthant::audit::check::Error>(())
 /// ```
-pub fn check(cnf: &Cnf, formula: &Formula, options: &Options, budget: &Budget) -> Result<Check, Error> {
-    let parameters = options.chosen.or(Parameters::paper(formula.variables(), formula.clauses().len()));
+pub fn check(
+    cnf: &Cnf,
+    formula: &Formula,
+    options: &Options,
+    budget: &Budget,
+) -> Result<Check, Error> {
+    let parameters =
+        options.chosen.or(Parameters::paper(formula.variables(), formula.clauses().len()));
     let mut algebra = algebra::check(formula, &parameters, options.polynomial, budget);
     let mut inquiry = Inquiry::new(cnf, options, budget);
     let is_the_reduction = options.polynomial.is_none() || algebra.roots.verdict == Verdict::Holds;

@@ -32,7 +32,9 @@ impl Listing {
             match evidence {
                 Evidence::Tree(text) => {
                     let mut words = Words::new(text);
-                    listing.tree(form, *bound, &mut words).at(|| format!("tree, word {}", words.read))
+                    listing
+                        .tree(form, *bound, &mut words)
+                        .at(|| format!("tree, word {}", words.read))
                 }
                 Evidence::Sets(counts) => listing.sets(form, *bound, counts),
                 Evidence::Solver => {
@@ -41,7 +43,8 @@ impl Listing {
                     ensure(covers, || "the solver's answer does not cover the bound".into())
                 }
             }?;
-            let is_whole = listing.groups.values().sum::<BigUint>().bits() > form.occurring() as u64;
+            let is_whole =
+                listing.groups.values().sum::<BigUint>().bits() > form.occurring() as u64;
             listing.unlisted_cost = if is_whole { None } else { form.next_cost(*bound) };
         }
         let witness = certificate.witness.as_ref().map(|witness| settle(form, witness));
@@ -69,7 +72,8 @@ impl Listing {
                     continue;
                 }
                 "c" => {
-                    let is_hard = (0..form.clauses.len()).all(|id| state.is_hard(id) || !state.is_open(id));
+                    let is_hard =
+                        (0..form.clauses.len()).all(|id| state.is_hard(id) || !state.is_open(id));
                     ensure(is_hard, || "an open clause may still be violated".into())?;
                     let count = count(form, &mut state, words, &[])?;
                     self.add(state.violated.clone(), count);
@@ -107,13 +111,16 @@ fn after(form: &Form, bound: u64, mut set: Vec<usize>) -> Option<Vec<usize>> {
 
 /// The number of assignments that violate exactly `set`.
 fn violating(form: &Form, set: &[usize], given: &Count) -> Result<BigUint, Invalid> {
-    let kept = (0..form.clauses.len()).filter(|id| !set.contains(id)).map(|id| form.clauses[id].clone());
+    let kept =
+        (0..form.clauses.len()).filter(|id| !set.contains(id)).map(|id| form.clauses[id].clone());
     let negated = set.iter().flat_map(|&id| &form.clauses[id]).map(|lit| vec![lit ^ 1]);
     let clauses: Vec<_> = kept.chain(negated).collect();
     let mut words = Words::new(&given.steps);
     let found = match lemmas::derive(form, &clauses, &given.lemmas)? {
         None => Ok(BigUint::zero()),
-        Some(lemmas) => count(form, &mut State::new(form.occurring(), &clauses, 0), &mut words, &lemmas),
+        Some(lemmas) => {
+            count(form, &mut State::new(form.occurring(), &clauses, 0), &mut words, &lemmas)
+        }
     };
     found.and_then(|count| words.finish().map(|()| count)).at(|| format!("word {}", words.read))
 }
@@ -122,7 +129,9 @@ fn settle(form: &Form, witness: &Witness) -> Result<(Vec<usize>, u64), Invalid> 
     let mut is_true = vec![false; 2 * form.occurring()];
     for &number in &witness.literals {
         let lit = form.literal(number.into())?;
-        ensure(!is_true[lit] && !is_true[lit ^ 1], || format!("the variable of {number} is given twice"))?;
+        ensure(!is_true[lit] && !is_true[lit ^ 1], || {
+            format!("the variable of {number} is given twice")
+        })?;
         is_true[lit] = true;
     }
     let holds = |id: usize| form.clauses[id].iter().any(|&lit| is_true[lit]);

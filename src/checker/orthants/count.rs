@@ -30,14 +30,24 @@ struct Counter<'a, 'clauses, 'text> {
 }
 
 /// The number of ways to extend `state` to all n variables without violating another clause.
-pub fn count(form: &Form, state: &mut State, words: &mut Words, lemmas: &[Vec<Lit>]) -> Result<BigUint, Invalid> {
+pub fn count(
+    form: &Form,
+    state: &mut State,
+    words: &mut Words,
+    lemmas: &[Vec<Lit>],
+) -> Result<BigUint, Invalid> {
     let everything: Vec<_> = (0..form.occurring()).collect();
     let mut counter = Counter { form, state, words, lemmas, known: HashMap::new() };
     counter.product(&everything, None, 0)
 }
 
 impl Counter<'_, '_, '_> {
-    fn product(&mut self, scope: &[usize], decision: Option<Lit>, depth: usize) -> Result<BigUint, Invalid> {
+    fn product(
+        &mut self,
+        scope: &[usize],
+        decision: Option<Lit>,
+        depth: usize,
+    ) -> Result<BigUint, Invalid> {
         ensure(depth <= MAX_DEPTH, || format!("components are nested more than {MAX_DEPTH} deep"))?;
         let mark = self.state.mark();
         decision.into_iter().for_each(|lit| self.state.assign(lit));
@@ -57,7 +67,8 @@ impl Counter<'_, '_, '_> {
     }
 
     fn imply(&mut self, scope: &[usize]) -> Result<(), Invalid> {
-        let (lit, number) = (self.form.literal(self.words.number()?)?, self.words.number::<usize>()?);
+        let (lit, number) =
+            (self.form.literal(self.words.number()?)?, self.words.number::<usize>()?);
         let lemma = self.lemmas.get(number.wrapping_sub(1));
         let lemma = lemma.ok_or_else(|| Invalid::new(format!("there is no lemma {number}")))?;
         let is_in_scope = self.state.is_free(lit) && scope.binary_search(&(lit / 2)).is_ok();
@@ -76,20 +87,27 @@ impl Counter<'_, '_, '_> {
             let lit = self.form.literal(self.words.number()?)?;
             let is_new = self.state.is_free(lit) && !covered.contains(&(lit / 2));
             let is_in_scope = is_new && scope.binary_search(&(lit / 2)).is_ok();
-            ensure(is_in_scope, || "the variable is not in a component that is still to count".into())?;
+            ensure(is_in_scope, || {
+                "the variable is not in a component that is still to count".into()
+            })?;
             let component = self.component(lit / 2);
             covered.extend(component.variables.iter().copied());
             let mut case = |decision| self.product(&component.variables, decision, depth + 1);
             let factor = match rule {
                 "b" => case(Some(lit))? + case(Some(lit ^ 1))?,
                 "f" => case(None)?,
-                "h" => self.known.get(&component).cloned().ok_or_else(|| Invalid::new("this component has not been counted"))?,
+                "h" => self
+                    .known
+                    .get(&component)
+                    .cloned()
+                    .ok_or_else(|| Invalid::new("this component has not been counted"))?,
                 _ => return Err(Invalid::new(format!("unknown rule {rule:.20}"))),
             };
             count *= &factor;
             self.known.insert(component, factor);
         }
-        let rest = scope.iter().filter(|&var| self.state.is_free(2 * var) && !covered.contains(var));
+        let rest =
+            scope.iter().filter(|&var| self.state.is_free(2 * var) && !covered.contains(var));
         let is_loose = rest.clone().all(|&var| self.open_clauses(var).next().is_none());
         ensure(is_loose || count.is_zero(), || "a component is left out".into())?;
         Ok(count << rest.count())
@@ -101,7 +119,8 @@ impl Counter<'_, '_, '_> {
     }
 
     fn component(&self, start: usize) -> Component {
-        let (mut variables, mut clauses, mut reached) = (vec![start], Vec::new(), HashSet::from([start]));
+        let (mut variables, mut clauses, mut reached) =
+            (vec![start], Vec::new(), HashSet::from([start]));
         let mut next = 0;
         while let Some(&var) = variables.get(next) {
             next += 1;

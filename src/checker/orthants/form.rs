@@ -26,10 +26,12 @@ pub fn cost(clause: &[Lit]) -> u64 {
 impl Form {
     pub fn of(formula: &Formula) -> Self {
         let variables = formula.variables.into();
-        let mut form = Self { variables, clauses: Vec::new(), widths: [0; 4], places: HashMap::new() };
+        let mut form =
+            Self { variables, clauses: Vec::new(), widths: [0; 4], places: HashMap::new() };
         for clause in &formula.clauses {
             let mut seen = HashSet::new();
-            let mut set: Vec<_> = clause.iter().map(|&l| i64::from(l)).filter(|&l| seen.insert(l)).collect();
+            let mut set: Vec<_> =
+                clause.iter().map(|&l| i64::from(l)).filter(|&l| seen.insert(l)).collect();
             if set.iter().any(|literal| seen.contains(&-literal)) {
                 continue;
             }
@@ -37,7 +39,9 @@ impl Form {
             for i in 0..surplus {
                 form.variables += 1;
                 let (a, b, y) = (set[i], set[i + 1], form.variables as i64);
-                [&[-y, a, b][..], &[y, -a], &[y, -b]].into_iter().for_each(|clause| form.push(clause));
+                [&[-y, a, b][..], &[y, -a], &[y, -b]]
+                    .into_iter()
+                    .for_each(|clause| form.push(clause));
                 set[i + 1] = y;
             }
             form.push(&set[surplus..]);
@@ -49,7 +53,8 @@ impl Form {
         self.widths[clause.len()] += 1;
         let mut place = |literal: &i64| {
             let next = self.places.len();
-            2 * *self.places.entry(literal.unsigned_abs()).or_insert(next) + usize::from(*literal < 0)
+            2 * *self.places.entry(literal.unsigned_abs()).or_insert(next)
+                + usize::from(*literal < 0)
         };
         let clause: Vec<_> = clause.iter().map(&mut place).collect();
         self.clauses.extend((!clause.is_empty()).then_some(clause));
@@ -70,7 +75,8 @@ impl Form {
     pub fn next_cost(&self, bound: u64) -> Option<u64> {
         let [_, units, binary, ternary] = self.widths;
         let ternaries = (0..=ternary.min(bound / 64 + 1)).map(|count| 64 * count);
-        let sums = ternaries.flat_map(|sum| (0..=binary.min(bound / 16 + 1)).map(move |b| sum + 16 * b));
+        let sums =
+            ternaries.flat_map(|sum| (0..=binary.min(bound / 16 + 1)).map(move |b| sum + 16 * b));
         let topped_up = sums.filter_map(|sum| {
             let needed = if sum > bound { 0 } else { (bound - sum) / 4 + 1 };
             (needed <= units).then(|| sum + 4 * needed)

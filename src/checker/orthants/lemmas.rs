@@ -4,24 +4,41 @@ use super::form::{Form, Lit, Words};
 use crate::checker::{Context, Invalid, ensure};
 
 /// The lemmas in order, or `None` if they reach the empty clause.
-pub fn derive(form: &Form, clauses: &[Vec<Lit>], text: &str) -> Result<Option<Vec<Vec<Lit>>>, Invalid> {
+pub fn derive(
+    form: &Form,
+    clauses: &[Vec<Lit>],
+    text: &str,
+) -> Result<Option<Vec<Vec<Lit>>>, Invalid> {
     let literals = 2 * form.occurring();
-    let mut known = Known { watches: vec![Vec::new(); literals], is_true: vec![false; literals], ..Known::default() };
+    let mut known = Known {
+        watches: vec![Vec::new(); literals],
+        is_true: vec![false; literals],
+        ..Known::default()
+    };
     clauses.iter().for_each(|clause| known.add(clause.clone()));
     let (mut words, mut lemmas) = (Words::new(text), Vec::new());
     while words.peek().is_some() {
         let number = lemmas.len() + 1;
         if words.skip("d") {
             let dropped: usize = words.number()?;
-            ensure((1..number).contains(&dropped), || format!("there is no lemma {dropped} to drop"))?;
+            ensure((1..number).contains(&dropped), || {
+                format!("there is no lemma {dropped} to drop")
+            })?;
             known.clauses[clauses.len() + dropped - 1].clear();
             continue;
         }
         let mut lemma = Vec::new();
         while !words.skip("0") {
-            lemma.push(words.number().and_then(|lit| form.literal(lit)).at(|| format!("lemma {number}"))?);
+            lemma.push(
+                words
+                    .number()
+                    .and_then(|lit| form.literal(lit))
+                    .at(|| format!("lemma {number}"))?,
+            );
         }
-        ensure(known.implies(&lemma), || format!("lemma {number} does not follow by unit propagation"))?;
+        ensure(known.implies(&lemma), || {
+            format!("lemma {number} does not follow by unit propagation")
+        })?;
         known.add(lemma.clone());
         lemmas.push(lemma);
     }
@@ -46,7 +63,8 @@ impl Known {
         if let [first, second, ..] = clause[..] {
             [first, second].into_iter().for_each(|lit| self.watches[lit].push(self.clauses.len()));
         } else {
-            self.is_refuted = self.is_refuted || !clause.first().is_some_and(|&unit| self.assign(unit));
+            self.is_refuted =
+                self.is_refuted || !clause.first().is_some_and(|&unit| self.assign(unit));
         }
         self.clauses.push(clause);
     }

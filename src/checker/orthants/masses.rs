@@ -64,7 +64,14 @@ impl<'a> Scale<'a> {
         ensure(exact_alpha.is_positive(), || "α is not positive".into())?;
         let plain = wells.tilted(&beta, Rational::zero());
         let plain = plain.ok_or_else(|| Invalid::new("there is no well for this β"))?;
-        Ok(Self { form, wells, beta, alpha: precision().rational(&exact_alpha), exact_alpha, plain })
+        Ok(Self {
+            form,
+            wells,
+            beta,
+            alpha: precision().rational(&exact_alpha),
+            exact_alpha,
+            plain,
+        })
     }
 
     fn tilted(&self, load: u64) -> Option<&Well> {
@@ -82,14 +89,24 @@ impl<'a> Scale<'a> {
     }
 
     /// A lower bound and an envelope for an orthant with these loads on its violated clauses.
-    fn orthant(&self, (clauses, loads): &Loads, degree: u64) -> Result<(Interval, Envelope), Invalid> {
+    fn orthant(
+        &self,
+        (clauses, loads): &Loads,
+        degree: u64,
+    ) -> Result<(Interval, Envelope), Invalid> {
         let plain = self.plain;
         let satisfied = self.over_clauses(&plain.near, &plain.far);
-        let mean = clauses.iter().fold(satisfied.clone(), |sum, c| sum + plain.far.powi(c.len() as u64));
+        let mean =
+            clauses.iter().fold(satisfied.clone(), |sum, c| sum + plain.far.powi(c.len() as u64));
         let least = self.exponent(mean);
-        let envelope = Envelope { log: self.exponent(int(clauses.len() as u64)), spread: plain.near.abs().sqrt()? };
+        let envelope = Envelope {
+            log: self.exponent(int(clauses.len() as u64)),
+            spread: plain.near.abs().sqrt()?,
+        };
         let wells = loads.iter().map(|&load| Some((load, self.tilted(load)?)));
-        let Some(wells) = wells.collect::<Option<BTreeMap<_, _>>>() else { return Ok((least, envelope)) };
+        let Some(wells) = wells.collect::<Option<BTreeMap<_, _>>>() else {
+            return Ok((least, envelope));
+        };
 
         let (mut log_mass, mut mean) = (int(0), satisfied);
         let (mut near, mut far) = (plain.near.clone(), plain.far.clone());
@@ -105,7 +122,8 @@ impl<'a> Scale<'a> {
             mean = mean + clause.iter().fold(int(1), |product, load| product * &wells[load].far);
             floor += 4u64.pow(clause.len() as u32);
         }
-        let tilted = Envelope { log: self.exponent(int(floor)) + &log_mass, spread: near.abs().sqrt()? };
+        let tilted =
+            Envelope { log: self.exponent(int(floor)) + &log_mass, spread: near.abs().sqrt()? };
         Ok((least.max(&(self.exponent(mean) + log_mass)), envelope.or(tilted)))
     }
 
@@ -115,7 +133,8 @@ impl<'a> Scale<'a> {
         let log = self.exponent(int(least.div_ceil(dearest)));
         let plain = Envelope { log, spread: self.plain.near.abs().sqrt()? };
         let Some(well) = self.tilted(least) else { return Ok(plain) };
-        let log = self.exponent(int(least)) + int(3) * (&well.log_mass - &self.plain.log_mass).max(&int(0));
+        let log = self.exponent(int(least))
+            + int(3) * (&well.log_mass - &self.plain.log_mass).max(&int(0));
         Ok(plain.or(Envelope { log, spread: well.near.max(&self.plain.near).abs().sqrt()? }))
     }
 
@@ -129,13 +148,19 @@ impl<'a> Scale<'a> {
             *classes.entry(loads(form, violated)).or_default() += count;
         }
 
-        let (mut satisfying, mut violating, mut reach) = (Mass::default(), Mass::default(), Vec::new());
-        let mut add = |is_free_of_cost: bool, least: Option<Interval>, most: Option<Envelope>, count: &Interval| {
+        let (mut satisfying, mut violating, mut reach) =
+            (Mass::default(), Mass::default(), Vec::new());
+        let mut add = |is_free_of_cost: bool,
+                       least: Option<Interval>,
+                       most: Option<Envelope>,
+                       count: &Interval| {
             let is_model = is_free_of_cost && form.widths[0] == 0;
             let mass = if is_model { &mut satisfying } else { &mut violating };
             mass.below.extend(least.map(|log| log + count));
             mass.above.extend(most.as_ref().map(|envelope| &envelope.log + count));
-            reach.extend(most.filter(|_| !is_model).map(|envelope| envelope.log + envelope.spread + count));
+            reach.extend(
+                most.filter(|_| !is_model).map(|envelope| envelope.log + envelope.spread + count),
+            );
         };
         let unused = log_power_of_two(form.variables - form.occurring() as u64)?;
         for (loads, count) in classes {
@@ -186,6 +211,7 @@ fn loads(form: &Form, violated: &[usize]) -> Loads {
     for clause in clauses.clone() {
         clause.iter().for_each(|lit| *loads.entry(lit / 2).or_default() += cost(clause));
     }
-    let by_clause = sorted(clauses.map(|clause| sorted(clause.iter().map(|lit| loads[&(lit / 2)]))));
+    let by_clause =
+        sorted(clauses.map(|clause| sorted(clause.iter().map(|lit| loads[&(lit / 2)]))));
     (by_clause, sorted(loads.into_values()))
 }

@@ -45,11 +45,13 @@ pub fn verify(certificate: &Orthants) -> Result<String, Invalid> {
         parameters(alpha, beta)?,
     );
 
-    let (count, unused) = (count_of_models(&form, &listing), form.variables - form.occurring() as u64);
+    let (count, unused) =
+        (count_of_models(&form, &listing), form.variables - form.occurring() as u64);
     if let Some(stated) = &certificate.models {
         let count = count.as_ref().ok_or_else(|| Invalid::new("the models are not counted"))?;
         // The length is looked at first, since 2^unused may be too large to write down.
-        let is_right = (count.is_zero() || unused <= 4 * stated.len() as u64) && (count << unused).to_string() == *stated;
+        let is_right = (count.is_zero() || unused <= 4 * stated.len() as u64)
+            && (count << unused).to_string() == *stated;
         ensure(is_right, || "the replay gives another number of models".into())?;
         statement += &format!("; its number of models is {stated}");
     }
@@ -67,7 +69,8 @@ pub fn verify(certificate: &Orthants) -> Result<String, Invalid> {
         statement += &format!("; the conclusion of Lemma {} {verdict} at {at}", lemma.id);
     }
     if let Some(verdict) = answer {
-        let is_relied_on = certificate.census.as_ref().is_some_and(|c| c.evidence == Evidence::Solver);
+        let is_relied_on =
+            certificate.census.as_ref().is_some_and(|c| c.evidence == Evidence::Solver);
         let role = if is_relied_on { ", which the bounds rest on," } else { "" };
         statement += &format!("; the solver's answer{role} shows that it is {verdict}");
     }
@@ -83,5 +86,6 @@ fn count_of_models(form: &Form, listing: &Listing) -> Option<BigUint> {
     if form.widths[0] > 0 {
         return Some(BigUint::zero());
     }
-    (listing.unlisted_cost != Some(0)).then(|| listing.groups.get(&vec![]).cloned().unwrap_or_default())
+    (listing.unlisted_cost != Some(0))
+        .then(|| listing.groups.get(&vec![]).cloned().unwrap_or_default())
 }

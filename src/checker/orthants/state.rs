@@ -26,7 +26,8 @@ impl<'a> State<'a> {
         }
         let (is_true, is_violated) = (vec![false; 2 * variables], vec![false; clauses.len()]);
         let (trail, violated) = Default::default();
-        let mut state = Self { clauses, occurrences, is_true, trail, is_violated, violated, cost: 0, bound };
+        let mut state =
+            Self { clauses, occurrences, is_true, trail, is_violated, violated, cost: 0, bound };
         state.propagate(0, true);
         state
     }
@@ -73,7 +74,8 @@ impl<'a> State<'a> {
                 (0..self.clauses.len()).for_each(|id| self.look_at(id));
             } else {
                 let falsified = self.trail[next] ^ 1;
-                (0..self.occurrences[falsified].len()).for_each(|i| self.look_at(self.occurrences[falsified][i]));
+                (0..self.occurrences[falsified].len())
+                    .for_each(|i| self.look_at(self.occurrences[falsified][i]));
                 next += 1;
             }
             look_at_all = self.cost > before;

@@ -31,7 +31,8 @@ pub struct Wells(BTreeMap<(Rational, Rational, Option<Rational>), Well>);
 
 impl Wells {
     pub fn integrate(given: &[format::Well]) -> Result<Self, Invalid> {
-        let each = (1u64..).zip(given).map(|(number, well)| entry(well).at(|| format!("well {number}")));
+        let each =
+            (1u64..).zip(given).map(|(number, well)| entry(well).at(|| format!("well {number}")));
         Ok(Self(each.collect::<Result<_, _>>()?))
     }
 
@@ -41,7 +42,8 @@ impl Wells {
 
     /// Each cut of the plain well, with its radius.
     pub fn balls(&self, beta: &Rational) -> impl Iterator<Item = (&Rational, &Well)> {
-        let plain = self.0.iter().filter(move |((depth, tilt, _), _)| depth == beta && tilt.is_zero());
+        let plain =
+            self.0.iter().filter(move |((depth, tilt, _), _)| depth == beta && tilt.is_zero());
         plain.filter_map(|((_, _, radius), well)| Some((radius.as_ref()?, well)))
     }
 }

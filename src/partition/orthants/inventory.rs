@@ -44,8 +44,12 @@ impl<'a> Inventory<'a> {
             let mut totals = vec![Natural::ZERO; self.shape.variables];
             class.groups.iter().for_each(|group| self.census.add_marginals(group, &mut totals));
             let whole = Enclosure::exact(&class.count, 64);
-            let share = |part: Natural| (Enclosure::exact(Rational::from(part), 64) / &whole).to_interval();
-            totals.into_iter().map(|total| [total.clone(), &class.count - total].map(share)).collect()
+            let share =
+                |part: Natural| (Enclosure::exact(Rational::from(part), 64) / &whole).to_interval();
+            totals
+                .into_iter()
+                .map(|total| [total.clone(), &class.count - total].map(share))
+                .collect()
         })
     }
 }

@@ -37,7 +37,8 @@ impl Terms {
         let Inventory { shape, census, classes } = inventory;
         let mut weights = Weights::new(*shape, parameters)?;
         let all = power_of_two(shape.variables);
-        let times = |weight: Weight, count: &Enclosure| Weight { log: weight.log + count, ..weight };
+        let times =
+            |weight: Weight, count: &Enclosure| Weight { log: weight.log + count, ..weight };
 
         let mut listed = Vec::new();
         let (mut satisfying, mut violating) = (Vec::new(), Vec::new());
@@ -103,7 +104,9 @@ impl Masses {
     pub fn log_z(&self) -> Enclosure {
         let scale = &self.log_well * exact(self.variables);
         let room = |end: Enclosure| -> Float { (exact(1) + scale.abs() + end.abs()).hi() >> 64u8 };
-        &scale + &self.total + Enclosure::new(-room(self.total.lower()), room(self.total.upper()), BITS)
+        &scale
+            + &self.total
+            + Enclosure::new(-room(self.total.lower()), room(self.total.upper()), BITS)
     }
 
     /// Takes in another enclosure of log Z.

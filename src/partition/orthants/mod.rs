@@ -66,7 +66,8 @@ pub fn log_z(
 ) -> Result<Sum, Limit> {
     let mut meter = budget.meter();
     let uncounted = search.count(&mut meter).err();
-    let Narrowed { terms, stopped, is_refined } = narrow_to(search, parameters, tolerance, &mut meter)?;
+    let Narrowed { terms, stopped, is_refined } =
+        narrow_to(search, parameters, tolerance, &mut meter)?;
     let (log_z, log_well) = (terms.masses.log_z(), terms.masses.log_well);
     let models = search.census().models();
     Ok(Sum { log_z, log_well, models, stopped: uncounted.or(stopped), is_refined })
@@ -85,12 +86,14 @@ pub(crate) fn narrow_to(
     tolerance: Option<&Rational>,
     meter: &mut Meter,
 ) -> Result<Narrowed, Limit> {
-    let is_met = |terms: &Terms| tolerance.is_none_or(|width| terms.masses.log_z().is_within(width));
+    let is_met =
+        |terms: &Terms| tolerance.is_none_or(|width| terms.masses.log_z().is_within(width));
     let negligible = tolerance.map_or(0.0, |width| Interval::from(width).hi().min(1.0) / 64.0);
     let (mut terms, mut stopped) = narrow(search, parameters, negligible, is_met, meter)?;
     let mut is_refined = false;
     if stopped.is_none() && !is_met(&terms) {
-        let mass = refine::satisfying_mass(search.formula(), search.census(), &terms.weights, meter);
+        let mass =
+            refine::satisfying_mass(search.formula(), search.census(), &terms.weights, meter);
         if let Ok(Some(mass)) = &mass {
             terms.masses.narrow_satisfying(mass);
             is_refined = true;
@@ -130,7 +133,11 @@ pub struct Means {
 }
 
 /// Encloses each E xᵢ as narrowly as this method can.
-pub fn means(search: &mut Search, parameters: &Parameters, budget: &Budget) -> Result<Means, Limit> {
+pub fn means(
+    search: &mut Search,
+    parameters: &Parameters,
+    budget: &Budget,
+) -> Result<Means, Limit> {
     let (terms, stopped) = narrow(search, parameters, NEGLIGIBLE, |_| false, &mut budget.meter())?;
     Ok(Means { means: Sides::new(&Inventory::of(search), &terms).means(), stopped })
 }
@@ -139,11 +146,19 @@ pub fn means(search: &mut Search, parameters: &Parameters, budget: &Budget) -> R
 ///
 /// # Panics
 /// Unless the search was made with [`super::search::Keep::Proof`].
-pub fn certificate(cnf: &Cnf, search: &Search, parameters: &Parameters) -> Result<Certificate, Limit> {
+pub fn certificate(
+    cnf: &Cnf,
+    search: &Search,
+    parameters: &Parameters,
+) -> Result<Certificate, Limit> {
     Ok(Certificate::Orthants(Box::new(statement(cnf, search, parameters)?)))
 }
 
-pub(crate) fn statement(cnf: &Cnf, search: &Search, parameters: &Parameters) -> Result<Orthants, Limit> {
+pub(crate) fn statement(
+    cnf: &Cnf,
+    search: &Search,
+    parameters: &Parameters,
+) -> Result<Orthants, Limit> {
     let terms = Terms::new(&Inventory::of(search), parameters)?;
     let (census, evidence) = (search.census(), search.census().to_certificate());
     assert!(evidence.is_some() || !census.is_counted(), "the search has kept no proof");
@@ -154,7 +169,10 @@ pub(crate) fn statement(cnf: &Cnf, search: &Search, parameters: &Parameters) -> 
     });
     let Decimals { lo, hi } = terms.masses.log_z().decimals();
     Ok(Orthants {
-        formula: certificate::Formula { variables: cnf.variables() as u32, clauses: cnf.to_dimacs() },
+        formula: certificate::Formula {
+            variables: cnf.variables() as u32,
+            clauses: cnf.to_dimacs(),
+        },
         alpha: parameters.alpha.to_string(),
         beta: parameters.beta.to_string(),
         log_z: certificate::Enclosure { lo, hi },

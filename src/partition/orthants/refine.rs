@@ -36,7 +36,8 @@ pub fn satisfying_mass(
     let (bounds, budget) = (Bounds::new(weights), meter.budget());
     let task = |task: u64| {
         budget.check_time()?;
-        let (mut model, mut sole) = (vec![false; formula.variables()], vec![0; formula.variables()]);
+        let (mut model, mut sole) =
+            (vec![false; formula.variables()], vec![0; formula.variables()]);
         let ranks = task * MODELS_PER_TASK..models.min((task + 1) * MODELS_PER_TASK);
         let weight = |rank: u64| {
             census.write_assignment(group, rank.into(), &mut model);

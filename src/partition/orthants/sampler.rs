@@ -48,7 +48,8 @@ impl<'a> Sampler<'a> {
         };
         let is_enough = |terms: &super::Terms| left_out(terms).hi() <= wanted_left_out;
         let negligible = wanted_left_out * f64::EPSILON;
-        let (terms, stopped) = super::narrow(search, parameters, negligible, is_enough, &mut budget.meter())?;
+        let (terms, stopped) =
+            super::narrow(search, parameters, negligible, is_enough, &mut budget.meter())?;
         let inventory = Inventory::of(search);
         let envelopes: Vec<_> = terms.listed.iter().map(|term| term.log.upper()).collect();
         let proposed = log_space::sum(&envelopes).ok_or(stopped.unwrap_or(Limit::Steps))?;
@@ -56,16 +57,27 @@ impl<'a> Sampler<'a> {
         let (mut groups, mut shares, mut tilts) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (class, term) in inventory.classes.iter().zip(&terms.listed) {
             let each = term.log.upper() - &class.log_count;
-            let least = if term.is_tilted { class.signature.cost() } else { class.signature.clauses.len() as u64 };
-            let floor = &parameters.alpha * Rational::from(least + inventory.shape.widths[0] as u64);
+            let least = if term.is_tilted {
+                class.signature.cost()
+            } else {
+                class.signature.clauses.len() as u64
+            };
+            let floor =
+                &parameters.alpha * Rational::from(least + inventory.shape.widths[0] as u64);
             for &group in &class.groups {
                 let loads = loads(&group.violated).into_iter().filter(|_| term.is_tilted);
                 let place = |(var, load)| {
                     let next = tilts.len();
                     (var, *tilts.entry(load).or_insert(next))
                 };
-                groups.push((group, Envelope { floor: floor.clone(), tilted: loads.map(place).collect() }));
-                shares.push(log_space::ratio(&(&each + log_space::of_count(&group.count)), &proposed));
+                groups.push((
+                    group,
+                    Envelope { floor: floor.clone(), tilted: loads.map(place).collect() },
+                ));
+                shares.push(log_space::ratio(
+                    &(&each + log_space::of_count(&group.count)),
+                    &proposed,
+                ));
             }
         }
         let mut loads: Vec<_> = tilts.into_iter().collect();
@@ -79,8 +91,12 @@ impl<'a> Sampler<'a> {
         Ok(Self {
             census: inventory.census,
             groups,
-            choice: WeightedIndex::new(shares.iter().map(|share| share.mid())).map_err(|_| Limit::Steps)?,
-            tilts: loads.iter().map(|&(load, _)| &parameters.alpha * Rational::from(load)).collect(),
+            choice: WeightedIndex::new(shares.iter().map(|share| share.mid()))
+                .map_err(|_| Limit::Steps)?,
+            tilts: loads
+                .iter()
+                .map(|&(load, _)| &parameters.alpha * Rational::from(load))
+                .collect(),
             left_out: (left_out(&terms) + misweighted).abs().min(Interval::ONE),
             acceptance,
         })

@@ -38,7 +38,8 @@ impl Sides {
         let lowered = ratio(&(stiffer.masses.total.upper() - &shift), &masses.total.upper());
         let over = |high: Interval, low: Interval| (high * raised).hull(low * lowered);
         let pairs = self.sides.iter().zip(&stiffer.sides);
-        let sides = pairs.map(|(high, low)| [0, 1].map(|side| over(high[side], low[side]))).collect();
+        let sides =
+            pairs.map(|(high, low)| [0, 1].map(|side| over(high[side], low[side]))).collect();
         Self { masses, sides, drift: over(self.drift, stiffer.drift) }
     }
 

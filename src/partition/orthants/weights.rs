@@ -156,7 +156,8 @@ impl Weights {
     /// An orthant that violates such a set of clauses.
     pub fn of(&mut self, signature: &Signature) -> Result<Weight, Limit> {
         let far = |clause: &Vec<Cost>| self.plain.far.pow(clause.len() as u64);
-        let mean = signature.clauses.iter().map(far).fold(self.satisfied(&self.plain), |a, b| a + b);
+        let mean =
+            signature.clauses.iter().map(far).fold(self.satisfied(&self.plain), |a, b| a + b);
         let log = between(&self.exponent(mean), &self.exponent(exact(signature.clauses.len())));
         let plain = Weight { log, spread: self.plain.spread, is_tilted: false };
         Ok(self.with_tilts(signature)?.into_iter().fold(plain, Weight::best))

@@ -76,6 +76,10 @@ impl Moments {
 
     pub fn to_certificate(&self) -> format::Well {
         let Key { beta, tilt, .. } = &self.key;
-        format::Well { beta: beta.to_string(), tilt: tilt.to_string(), panels: self.integral.panels() }
+        format::Well {
+            beta: beta.to_string(),
+            tilt: tilt.to_string(),
+            panels: self.integral.panels(),
+        }
     }
 }

@@ -111,11 +111,12 @@ impl Census {
         for (place, leaf) in level.leaves.into_iter().enumerate() {
             if *leaf.circuit.count() > 0 {
                 let cost: Cost = leaf.violated.iter().map(|&id| problem.cost(id)).sum();
-                let group = groups.entry((cost, leaf.violated)).or_insert_with_key(|(_, ids)| Group {
-                    violated: literals(problem, ids),
-                    count: Natural::ZERO,
-                    circuits: Vec::new(),
-                });
+                let group =
+                    groups.entry((cost, leaf.violated)).or_insert_with_key(|(_, ids)| Group {
+                        violated: literals(problem, ids),
+                        count: Natural::ZERO,
+                        circuits: Vec::new(),
+                    });
                 group.circuits.push((group.count.clone(), place));
                 group.count += leaf.circuit.count();
             }

@@ -27,8 +27,8 @@ pub(super) struct Product {
 
 /// Variables that open clauses connect.
 pub(super) struct Component {
-    pub var: Var,
-    /// One for `var` true and one for false; or one alone, where lemmas fix some variables.
+    pub lit: Lit,
+    /// One for `lit` true and one for false; or one alone, where lemmas fix some variables.
     pub cases: Box<[Product]>,
     pub count: Natural,
 }
@@ -57,9 +57,9 @@ impl Circuit {
         Product { implied: Box::default(), count, fixed, free, parts }
     }
 
-    pub fn component(&mut self, var: Var, cases: Box<[Product]>) -> ComponentId {
+    pub fn component(&mut self, lit: Lit, cases: Box<[Product]>) -> ComponentId {
         let count = cases.iter().map(|case| &case.count).sum();
-        self.components.push(Component { var, cases, count });
+        self.components.push(Component { lit, cases, count });
         self.components.len() as ComponentId - 1
     }
 

@@ -155,7 +155,11 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn run_until(&mut self, is_done: impl Fn(&Census) -> bool, meter: &mut Meter) -> Result<(), Limit> {
+    fn run_until(
+        &mut self,
+        is_done: impl Fn(&Census) -> bool,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
         while !is_done(&self.census) {
             meter.budget().check_time()?;
             meter.spend(1)?;

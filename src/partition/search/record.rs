@@ -56,6 +56,7 @@ fn write_circuit(circuit: &Circuit, text: &mut String) {
     write_product(circuit, &circuit.root, &mut vec![false; circuit.components.len()], text);
 }
 
+/// Components come in the order of their counting, since a lemma fits only where it was used.
 fn write_product(circuit: &Circuit, product: &Product, is_written: &mut [bool], text: &mut String) {
     if is_conflict(circuit, product) {
         return text.push_str("x ");
@@ -63,11 +64,11 @@ fn write_product(circuit: &Circuit, product: &Product, is_written: &mut [bool], 
     product.implied.iter().for_each(|(lit, lemma)| _ = write!(text, "i {lit} {lemma} "));
     for &id in circuit.parts(product) {
         let component = &circuit.components[id as usize];
-        let var = component.var.to_dimacs();
+        let lit = component.lit;
         if std::mem::replace(&mut is_written[id as usize], true) {
-            _ = write!(text, "h {var} ");
+            _ = write!(text, "h {lit} ");
         } else {
-            _ = write!(text, "{} {var} ", if component.cases.len() == 2 { 'b' } else { 'f' });
+            _ = write!(text, "{} {lit} ", if component.cases.len() == 2 { 'b' } else { 'f' });
             component.cases.iter().for_each(|case| write_product(circuit, case, is_written, text));
         }
     }

@@ -48,7 +48,7 @@ impl Engine for Sets {
         loop {
             let working = 4 * Problem::bytes(self.problem.variables, self.problem.triples.len());
             meter.budget().check_memory(working + 2 * self.bytes)?;
-            meter.spend(2 * self.problem.size())?;
+            meter.spend(if self.counter.is_none() { 2 * self.problem.size() } else { 0 })?;
             let fresh = || Counter::guided(self.problem.violating(&self.set), self.keep);
             let circuit = self.counter.get_or_insert_with(fresh).count(meter)?;
             let log = self.counter.take().and_then(|counter| counter.guide?.learner.log);

@@ -23,7 +23,8 @@ pub fn priorities(problem: &Problem, trail: &Trail, meter: &mut Meter) -> Vec<f3
 
     // The variables that were not eliminated are one more node of the tree.
     let core = bags.len();
-    let rest: Vec<_> = (0..core).filter(|&v| rank[v] == usize::MAX && !bags[v].is_empty()).collect();
+    let rest: Vec<_> =
+        (0..core).filter(|&v| rank[v] == usize::MAX && !bags[v].is_empty()).collect();
     let mut tree = vec![Vec::new(); core + 1];
     for &var in &order {
         let next = bags[var].iter().copied().min_by_key(|&other| rank[other]);
@@ -38,7 +39,8 @@ pub fn priorities(problem: &Problem, trail: &Trail, meter: &mut Meter) -> Vec<f3
     let levels = levels(&tree, &bags, core);
     meter.charge(problem.size() * 16);
     let deepest = levels.iter().flatten().max().map_or(1.0, |&level| level as f32 + 1.0);
-    let weight = std::env::var("TD").map_or(0.3, |v| v.parse().unwrap()) * (size as f32 / width as f32).min(30.0).powi(2);
+    let weight = std::env::var("TD").map_or(0.3, |v| v.parse().unwrap())
+        * (size as f32 / width as f32).min(30.0).powi(2);
     let priority = |level: &Option<u32>| level.map_or(0.0, |level| 1.0 - level as f32 / deepest);
     levels.iter().map(|level| weight * priority(level)).collect()
 }

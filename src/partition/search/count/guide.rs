@@ -34,16 +34,13 @@ impl Guide {
 
     /// Whether the problem, whose variables are `scope`, has a model.
     pub(super) fn start(&mut self, scope: &[Var], meter: &mut Meter) -> Result<bool, Limit> {
-        self.assumptions.clear();
         self.learner.focus(scope);
-        Ok(!self.found.is_empty() || self.solve(scope, meter)?.is_none())
+        Ok(self.solve(scope, meter)?.is_none())
     }
 
-    /// Works out, once, which variables cut what the trail leaves into even pieces.
+    /// Works out which variables cut what the trail leaves into even pieces.
     pub(super) fn plan(&mut self, problem: &Problem, trail: &Trail, meter: &mut Meter) {
-        if self.priorities.is_empty() {
-            self.priorities = dissection::priorities(problem, trail, meter);
-        }
+        self.priorities = dissection::priorities(problem, trail, meter);
     }
 
     /// How good a variable is to branch on, in units of one open clause.

@@ -17,10 +17,10 @@ use super::problem::Problem;
 use crate::budget::{Limit, Meter};
 use crate::cnf::{Lit, Var};
 pub(super) use guide::Guide;
-use parts::{Part, Splitter};
+use parts::{Part, Split, Splitter};
 use trail::Trail;
 
-/// The most nested components, which bounds the stack here and in the checker.
+/// The most nested components, which bounds the recursion in those who read a circuit.
 const MAX_DEPTH: usize = 500;
 /// The circuit's ranges are of 32 bits.
 const MAX_BYTES: usize = u32::MAX as usize;
@@ -34,10 +34,39 @@ pub(super) struct Counter {
     cache: FxHashMap<Part, ComponentId>,
     circuit: Circuit,
     pub guide: Option<Guide>,
-    cache_bytes: usize,
-    /// The parts that wait further up.
-    stack_bytes: usize,
-    depth: usize,
+    /// The components being counted, each inside the one before.
+    stack: Vec<Frame>,
+    /// Of the parts in the cache and on the stack.
+    bytes: usize,
+}
+
+/// A component being counted.
+struct Frame {
+    part: Part,
+    /// The literal of its first case.
+    lit: Lit,
+    /// The lengths of the trail and of the guide's assumptions before it.
+    marks: (usize, usize),
+    finished: Vec<Product>,
+    /// If the second case is still to come, the guide's model for it.
+    second: Option<Vec<Lit>>,
+    implied: Vec<(Lit, LemmaId)>,
+    stage: Stage,
+}
+
+/// How far a component's current case is.
+enum Stage {
+    /// Looking for literals that are in every model.
+    Probing {
+        candidates: Vec<Lit>,
+        models: usize,
+    },
+    Assigned,
+    Conflict,
+    Multiplying {
+        split: Split,
+        counted: Vec<ComponentId>,
+    },
 }
 
 impl Counter {
@@ -48,9 +77,8 @@ impl Counter {
             cache: FxHashMap::default(),
             circuit: Circuit::new(problem.variables),
             guide: None,
-            cache_bytes: 0,
-            stack_bytes: 0,
-            depth: 0,
+            stack: Vec::new(),
+            bytes: 0,
             problem,
         }
     }
@@ -59,61 +87,123 @@ impl Counter {
         Self { guide: Some(Guide::new(&problem, keep)), ..Self::plain(problem) }
     }
 
-    /// All the models. After a limit, another call finds the finished components in the cache.
+    /// All the models. After a limit, another call goes on.
     pub fn count(&mut self, meter: &mut Meter) -> Result<Circuit, Limit> {
-        self.trail.truncate(0);
-        (self.stack_bytes, self.depth) = (0, 0);
-        let scope: Vec<_> = self.problem.all_variables().collect();
-        let has_model = self.guide.as_mut().map_or(Ok(true), |guide| guide.start(&scope, meter))?;
-        let mut units = self.problem.triples.iter().filter(|t| t[1] == self.problem.padding());
-        if has_model && units.all(|unit| self.trail.assign(&self.problem, unit[0])) {
-            let implied = self.probe(&scope, meter)?;
-            if let Some(guide) = &mut self.guide {
-                guide.plan(&self.problem, &self.trail, meter);
-            }
-            self.circuit.root = self.product(&scope, 0, meter)?;
-            self.circuit.root.implied = implied.into();
+        if self.stack.is_empty() {
+            self.start(meter)?;
         }
-        Ok(std::mem::take(&mut self.circuit))
+        loop {
+            meter.spend(4)?;
+            match &self.stack.last().expect("the root is last to go").stage {
+                Stage::Probing { .. } => self.probe(meter)?,
+                Stage::Assigned => self.split(meter),
+                Stage::Multiplying { split, .. } if !split.parts.is_empty() => self.enter(meter)?,
+                Stage::Multiplying { .. } | Stage::Conflict => {
+                    if let Some(root) = self.finish_case() {
+                        self.circuit.root = root;
+                        return Ok(std::mem::take(&mut self.circuit));
+                    }
+                }
+            }
+        }
     }
 
-    /// The models of `scope`, in which the trail has fixed its literals from `mark` on.
-    fn product(&mut self, scope: &[Var], mark: usize, meter: &mut Meter) -> Result<Product, Limit> {
-        let split = self.splitter.split(&self.problem, &self.trail, scope);
-        meter.spend(split.steps + 2 * (self.trail.literals.len() - mark) as u64)?;
-        let mut ids = Vec::with_capacity(split.parts.len());
-        let waiting = split.parts.iter().map(Part::bytes).sum::<usize>();
-        self.stack_bytes += waiting;
-        for part in split.parts {
-            let id = self.component(part, meter)?;
-            if self.circuit.components[id as usize].count == 0 {
-                ids = vec![id];
-                break;
-            }
-            ids.push(id);
-        }
-        self.stack_bytes -= waiting;
-        Ok(self.circuit.product(&self.trail.literals[mark..], &split.free, &ids))
+    fn start(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let (part, problem) = (Part::whole(&self.problem), &self.problem);
+        let has_model =
+            self.guide.as_mut().map_or(Ok(true), |g| g.start(&part.variables, meter))?;
+        let mut units = problem.triples.iter().filter(|triple| triple[1] == problem.padding());
+        let is_consistent = has_model && units.all(|unit| self.trail.assign(problem, unit[0]));
+        let stage = if is_consistent { self.probing(&part) } else { Stage::Conflict };
+        self.stack.push(Frame::new(part, Lit::default(), (0, 0), stage));
+        Ok(())
     }
 
-    fn component(&mut self, part: Part, meter: &mut Meter) -> Result<ComponentId, Limit> {
-        if let Some(&id) = self.cache.get(&part) {
-            return Ok(id);
+    fn probing(&self, part: &Part) -> Stage {
+        let Some(guide) = &self.guide else { return Stage::Assigned };
+        let candidates = part.variables.iter().map(|&var| guide.literal(var)).collect();
+        Stage::Probing { candidates, models: 0 }
+    }
+
+    /// Asks the guide about one more literal.
+    fn probe(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let (Some(guide), Some(frame)) = (&mut self.guide, self.stack.last_mut()) else {
+            return Ok(());
+        };
+        let Stage::Probing { candidates, models } = &mut frame.stage else { return Ok(()) };
+        match candidates.last().filter(|_| *models < PROBING_PATIENCE + frame.implied.len() / 8) {
+            None => frame.stage = Stage::Assigned,
+            Some(lit) if !self.trail.is_free(lit.var()) => _ = candidates.pop(),
+            Some(&lit) => match guide.flip(lit, &frame.part.variables, meter)? {
+                Some(lemma) => {
+                    frame.implied.push((lit, lemma));
+                    self.assign(lit);
+                }
+                None => {
+                    *models += 1;
+                    guide.sift(candidates);
+                }
+            },
         }
-        let bytes = self.cache_bytes + self.stack_bytes + self.circuit.bytes();
-        if self.depth == MAX_DEPTH || bytes > MAX_BYTES {
+        Ok(())
+    }
+
+    fn split(&mut self, meter: &mut Meter) {
+        if let (Some(guide), [_root]) = (&mut self.guide, &self.stack[..]) {
+            guide.plan(&self.problem, &self.trail, meter);
+        }
+        let Some(frame) = self.stack.last_mut() else { return };
+        let split = self.splitter.split(&self.problem, &self.trail, &frame.part.variables);
+        meter.charge(split.steps + 2 * (self.trail.literals.len() - frame.marks.0) as u64);
+        self.bytes += split.parts.iter().map(Part::bytes).sum::<usize>();
+        frame.stage = Stage::Multiplying { split, counted: Vec::new() };
+    }
+
+    /// The parts of the current case that are still to count, and those that are done.
+    fn factors(stack: &mut [Frame]) -> (&mut Vec<Part>, &mut Vec<ComponentId>) {
+        match stack.last_mut().map(|frame| &mut frame.stage) {
+            Some(Stage::Multiplying { split, counted }) => (&mut split.parts, counted),
+            _ => unreachable!("a component is part of a product"),
+        }
+    }
+
+    /// Looks up the next part, or begins to count it.
+    fn enter(&mut self, meter: &mut Meter) -> Result<(), Limit> {
+        let bytes = self.bytes + self.circuit.bytes();
+        if self.stack.len() > MAX_DEPTH || bytes > MAX_BYTES {
             return Err(Limit::Memory);
         }
         meter.budget().check_memory(2 * bytes)?;
+        let Some(part) = Self::factors(&mut self.stack).0.pop() else { return Ok(()) };
+        if let Some(&id) = self.cache.get(&part) {
+            self.bytes -= part.bytes();
+            self.multiply(id);
+            return Ok(());
+        }
 
-        self.depth += 1;
         let var = self.branch_variable(&part.variables);
-        let cases = self.cases(&part.variables, var, meter)?;
-        self.depth -= 1;
-        let id = self.circuit.component(var, cases);
-        self.cache_bytes += part.bytes();
-        self.cache.insert(part, id);
-        Ok(id)
+        let marks =
+            (self.trail.literals.len(), self.guide.as_ref().map_or(0, |g| g.assumptions.len()));
+        let (mut lit, mut model, mut lemma) = (var.positive(), Vec::new(), None);
+        if let Some(guide) = &mut self.guide {
+            (lit, model) = (!guide.literal(var), guide.focus(&part.variables));
+            match guide.flip(!lit, &part.variables, meter) {
+                Ok(answer) => lemma = answer,
+                Err(limit) => {
+                    Self::factors(&mut self.stack).0.push(part);
+                    return Err(limit);
+                }
+            }
+        }
+        let frame = if let Some(lemma) = lemma {
+            self.assign(!lit);
+            let stage = self.probing(&part);
+            Frame { implied: vec![(!lit, lemma)], ..Frame::new(part, !lit, marks, stage) }
+        } else {
+            Frame { second: Some(model), ..Frame::new(part, lit, marks, self.assign(lit)) }
+        };
+        self.stack.push(frame);
+        Ok(())
     }
 
     fn branch_variable(&self, scope: &[Var]) -> Var {
@@ -125,66 +215,56 @@ impl Counter {
         scored.max_by(|a, b| a.0.total_cmp(&b.0)).expect("a part has variables").1
     }
 
-    fn cases(&mut self, scope: &[Var], var: Var, meter: &mut Meter) -> Result<Box<[Product]>, Limit> {
-        let Some(guide) = &mut self.guide else {
-            let positive = self.case(scope, var.positive(), meter)?;
-            return Ok([positive, self.case(scope, var.negative(), meter)?].into());
-        };
-        let (held, model) = (guide.literal(var), guide.focus(scope));
-        if let Some(lemma) = guide.flip(held, scope, meter)? {
-            let marks = (self.trail.literals.len(), guide.assumptions.len());
-            self.imply(held);
-            let implied = [(held, lemma)].into_iter().chain(self.probe(scope, meter)?).collect();
-            let mut product = self.product(scope, marks.0, meter)?;
-            product.implied = implied;
-            self.undo(marks);
-            return Ok([product].into());
-        }
-        let flipped = self.case(scope, !held, meter)?;
-        self.guide.iter_mut().for_each(|guide| guide.restore(&model));
-        let kept = self.case(scope, held, meter)?;
-        Ok(if held.is_positive() { [kept, flipped] } else { [flipped, kept] }.into())
-    }
-
-    fn case(&mut self, scope: &[Var], lit: Lit, meter: &mut Meter) -> Result<Product, Limit> {
-        let assumed = self.guide.as_ref().map_or(0, |guide| guide.assumptions.len());
-        let mark = self.trail.literals.len();
-        self.guide.iter_mut().for_each(|guide| guide.assume(lit));
+    fn assign(&mut self, lit: Lit) -> Stage {
         let is_consistent = self.trail.assign(&self.problem, lit);
-        let product = if is_consistent { self.product(scope, mark, meter)? } else { Product::default() };
-        self.undo((mark, assumed));
-        Ok(product)
-    }
-
-    fn undo(&mut self, (fixed, assumed): (usize, usize)) {
-        self.trail.truncate(fixed);
-        self.guide.iter_mut().for_each(|guide| guide.assumptions.truncate(assumed));
-    }
-
-    fn imply(&mut self, lit: Lit) {
-        assert!(self.trail.assign(&self.problem, lit), "the guide holds a model with this literal");
-        self.guide.iter_mut().for_each(|guide| guide.assume(lit));
-    }
-
-    /// Fixes literals that the guide shows to be in every model of `scope`.
-    fn probe(&mut self, scope: &[Var], meter: &mut Meter) -> Result<Vec<(Lit, LemmaId)>, Limit> {
-        let (mut implied, mut models) = (Vec::new(), 0);
-        let Some(guide) = &self.guide else { return Ok(implied) };
-        let mut candidates: Vec<_> = scope.iter().map(|&var| guide.literal(var)).collect();
-        while let (Some(lit), Some(guide)) = (candidates.pop(), &mut self.guide)
-            && models < PROBING_PATIENCE + implied.len() / 8
-        {
-            if !self.trail.is_free(lit.var()) {
-                continue;
-            }
-            if let Some(lemma) = guide.flip(lit, scope, meter)? {
-                implied.push((lit, lemma));
-                self.imply(lit);
-            } else {
-                models += 1;
-                guide.sift(&mut candidates);
-            }
+        if let Some(guide) = &mut self.guide {
+            assert!(is_consistent, "the guide holds a model with this literal");
+            guide.assume(lit);
         }
-        Ok(implied)
+        if is_consistent { Stage::Assigned } else { Stage::Conflict }
+    }
+
+    /// A factor of zero makes the others needless.
+    fn multiply(&mut self, id: ComponentId) {
+        let (waiting, counted) = Self::factors(&mut self.stack);
+        if self.circuit.components[id as usize].count == 0 {
+            self.bytes -= waiting.drain(..).map(|part| part.bytes()).sum::<usize>();
+            counted.clear();
+        }
+        counted.push(id);
+    }
+
+    /// Goes on to the second case, or to the enclosing product. Returns the root when it is done.
+    fn finish_case(&mut self) -> Option<Product> {
+        let mut frame = self.stack.pop()?;
+        let mut product = Product::default();
+        if let Stage::Multiplying { split, counted } = &frame.stage {
+            product =
+                self.circuit.product(&self.trail.literals[frame.marks.0..], &split.free, counted);
+            product.implied = std::mem::take(&mut frame.implied).into();
+        }
+        if self.stack.is_empty() {
+            return Some(product);
+        }
+        frame.finished.push(product);
+        self.trail.truncate(frame.marks.0);
+        self.guide.iter_mut().for_each(|guide| guide.assumptions.truncate(frame.marks.1));
+        if let Some(model) = frame.second.take() {
+            self.guide.iter_mut().for_each(|guide| guide.restore(&model));
+            frame.stage = self.assign(!frame.lit);
+            self.stack.push(frame);
+        } else {
+            let id = self.circuit.component(frame.lit, frame.finished.into());
+            self.cache.insert(frame.part, id);
+            self.multiply(id);
+        }
+        None
+    }
+}
+
+impl Frame {
+    fn new(part: Part, lit: Lit, marks: (usize, usize), stage: Stage) -> Self {
+        let finished = Vec::with_capacity(2);
+        Self { part, lit, marks, finished, second: None, implied: Vec::new(), stage }
     }
 }

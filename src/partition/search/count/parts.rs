@@ -14,6 +14,10 @@ pub struct Part {
 }
 
 impl Part {
+    pub fn whole(problem: &Problem) -> Self {
+        Self { variables: problem.all_variables().collect(), shortened: Box::default() }
+    }
+
     pub fn bytes(&self) -> usize {
         2 * size_of::<Self>() + size_of_val(&*self.variables) + size_of_val(&*self.shortened)
     }
@@ -21,7 +25,7 @@ impl Part {
 
 #[derive(Default)]
 pub struct Split {
-    /// Smallest first.
+    /// Smallest last.
     pub parts: Vec<Part>,
     /// The free variables that are in no open clause.
     pub free: Vec<Var>,
@@ -68,7 +72,7 @@ impl Splitter {
             self.queue.clear();
             self.shortened.clear();
         }
-        split.parts.sort_by_key(|part| part.variables.len());
+        split.parts.sort_by_key(|part| std::cmp::Reverse(part.variables.len()));
         split
     }
 

@@ -25,7 +25,12 @@ impl Analysis {
     }
 
     /// The clause at the first unique implication point, latest level first.
-    pub fn learn(&mut self, state: &mut Watched, order: &mut Order, conflict: Reference) -> Vec<Lit> {
+    pub fn learn(
+        &mut self,
+        state: &mut Watched,
+        order: &mut Order,
+        conflict: Reference,
+    ) -> Vec<Lit> {
         let (mut learnt, mut reason) = (Vec::new(), conflict);
         let (mut pending, mut place) = (0, state.trail.len());
         let asserted = loop {

@@ -69,7 +69,8 @@ impl Learner {
     }
 
     fn add(&mut self, clause: &[Lit]) {
-        let mut merged: smallvec::SmallVec<[Lit; 3]> = clause.iter().map(|&l| self.merged(l)).collect();
+        let mut merged: smallvec::SmallVec<[Lit; 3]> =
+            clause.iter().map(|&l| self.merged(l)).collect();
         merged.sort_unstable();
         merged.dedup();
         if merged.windows(2).any(|pair| pair[0] == !pair[1]) || self.refutation.is_some() {
@@ -94,7 +95,8 @@ impl Learner {
     /// Limits decisions to `scope`, which no open clause may leave under the coming assumptions.
     pub fn focus(&mut self, scope: &[Var]) {
         self.state.steps += scope.len() as u64;
-        self.order.focus(scope.iter().map(|var| self.representatives[var.positive().index()].var()));
+        self.order
+            .focus(scope.iter().map(|var| self.representatives[var.positive().index()].var()));
     }
 
     /// Tries `lit` first when its variable is next decided.
@@ -145,7 +147,8 @@ impl Learner {
                 self.state.decide(self.merged(assumption));
             } else if !self.decide() {
                 for var in scope {
-                    model[var.index()] = self.state.value(self.merged(var.positive())) == Some(true);
+                    model[var.index()] =
+                        self.state.value(self.merged(var.positive())) == Some(true);
                 }
                 self.backtrack(assumptions.len().saturating_sub(1));
                 return Ok(None);
@@ -184,7 +187,8 @@ impl Learner {
         levels.dedup();
         self.backtrack(levels.get(1).copied().unwrap_or(0));
         let lemma = self.note(&learnt);
-        let reason = (learnt.len() > 1).then(|| self.state.add(&learnt, levels.len() as u32, lemma));
+        let reason =
+            (learnt.len() > 1).then(|| self.state.add(&learnt, levels.len() as u32, lemma));
         self.state.assign(learnt[0], reason);
     }
 
@@ -208,7 +212,8 @@ impl Learner {
     fn restart(&mut self) {
         self.backtrack(self.assumed.len());
         self.restarts += 1;
-        self.next_restart = self.conflicts + std::env::var("RS").map_or(100, |v| v.parse().unwrap()) * luby(self.restarts);
+        self.next_restart = self.conflicts
+            + std::env::var("RS").map_or(100, |v| v.parse().unwrap()) * luby(self.restarts);
     }
 
     /// Drops the worse half of the lemmas that are not precious.

@@ -99,11 +99,16 @@ impl Watched {
 
     /// Drops clauses. It is for level zero, where no reason is needed any more.
     pub fn retain(&mut self, mut keep: impl FnMut(Reference, &Header) -> bool) {
-        let (clauses, literals) = (std::mem::take(&mut self.clauses), std::mem::take(&mut self.literals));
+        let (clauses, literals) =
+            (std::mem::take(&mut self.clauses), std::mem::take(&mut self.literals));
         self.watches.iter_mut().for_each(Vec::clear);
         self.steps += (clauses.len() + self.watches.len()) as u64;
         for (_, header) in (0..).zip(&clauses).filter(|&(clause, header)| keep(clause, header)) {
-            self.add(&literals[header.start..][..header.length as usize], header.glue, header.lemma);
+            self.add(
+                &literals[header.start..][..header.length as usize],
+                header.glue,
+                header.lemma,
+            );
         }
     }
 

@@ -44,7 +44,8 @@ pub fn choose<S: Simd>(simd: S, problem: &Problem, is_true: &[Row<S>]) -> [Row<S
         for (&new, &old) in score.iter().zip(&best_score) {
             is_better = (new ^ old).select(new, is_better);
         }
-        is_better = is_better & !(is_true[var.positive().index()] | is_true[var.negative().index()]);
+        is_better =
+            is_better & !(is_true[var.positive().index()] | is_true[var.negative().index()]);
         for (old, &new) in best_score.iter_mut().zip(&score) {
             *old = is_better.select(new, *old);
         }

@@ -143,8 +143,8 @@ impl<S: Simd, const BITS: usize> Tally<S, BITS> {
     /// The lanes whose number is at least `threshold`, which is at most 2^`BITS`.
     #[inline(always)]
     pub fn at_least(&self, threshold: u64) -> Row<S> {
-        let mut reached = self.overflow.filled(threshold >> BITS == 0);
-        for (i, &bit) in self.bits.iter().enumerate() {
+        let mut reached = self.overflow.filled(true);
+        for (i, &bit) in self.bits.iter().chain([&self.overflow.filled(false)]).enumerate() {
             reached = if threshold >> i & 1 == 1 { reached & bit } else { reached | bit };
         }
         reached | self.overflow

@@ -189,7 +189,8 @@ impl Engine for Tree {
 
     fn found(&self) -> Vec<Assignment> {
         let circuits = self.leaves.iter().map(|leaf| &leaf.circuit);
-        let ranked = circuits.flat_map(|circuit| [0u8, 1].map(|rank| (circuit, Natural::from(rank))));
+        let ranked =
+            circuits.flat_map(|circuit| [0u8, 1].map(|rank| (circuit, Natural::from(rank))));
         let models = ranked.filter(|(circuit, rank)| rank < circuit.count());
         models.take(2).map(|(circuit, rank)| circuit.model(rank)).collect()
     }
