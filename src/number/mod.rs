@@ -9,8 +9,8 @@ mod decimal;
 mod elementary;
 mod enclosure;
 mod interval;
-mod simd;
 pub(crate) mod log_space;
+mod simd;
 #[cfg(test)]
 mod tests;
 
