@@ -6,7 +6,6 @@
 use std::io::{self, Seek, Write};
 
 use varisat::checker::{CheckedProofStep, Checker, CheckerData, CheckerError, ProofProcessor};
-use varisat::config::SolverConfigUpdate;
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat};
 
@@ -27,7 +26,6 @@ pub fn solve(cnf: &Cnf, keep_proof: bool, budget: &Budget) -> Result<Answer, Err
     let mut record = tempfile::spooled_tempfile(RECORD_BYTES_IN_MEMORY.min(budget.memory() / 4));
 
     let mut solver = varisat::Solver::new();
-    solver.config(&configuration()).expect("the values are in range");
     solver.write_proof(Metered { sink: &mut record, meter: &mut meter }, ProofFormat::Varisat);
     load(cnf, &mut budget.meter(), |clause| {
         solver.add_clause(clause);
@@ -44,16 +42,6 @@ pub fn solve(cnf: &Cnf, keep_proof: bool, budget: &Budget) -> Result<Answer, Err
     drop(solver);
     record.rewind()?;
     check(cnf, record, keep_proof, meter)
-}
-
-fn configuration() -> SolverConfigUpdate {
-    let mut configuration = SolverConfigUpdate::new();
-    let var = |name: &str| std::env::var(name).ok();
-    configuration.vsids_decay = var("V_DECAY").map(|v| v.parse().unwrap());
-    configuration.reduce_locals_interval = var("V_LOCALS").map(|v| v.parse().unwrap());
-    configuration.reduce_mids_interval = var("V_MIDS").map(|v| v.parse().unwrap());
-    configuration.luby_restart_interval_scale = var("V_LUBY").map(|v| v.parse().unwrap());
-    configuration
 }
 
 fn load(
