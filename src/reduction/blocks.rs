@@ -99,7 +99,7 @@ impl Blocks {
     }
 
     /// Subtracts `stencil` in the ascending `variables`. Fails if a term has no block here.
-    pub fn subtract(&mut self, stencil: &Stencil, variables: &[Var]) -> Option<()> {
+    pub fn subtract(&mut self, stencil: &Stencil, variables: &[Var; 3]) -> Option<()> {
         for (places, coefficients) in &stencil.0 {
             let v = |k: usize| variables[places[k]];
             let block = match places.len() {
@@ -119,9 +119,10 @@ impl Blocks {
 pub(crate) struct Stencil(Vec<(Vec<usize>, [i32; 8])>);
 
 impl Stencil {
-    /// `None` if one of the terms does not fit a block.
-    pub fn new(polynomial: &Polynomial) -> Option<Self> {
-        let mut blocks = std::collections::BTreeMap::<_, [i32; 8]>::new();
+    /// The terms whose least variable is x1 (with the constant), x2 and x3. `None` if one of them
+    /// does not fit a block.
+    pub fn by_least_variable(polynomial: &Polynomial) -> Option<[Self; 3]> {
+        let mut parts: [std::collections::BTreeMap<_, [i32; 8]>; 3] = Default::default();
         for (monomial, coefficient) in polynomial.terms() {
             let (places, exponents): (Vec<_>, Vec<_>) = monomial.powers().unzip();
             let slot = match exponents[..] {
@@ -131,8 +132,9 @@ impl Stencil {
                 [a @ 1..=2, b @ 1..=2, c @ 1..=2] => a - 1 + 2 * (b - 1) + 4 * (c - 1),
                 _ => return None,
             };
+            let blocks = parts.get_mut(places.first().copied().unwrap_or(0))?;
             blocks.entry(places).or_default()[slot as usize] = coefficient.try_into().ok()?;
         }
-        Some(Self(blocks.into_iter().collect()))
+        Some(parts.map(|blocks| Self(blocks.into_iter().collect())))
     }
 }

@@ -126,7 +126,7 @@ impl Expansion {
         &mut self,
         part: Part,
         stencil: &Stencil,
-        variables: &[Var],
+        variables: &[Var; 3],
     ) -> Option<()> {
         match part {
             Part::Clauses => self.h.subtract(stencil, variables),

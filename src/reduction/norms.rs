@@ -6,10 +6,12 @@
 //! below stays under 2¹¹⁰.
 
 use malachite::base::num::arithmetic::traits::Square;
+use rayon::slice::ParallelSliceMut;
 
 use super::blocks::Blocks;
 use super::{Expansion, Parameters};
 use crate::budget::{Budget, Limit};
+use crate::cnf::Var;
 use crate::number::Rational;
 
 /// A common denominator of the Legendre coefficients.
@@ -79,6 +81,11 @@ impl Legendre {
                 singles[b.index()][k] += part(block[0b01 | k << 1], 3);
             }
         }
+        let mut pass_on = |x: Var, y: Var, coefficients: [i32; 4]| {
+            let row = blocks.pairs.find(x, [y]).expect("a clause brings all of its pairs");
+            (0..4).for_each(|k| pairs[row][k] += part(coefficients[k], 3));
+        };
+        let mut last_pairs = Vec::with_capacity(blocks.triples.rows.len());
         for (a, &[b, c], block) in blocks.triples.iter() {
             meter.spend(10)?;
             constant += part(block[0b111], 27);
@@ -87,12 +94,13 @@ impl Legendre {
                 singles[b.index()][k] += part(block[0b101 | k << 1], 9);
                 singles[c.index()][k] += part(block[0b011 | k << 2], 9);
             }
-            for (x, y, slots) in [(a, b, [4, 5, 6, 7]), (a, c, [2, 3, 6, 7]), (b, c, [1, 3, 5, 7])]
-            {
-                let row = blocks.pairs.find(x, [y]).expect("a clause brings all of its pairs");
-                (0..4).for_each(|k| pairs[row][k] += part(block[slots[k]], 3));
-            }
+            pass_on(a, b, [4, 5, 6, 7].map(|slot| block[slot]));
+            pass_on(a, c, [2, 3, 6, 7].map(|slot| block[slot]));
+            last_pairs.push((b, c, [1, 3, 5, 7].map(|slot| block[slot])));
         }
+        // Sorting costs far less than the cache misses that it saves.
+        last_pairs.par_sort_unstable_by_key(|&(b, _, _)| b);
+        last_pairs.into_iter().for_each(|(b, c, coefficients)| pass_on(b, c, coefficients));
         Ok(Self { constant, singles, pairs })
     }
 }

@@ -1,6 +1,7 @@
 //! The polynomial under audit, in either of its two forms.
 
 use malachite::base::num::arithmetic::traits::Abs;
+use rayon::slice::ParallelSliceMut;
 
 use super::squares;
 use crate::budget::{Budget, Limit};
@@ -73,12 +74,17 @@ impl Expanded<'_> {
         match self {
             Self::Own(f) => {
                 let mut rest = Expansion::clone(f);
-                for (part, square, variables) in squares::of(formula) {
-                    meter.spend(20)?;
-                    if rest.subtract(part, &square.stencil, &variables).is_none() {
-                        return Ok(Some(
-                            "a square has a monomial that the polynomial lacks".into(),
-                        ));
+                let mut squares: Vec<_> = squares::of(formula).collect();
+                for least in 0..3 {
+                    // This visits the coefficients in the order that they lie in memory.
+                    squares.par_sort_unstable_by_key(|(_, _, variables)| variables[least]);
+                    for (part, square, variables) in &squares {
+                        meter.spend(7)?;
+                        if rest.subtract(*part, &square.stencils[least], variables).is_none() {
+                            return Ok(Some(
+                                "a square has a monomial that the polynomial lacks".into(),
+                            ));
+                        }
                     }
                 }
                 let count = rest.term_count();

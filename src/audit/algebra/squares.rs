@@ -13,13 +13,15 @@ use crate::reduction::{Part, Stencil};
 /// A square in x1, x2 and x3. Renaming them gives the square of any clause with the same signs.
 pub struct Square {
     pub polynomial: Polynomial,
-    pub stencil: Stencil,
+    /// Three parts, whose sum is the polynomial.
+    pub stencils: [Stencil; 3],
 }
 
 impl Square {
     fn of(root: &Polynomial) -> Self {
         let polynomial = root * root;
-        Self { stencil: Stencil::new(&polynomial).expect("these squares fit blocks"), polynomial }
+        let stencils = Stencil::by_least_variable(&polynomial).expect("these squares fit blocks");
+        Self { polynomial, stencils }
     }
 }
 
