@@ -3,14 +3,16 @@
 use std::f64::consts::LOG10_2;
 use std::fmt;
 
-use malachite::base::num::arithmetic::traits::Pow;
-use malachite::base::num::conversion::traits::RoundingFrom;
+use malachite::base::num::arithmetic::traits::{DivRound, Pow};
+use malachite::base::num::conversion::traits::{ExactFrom, RoundingFrom};
 use malachite::base::rounding_modes::RoundingMode::Floor;
 use serde::{Deserialize, Serialize};
 
 use super::{Enclosure, Float, Integer, Natural, Rational};
 
 const LARGEST_EXPONENT: u64 = 100_000;
+/// Up to this power of ten, exact division is faster than an enclosure.
+const LARGEST_EXACT_POWER: u64 = 1000;
 
 /// Why a text is not an exact number.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -120,6 +122,22 @@ fn round_down(x: &Float, digits: u64) -> (bool, String) {
         return (*x < 0, if x.is_zero() { "0" } else { "inf" }.into());
     };
     let mut power = ((f64::from(exponent) - 1.0) * LOG10_2).floor() as i64 + 1 - digits as i64;
+    let mut mantissa = floor_over_power_of_ten(x, power, digits);
+    if *mantissa.unsigned_abs_ref() >= Natural::from(10u32).pow(digits) {
+        mantissa = mantissa.div_round(Integer::from(10), Floor).0;
+        power += 1;
+    }
+    (mantissa < 0, place_point(&mantissa.unsigned_abs_ref().to_string(), power))
+}
+
+/// An integer of about `digits` digits that is at most x/10^`power`.
+fn floor_over_power_of_ten(x: &Float, power: i64, digits: u64) -> Integer {
+    if power.unsigned_abs() <= LARGEST_EXACT_POWER {
+        let (numerator, denominator) = Rational::exact_from(x).into_numerator_and_denominator();
+        let ten_to = |power: i64| Natural::from(10u32).pow(power.max(0) as u64);
+        let numerator = Integer::from_sign_and_abs(*x > 0, numerator * ten_to(-power));
+        return numerator.div_round(Integer::from(denominator * ten_to(power)), Floor).0;
+    }
     let bits = 4 * digits + 128;
     let mut scaled = Enclosure::new(x.clone(), x.clone(), bits);
     // In two halves, since the whole power of ten may be out of range.
@@ -127,12 +145,7 @@ fn round_down(x: &Float, digits: u64) -> (bool, String) {
         let factor = Enclosure::exact(10, bits).pow(half.unsigned_abs());
         scaled = if half < 0 { scaled * factor } else { scaled / factor };
     }
-    if *scaled.abs().lo() >= Natural::from(10u32).pow(digits) {
-        scaled = scaled / Enclosure::exact(10, bits);
-        power += 1;
-    }
-    let mantissa = Integer::rounding_from(scaled.lo(), Floor).0;
-    (mantissa < 0, place_point(&mantissa.unsigned_abs_ref().to_string(), power))
+    Integer::rounding_from(scaled.lo(), Floor).0
 }
 
 /// Spells `digits`·10^`power`.
