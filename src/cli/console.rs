@@ -4,10 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 fn say(kind: &str, message: impl Display) {
-    let line = format!(
-        "{kind}: {}\n",
-        message.to_string().split('\n').map(plain).collect::<Vec<_>>().join("\n")
-    );
+    let line = format!("{kind}: {}\n", plain_lines(&message.to_string()));
     let _ = io::stderr().write_all(line.as_bytes());
 }
 
@@ -26,4 +23,9 @@ pub fn plain(text: &str) -> String {
         if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
+}
+
+/// [`plain`], but keeping the line ends.
+pub fn plain_lines(text: &str) -> String {
+    text.split('\n').map(plain).collect::<Vec<_>>().join("\n")
 }

@@ -32,6 +32,16 @@ pub struct Loaded {
     pub notes: Vec<Note>,
 }
 
+impl Loaded {
+    /// The file's name without its directory and extensions, to name what is written about it.
+    pub fn name(&self) -> String {
+        match input::plain_name(Path::new(&self.file)).file_stem() {
+            Some(stem) if self.file != "-" => stem.to_string_lossy().into(),
+            _ => "stdin".into(),
+        }
+    }
+}
+
 impl FormulaOptions {
     /// Reads one input and prints its notes. An error names the file.
     pub fn load(&self, path: &Path, budget: &Budget) -> anyhow::Result<Loaded> {

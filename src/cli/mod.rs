@@ -1,7 +1,6 @@
 //! The command line: arguments, batches, progress and exit codes. No mathematics.
 
 mod audit;
-#[allow(dead_code)]
 mod batch;
 mod certificates;
 mod check;
@@ -22,6 +21,7 @@ mod ratio;
 mod report;
 mod sample;
 mod solve;
+mod solvers;
 mod theta;
 mod tighten;
 mod verify;

@@ -13,12 +13,15 @@ fn extension(path: &Path) -> Option<String> {
     Some(path.extension()?.to_string_lossy().to_lowercase())
 }
 
-/// The extension in lower case, not counting that of a compression: `cnf` for `A.CNF.gz`.
+/// The file's name without the extension of a compression: `A.CNF` for `in/A.CNF.gz`.
+pub fn plain_name(path: &Path) -> &Path {
+    let is_compressed = extension(path).is_some_and(|outer| COMPRESSED.contains(&outer.as_str()));
+    Path::new(if is_compressed { path.file_stem() } else { path.file_name() }.unwrap_or_default())
+}
+
+/// The extension of [`plain_name`] in lower case: `cnf` for `A.CNF.gz`.
 pub fn plain_extension(path: &Path) -> Option<String> {
-    match extension(path)? {
-        outer if COMPRESSED.contains(&outer.as_str()) => extension(path.file_stem()?.as_ref()),
-        plain => Some(plain),
-    }
+    extension(plain_name(path))
 }
 
 /// Opens a file, or standard input for `-`, and decompresses it as its extension says.

@@ -1,5 +1,6 @@
 //! Plots as inline SVG. They are pictures of results, and use plain floats.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
@@ -29,6 +30,8 @@ pub type Colour = (u8, u8, u8);
 pub enum Scale {
     /// Evenly.
     Linear,
+    /// Evenly, with ticks at whole numbers only.
+    Count,
     /// By their logarithm. Values that are not positive are left out.
     Log,
     /// Evenly near zero, and by the logarithm of their size far from it.
@@ -73,7 +76,7 @@ pub struct Plot {
 impl Scale {
     fn place(self, value: f64) -> f64 {
         match self {
-            Self::Linear => value,
+            Self::Linear | Self::Count => value,
             Self::Log => value.log10(),
             Self::SignedLog => value.asinh(),
         }
@@ -81,7 +84,7 @@ impl Scale {
 
     fn label(self, place: f64) -> String {
         let value = match self {
-            Self::Linear => place,
+            Self::Linear | Self::Count => place,
             Self::Log => 10f64.powf(place),
             Self::SignedLog => place.sinh(),
         };
@@ -110,6 +113,7 @@ impl Scale {
         let even = || RangedCoordf64::from(range.clone()).key_points(MOST_TICKS);
         let ticks = match self {
             Self::Linear => even(),
+            Self::Count => even().into_iter().filter(|tick| tick.fract() == 0.0).collect(),
             _ => [&[1.0][..], &[1.0, 2.0, 5.0], &[1.0, 1.2, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0]]
                 .into_iter()
                 .map(round)
@@ -185,7 +189,13 @@ impl Plot {
             .x_label_formatter(&|&place| self.x.1.label(place))
             .y_label_formatter(&|&place| self.y.1.label(place))
             .draw()?;
-        for (series, points) in shown {
+        for (series, mut points) in shown {
+            if series.mark != Mark::Line {
+                // Thousands of inputs share a few pixels.
+                let mut drawn = HashSet::new();
+                let pixel = |x, y| chart.backend_coord(&(x, y));
+                points.retain(|&(x, lo, hi)| drawn.insert((pixel(x, lo), pixel(x, hi))));
+            }
             let colour = series.rgb();
             let middles = points.iter().map(|&(x, lo, hi)| (x, f64::midpoint(lo, hi)));
             match series.mark {
@@ -247,7 +257,7 @@ mod tests {
     #[test]
     fn any_values_can_be_drawn_and_labels_stay_text() {
         let values = [0.0, 1.0, -3e8, 1e-320, f64::MAX, f64::INFINITY, f64::NAN];
-        for scale in [Scale::Linear, Scale::Log, Scale::SignedLog] {
+        for scale in [Scale::Linear, Scale::Count, Scale::Log, Scale::SignedLog] {
             for count in 0..=values.len() {
                 let points =
                     values[..count].iter().map(|&v| (v, v, v)).chain([(2.0, 1.0, 5.0)]).collect();

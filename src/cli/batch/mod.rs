@@ -14,6 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use anyhow::ensure;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -104,7 +105,7 @@ impl Batch {
         options: &str,
         work: impl Fn(&Loaded, &Budget) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<Finished<R>> {
-        self.presentation.csv.iter().try_for_each(|csv| self.ensure_spared_by(csv))?;
+        self.ensure_writable(None)?;
         let all = input::expand(&self.paths, "cnf");
         let is_table = self.shard.is_none() && all.len() == 1 && all == self.paths;
         let mut positions = Position::of_each(&all, self.shard);
@@ -149,28 +150,36 @@ impl Batch {
         printer.finish(baseline.as_ref())
     }
 
-    /// Fails if writing `file` would replace an input or a results file of this batch.
-    pub fn ensure_spared_by(&self, file: &Path) -> anyhow::Result<()> {
-        self.presentation.ensure_spared_by(file, self.paths.iter().chain(&self.output))
+    /// Fails now, and not after the work, if `page` is no place for a report.
+    pub fn ensure_writable(&self, page: Option<&Path>) -> anyhow::Result<()> {
+        self.presentation.ensure_writable(page, self.paths.iter().chain(&self.output))
     }
 }
 
 impl Presentation {
-    /// Fails if writing `file` would replace the baseline or one of `others`.
-    pub fn ensure_spared_by<'a>(
+    /// Fails if `page` or the spreadsheet has no directory to go to, or would replace a formula,
+    /// a results file or one of `inputs`.
+    pub fn ensure_writable<'a>(
         &'a self,
-        file: &Path,
-        others: impl Iterator<Item = &'a PathBuf>,
+        page: Option<&'a Path>,
+        inputs: impl Iterator<Item = &'a PathBuf> + Clone,
     ) -> anyhow::Result<()> {
         let identity =
             |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let target = identity(file);
-        let is_taken = others.chain(&self.baseline).any(|other| identity(other) == target);
-        anyhow::ensure!(
-            file == Path::new("-") || !is_taken,
-            "{} is named twice; it would be overwritten",
-            file.display()
-        );
+        let reports = page.into_iter().chain(self.csv.as_deref());
+        for report in reports.filter(|&report| report != Path::new("-")) {
+            let (name, target) = (report.display(), identity(report));
+            let has_place = target.as_deref().and_then(Path::parent).is_some_and(Path::is_dir);
+            ensure!(has_place && !report.is_dir(), "cannot write {name}: no such place for a file");
+            let holds_data = report.exists()
+                && matches!(input::plain_extension(report).as_deref(), Some("cnf" | "jsonl"));
+            let is_input =
+                inputs.clone().chain(&self.baseline).any(|path| identity(path) == target);
+            ensure!(
+                !holds_data && !is_input,
+                "a report would overwrite {name}; choose another name"
+            );
+        }
         Ok(())
     }
 }

@@ -95,7 +95,7 @@ impl<'a, R: Record> Printer<'a, R> {
             (Style::Csv, _) | (Style::Table, Outcome::Failed(_)) => return Ok(()),
             (Style::Json, _) => serde_json::to_string(entry)?,
             (Style::Table, Outcome::Done(record)) => {
-                record.to_string().trim_end().replacen(&entry.file, &file, 1)
+                console::plain_lines(record.to_string().trim_end())
             }
             (_, Outcome::Done(record)) => format!("{file:width$}  {}", record.line().trim_end()),
             (_, Outcome::Stopped(reason)) => format!("{file:width$}  undecided: {reason}"),
@@ -123,7 +123,8 @@ impl<'a, R: Record> Printer<'a, R> {
             baseline.map(|baseline| baseline.compare(entries.iter().map(Entry::to_stored)));
         if self.style == Style::Lines {
             let records: Vec<&R> = entries.iter().filter_map(Entry::record).collect();
-            write!(io::stdout(), "\n{}\n{}", tally(&entries), R::summary(&records))?;
+            let summary = console::plain_lines(&R::summary(&records));
+            write!(io::stdout(), "\n{}\n{summary}", tally(&entries))?;
         }
         let status = entries.iter().map(|entry| entry.status).chain(compared).max();
         Ok(Finished { entries, status: status.unwrap_or(Status::Holds) })

@@ -1,0 +1,61 @@
+//! The options that choose a SAT solver, and export its proofs.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::certificates::write_text;
+use crate::cnf::Cnf;
+use crate::sat::{Proof, Solver};
+
+#[derive(clap::Args)]
+pub struct SolverOptions {
+    /// varisat, none, or a program that follows the SAT Competition's conventions
+    #[arg(long, value_name = "SOLVER", default_value = "varisat")]
+    solver: PathBuf,
+    /// An argument for that program; may be repeated
+    #[arg(long = "solver-arg", value_name = "ARG", allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+    /// Write each refutation as DRAT and LRAT, beside the CNF that they refer to
+    #[arg(long, value_name = "DIR", aliases = ["proof", "drat", "lrat"])]
+    proofs: Option<PathBuf>,
+}
+
+impl SolverOptions {
+    pub fn solver(&self) -> anyhow::Result<Option<Solver>> {
+        let is = |name: &str| self.solver.as_os_str().eq_ignore_ascii_case(name);
+        if !is("none") && !is("varisat") {
+            let (path, arguments) = (self.solver.clone(), self.arguments.clone());
+            return Ok(Some(Solver::Program { path, arguments }));
+        }
+        anyhow::ensure!(self.arguments.is_empty(), "--solver-arg needs --solver PROGRAM");
+        anyhow::ensure!(self.proofs.is_none() || !is("none"), "--proofs needs a solver");
+        Ok(is("varisat").then_some(Solver::Varisat))
+    }
+
+    pub fn name(&self) -> String {
+        self.solver.display().to_string()
+    }
+
+    pub fn wants_proofs(&self) -> bool {
+        self.proofs.is_some()
+    }
+
+    /// The options that a result depends on.
+    pub fn describe(&self) -> String {
+        let arguments = self.arguments.iter().map(|argument| format!(" {argument:?}"));
+        let proofs = self.proofs.iter().map(|to| format!(" proofs={}", to.display()));
+        format!("solver={}{}", self.name(), arguments.chain(proofs).collect::<String>())
+    }
+
+    /// Writes the formula and its refutation under one name, and returns the three files.
+    pub fn export(&self, name: &str, cnf: &Cnf, proof: &Proof) -> io::Result<Vec<PathBuf>> {
+        let Some(directory) = &self.proofs else { return Ok(Vec::new()) };
+        let formula = write_text(directory, name, "cnf", &cnf.to_string())?;
+        // The formula may have been given another name, if its own was taken.
+        let name = formula.file_stem().map_or(Path::new(name), Path::new).to_string_lossy();
+        let drat = write_text(directory, &name, "drat", &proof.drat(cnf))?;
+        let lrat = write_text(directory, &name, "lrat", proof.lrat())?;
+        Ok(vec![formula, drat, lrat])
+    }
+}

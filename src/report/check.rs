@@ -1,1 +1,0 @@
-//! The `check` part of `report`.

@@ -1,0 +1,100 @@
+//! What a batch shows as a whole.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use serde::Serialize;
+
+use super::text::{rounded_down, write_columns};
+use super::{ClaimReport, Report};
+use crate::audit::Verdict;
+use crate::number::parse_rational;
+
+/// The counts of each outcome, and the least slack of each claim.
+#[derive(Clone, Debug, Serialize)]
+pub struct Summary {
+    verdicts: String,
+    cross_checks: String,
+    pub(super) claims: Vec<Tally>,
+}
+
+/// One claim over all the inputs.
+#[derive(Clone, Debug, Serialize)]
+pub(super) struct Tally {
+    pub id: String,
+    holds: usize,
+    fails: usize,
+    undecided: usize,
+    not_applicable: usize,
+    least_slack: String,
+    least_at: String,
+}
+
+impl Tally {
+    fn new(id: &str, reports: &[&Report]) -> Self {
+        let all = || reports.iter().filter_map(|report| Some((report.claim(id)?, &report.file)));
+        let count = |verdict| all().filter(|(claim, _)| claim.verdict == verdict).count();
+        let slack = |claim: &ClaimReport| parse_rational(claim.log10_slack.as_ref()?).ok();
+        let with_slack = all().filter_map(|(claim, file)| Some((slack(claim)?, claim, file)));
+        let least = with_slack.min_by(|a, b| a.0.cmp(&b.0));
+        let (least_slack, least_at) = least
+            .and_then(|(_, claim, file)| {
+                Some((rounded_down(claim.log10_slack.as_ref()?), file.clone()))
+            })
+            .unwrap_or_default();
+        Self {
+            id: id.into(),
+            holds: count(Verdict::Holds),
+            fails: count(Verdict::Fails),
+            undecided: count(Verdict::Undecided),
+            not_applicable: count(Verdict::NotApplicable),
+            least_slack,
+            least_at,
+        }
+    }
+}
+
+/// `3 sat, 1 unsat`.
+fn counted(words: impl Iterator<Item = impl fmt::Display>, separator: &str) -> String {
+    let mut counts = BTreeMap::new();
+    words.for_each(|word| *counts.entry(word.to_string()).or_insert(0usize) += 1);
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    counts.iter().map(|(word, count)| format!("{count} {word}")).collect::<Vec<_>>().join(separator)
+}
+
+impl Summary {
+    /// Sums up these results.
+    pub fn new(reports: &[&Report]) -> Self {
+        let mut ids = Vec::new();
+        for claim in reports.iter().flat_map(|report| &report.claims) {
+            if !ids.contains(&&claim.id) {
+                ids.push(&claim.id);
+            }
+        }
+        Self {
+            verdicts: counted(reports.iter().map(|report| report.verdict()), ", "),
+            cross_checks: counted(reports.iter().map(|report| report.cross_check()), "; "),
+            claims: ids.into_iter().map(|id| Tally::new(id, reports)).collect(),
+        }
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if self.claims.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, "verdicts: {}\ncross-check: {}\n", self.verdicts, self.cross_checks)?;
+        let head = ["claim", "holds", "fails", "undecided", "n/a", "least log₁₀ slack", "at"];
+        let cells = |tally: &Tally| {
+            let Tally { id, holds, fails, undecided, not_applicable, least_slack, least_at } =
+                tally;
+            let cells: [&dyn fmt::Display; 7] =
+                [id, holds, fails, undecided, not_applicable, least_slack, least_at];
+            cells.map(ToString::to_string)
+        };
+        let rows = std::iter::once(head.map(String::from)).chain(self.claims.iter().map(cells));
+        write_columns(f, &rows.collect::<Vec<_>>())
+    }
+}
