@@ -18,6 +18,9 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Certificate {
+    /// A claim, with its proof or its refutation.
+    Claim(claim::Claim),
+
     /// Enclosures of one-dimensional integrals.
     Integral(integral::Integral),
 
@@ -35,6 +38,7 @@ impl Certificate {
     /// The kind's name in the file.
     pub fn kind(&self) -> &'static str {
         match self {
+            Self::Claim(_) => "claim",
             Self::Integral(_) => "integral",
             Self::Norm(_) => "norm",
             Self::Orthants(_) => "orthants",

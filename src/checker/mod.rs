@@ -30,6 +30,7 @@ use crate::certificate::{Certificate, Formula};
 /// ```
 pub fn verify(certificate: &Certificate) -> Result<String, Invalid> {
     match certificate {
+        Certificate::Claim(claim) => claim::verify(claim),
         Certificate::Integral(integral) => integral::verify(integral),
         Certificate::Norm(norm) => norm::verify(norm),
         Certificate::Orthants(orthants) => orthants::verify(orthants),

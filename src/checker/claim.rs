@@ -1,1 +1,0 @@
-//! The `claim` part of `checker`.
