@@ -12,6 +12,10 @@ pub fn note(message: impl Display) {
     say("note", message);
 }
 
+pub fn warning(message: impl Display) {
+    say("warning", message);
+}
+
 pub fn error(message: impl Display) {
     say("error", message);
 }

@@ -1,11 +1,11 @@
 //! Claim files: named claims, definitions, and fields for whoever reads them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::parse::Parser;
+use super::parse::{Definition, Parser};
 use super::token::{self, Kind, span};
-use super::{Claim, SyntaxError};
+use super::{Claim, Expr, SyntaxError};
 
 const VERSION: &str = "1";
 
@@ -19,7 +19,9 @@ const VERSION: &str = "1";
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ClaimFile {
+    /// In the order of the file.
     pub entries: Vec<Entry>,
+    definitions: BTreeMap<String, Definition>,
 }
 
 /// `KIND ID ["title"] [: CLAIM]` with its `@` fields. A bare claim has the id `line-N`.
@@ -85,7 +87,15 @@ impl ClaimFile {
                 }
             }
         }
-        Ok(Self { entries })
+        Ok(Self { entries, definitions: parser.definitions })
+    }
+
+    /// Reads an expression in the variables `names`, with the file's definitions.
+    pub fn expression(&self, text: &str, names: &[&str]) -> Result<Expr, SyntaxError> {
+        let known = |name: &str| names.contains(&name);
+        let mut parser = Parser::new(text, &known);
+        parser.definitions = self.definitions.clone();
+        parser.expression()
     }
 }
 

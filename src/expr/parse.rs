@@ -26,9 +26,7 @@ impl Expr {
 
     /// Reads an expression whose variables are the names that are `known`.
     pub fn parse_with(text: &str, known: impl Fn(&str) -> bool) -> Parsed<Self> {
-        let mut parser = Parser::new(text, &known);
-        let expr = parser.expr()?;
-        parser.finish(expr)
+        Parser::new(text, &known).expression()
     }
 }
 
@@ -45,8 +43,9 @@ impl Claim {
 }
 
 /// A `let`.
-struct Definition<'a> {
-    parameters: Vec<&'a str>,
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Definition {
+    parameters: Vec<String>,
     body: Expr,
 }
 
@@ -56,7 +55,7 @@ pub(super) struct Parser<'a> {
     next: Token<'a>,
     known: &'a dyn Fn(&str) -> bool,
     scope: Vec<&'a str>,
-    definitions: BTreeMap<&'a str, Definition<'a>>,
+    pub definitions: BTreeMap<String, Definition>,
     nesting: usize,
     expanded: usize,
 }
@@ -84,8 +83,15 @@ impl<'a> Parser<'a> {
         }
         self.expect("=")?;
         let body = self.expr()?;
-        self.definitions.insert(name, Definition { parameters: self.scope.clone(), body });
+        let parameters = self.scope.iter().map(ToString::to_string).collect();
+        self.definitions.insert(name.into(), Definition { parameters, body });
         self.finish(())
+    }
+
+    /// An expression, to the end.
+    pub fn expression(&mut self) -> Parsed<Expr> {
+        let expr = self.expr()?;
+        self.finish(expr)
     }
 
     /// A claim, to the end.
@@ -260,7 +266,8 @@ impl<'a> Parser<'a> {
         if self.expanded > MAX_EXPANSION {
             return fail(format!("definitions expand past the limit of {MAX_EXPANSION} symbols"));
         }
-        Ok(body.substitute(&parameters.iter().copied().zip(&arguments).collect::<Vec<_>>()))
+        Ok(body
+            .substitute(&parameters.iter().map(String::as_str).zip(&arguments).collect::<Vec<_>>()))
     }
 
     fn arguments(&mut self) -> Parsed<Vec<Expr>> {

@@ -211,6 +211,11 @@ impl Bound {
 }
 
 impl Claim {
+    /// Whether the claim depends on the free constant `name`.
+    pub fn has_constant(&self, name: &str) -> bool {
+        self.with_constant(name, &Expr::E) != *self
+    }
+
     /// The claim with `value`, which has no variables, in place of the free constant `name`.
     pub fn with_constant(&self, name: &str, value: &Expr) -> Claim {
         let mut claim = self.clone();

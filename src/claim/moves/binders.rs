@@ -1,0 +1,358 @@
+//! Moves on sums and integrals.
+
+use std::collections::BTreeSet;
+
+use super::{Move, Site, Tactic};
+use crate::certificate::claim::{Side, Step};
+use crate::checker::claim::kernel::{Atom, Binder, Domain, Exponent, Part, Term, bit, rational};
+use crate::claim::guess::{collect, primitive, roots};
+
+/// A sum or an integral of the goal, with its body in the variable `x` on the domain `inside`.
+struct Opened<'a> {
+    atom: &'a Atom,
+    index: usize,
+    binder: &'a Binder,
+    inside: Domain,
+    x: usize,
+    body: Term,
+}
+
+impl Site {
+    pub(super) fn binders(&mut self) {
+        let (atoms, own) = (self.writer.atoms.clone(), self.atoms());
+        let binders = atoms
+            .iter()
+            .filter_map(|atom| if let Atom::Binder(b) = atom { Some((atom, &**b)) } else { None });
+        let binders: Vec<(&Atom, &Binder)> = binders.collect();
+        for &(atom, binder) in binders.iter().filter(|(atom, _)| own.contains(atom)).take(3) {
+            if let (Some(from), Some(to)) = (&binder.from, &binder.to) {
+                let length = to - from + Term::int(binder.discrete.into());
+                if !self.domain().nonnegative(&length) && !self.seems_nonnegative(&length) {
+                    return self.split(0.2, &length);
+                }
+                self.split(if binder.discrete { 8.0 } else { 0.6 }, &-&length);
+            }
+            let (inside, x, body) = self.domain().open(binder);
+            let opened = Opened { atom, index: self.index(atom), binder, inside, x, body };
+            for (_, other) in binders.iter().filter(|(other, _)| *other != atom) {
+                self.align(&opened, other);
+            }
+            let exact = primitive(&opened.inside, &opened.body, x, binder.discrete);
+            match exact {
+                Some(exact) => self.offer_primitive(0.2, &opened, &exact, Side::Equal),
+                None if binder.discrete => self.bound_sum(&opened),
+                None => self.transform_integral(&opened),
+            }
+        }
+        if binders.iter().any(|(_, binder)| !binder.discrete) {
+            self.integrate();
+        }
+    }
+
+    fn offer_primitive(&mut self, weight: f64, opened: &Opened, primitive: &Term, side: Side) {
+        self.offer(
+            weight,
+            Step::Primitive { atom: opened.index, primitive: self.hint(primitive), side },
+        );
+    }
+
+    fn integrate(&mut self) {
+        let least = self
+            .margins
+            .iter()
+            .filter(|m| m.has_sign())
+            .map(|m| -m.log2())
+            .fold(f64::NAN, f64::max);
+        let finest = (self.domain().at.bits().saturating_sub(64) / 2 + 16).max(48);
+        let levels = match least.is_nan() {
+            true => [(40, 1.0), (finest, 3.0), (self.domain().at.bits() - 16, 10.0)],
+            false => {
+                let bits = least.clamp(0.0, 40.0) as u32 + 4;
+                [(bits, 0.5), (bits + 12, 6.0), (finest.max(bits + 24), 40.0)]
+            }
+        };
+        let parameters = self
+            .atoms()
+            .iter()
+            .any(|atom| matches!(atom, Atom::Binder(_)) && atom.shape().variables != 0);
+        for (bits, weight) in levels.into_iter().take(if parameters { 1 } else { 3 }) {
+            self.moves.push(Move { tactic: Tactic::Integrate(bits), weight });
+        }
+    }
+
+    /// Merges two binders with the same range, or cuts one so that a piece of it is the other.
+    fn align(&mut self, opened: &Opened, other: &Binder) {
+        let (own, step) = (opened.binder, Term::int(opened.binder.discrete.into()));
+        if own.has_range_of(other) {
+            self.offer(if own.discrete { 0.5 } else { 1.0 }, Step::Merge(opened.index));
+        } else if own.discrete == other.discrete && own.body == other.body {
+            let inner = |a: &Option<Term>, b: &Option<Term>, upper: bool| {
+                let end = b.as_ref().filter(|_| a != b)?;
+                a.as_ref()
+                    .is_none_or(|a| self.seems_nonnegative(&if upper { a - end } else { end - a }))
+                    .then(|| end.clone())
+            };
+            let at = inner(&own.to, &other.to, true)
+                .or_else(|| Some(inner(&own.from, &other.from, false)? - step));
+            if let Some(at) = at {
+                self.offer(0.2, Step::Cut { atom: opened.index, at: self.hint(&at) });
+            }
+        }
+    }
+
+    /// The sides from which a bound on the atom can help.
+    fn sides(&self, atom: &Atom) -> Vec<Side> {
+        let x = self.domain().integer.len();
+        let named =
+            self.domain().rebuild(&self.term, &[(atom.clone(), Term::variable(x))], false).ok();
+        match named.and_then(|term| self.domain().put(&term.derivative(x)?, x, &atom.term()).ok()) {
+            Some(slope) if self.seems_nonnegative(&slope) => vec![Side::Below],
+            Some(slope) if self.seems_nonnegative(&-&slope) => vec![Side::Above],
+            _ => vec![Side::Above, Side::Below],
+        }
+    }
+
+    /// Compares a sum with an integral, with a geometric series, or with its largest term.
+    fn bound_sum(&mut self, opened: &Opened) {
+        let Opened { inside, x, body, binder, index, .. } = opened;
+        let (Some(from), Some(to), k) = (&binder.from, &binder.to, Term::variable(*x)) else {
+            return;
+        };
+        let (shifted, half) = (
+            |term: &Term, by: &Term| inside.put(term, *x, &(&k + by)).ok(),
+            Term::int(2).raised(-1),
+        );
+        self.binomial(opened);
+        let mut candidates = Vec::new();
+        if let Some(integral) = primitive(inside, body, *x, false) {
+            candidates.extend(shifted(&integral, &half));
+            candidates.push(&integral + body * &half);
+            candidates.extend(shifted(&integral, &Term::int(1)));
+            candidates.push(integral);
+        } else {
+            candidates.extend([-body, -&(body * &k), Term::int(-3) * body]);
+            let ends =
+                [from, to].into_iter().filter_map(|end| self.domain().put(body, *x, end).ok());
+            candidates.extend(ends.map(|value| value * &k));
+        }
+        for side in self.sides(opened.atom) {
+            candidates
+                .iter()
+                .for_each(|candidate| self.offer_primitive(1.0, opened, candidate, side));
+        }
+        if body.parts().len() > 1 {
+            self.offer(2.0, Step::Distribute(*index));
+        }
+        // The first terms are added up, and only the rest is estimated.
+        if let Some(start) = from.as_constant().filter(|start| *start < rational(500.into())) {
+            let at = Term::constant(start.clone().max(num_traits::zero()) * rational(3.into()))
+                + Term::int(2);
+            match self.domain().nonnegative(&(to - &at)) {
+                true => self.offer(1.5, Step::Cut { atom: *index, at: self.hint(&at) }),
+                false => self.split(1.5, &(to - &at)),
+            }
+        }
+    }
+
+    fn binomial(&mut self, Opened { inside, x, body, binder, index, .. }: &Opened) {
+        let (Some(n), k) =
+            (binder.to.as_ref().filter(|_| binder.from == Some(Term::int(0))), Term::variable(*x))
+        else {
+            return;
+        };
+        let Ok(rest) = inside.expand(&(body * inside.binom(n, &k, false).raised(-1))) else {
+            return;
+        };
+        let (varying, mut scale) = rest.separate(*x);
+        let (mut a, mut b) = (Term::int(1), Term::int(1));
+        for (atom, _) in varying.as_part().factors {
+            match atom {
+                Atom::Power(base, power) if power == k => a = a * base,
+                Atom::Power(base, power) if power == n - &k => b = b * base,
+                Atom::Exp(t) if let Some(rate) = t.linear_coefficient(*x) => a = a * rate.exp(),
+                _ => return,
+            }
+        }
+        if scale.is_zero() {
+            scale = Term::int(1);
+        }
+        self.offer(
+            0.2,
+            Step::Binomial {
+                atom: *index,
+                scale: self.hint(&scale),
+                a: self.hint(&a),
+                b: self.hint(&b),
+            },
+        );
+    }
+
+    fn transform_integral(&mut self, opened: &Opened) {
+        let Opened { inside, x, body, binder, index, atom } = opened;
+        let parameters = atom.shape().variables != 0;
+        let weight = if parameters || self.margins.iter().all(|margin| !margin.has_sign()) {
+            0.4
+        } else {
+            8.0
+        };
+        self.use_bound_as_primitive(opened);
+        let Ok(expanded) = inside.expand(body) else { return };
+        if expanded.parts().len() > 1 {
+            return self.offer(2.0 * weight, Step::Distribute(*index));
+        }
+        let exponent = |term: &Term| match term
+            .as_part()
+            .factors
+            .into_iter()
+            .find(|(a, _)| matches!(a, Atom::Exp(_)) && a.mentions(*x))
+        {
+            Some((Atom::Exp(t), _)) => t,
+            _ => Term::int(0),
+        };
+        let (zero, one) = (Term::int(0), Term::int(1));
+        match (gamma_form(&expanded, *x), &binder.from, &binder.to) {
+            (Some([power, rate, degree]), Some(from), None) if from.is_zero() => {
+                let [power, rate, degree] = [power, rate, degree].map(|term| self.hint(&term));
+                self.offer(weight / 2.0, Step::Gamma { atom: *index, power, rate, degree });
+            }
+            (Some(_), None, None) => self.offer(weight, Step::Cut { atom: *index, at: "0".into() }),
+            (Some(_), None, Some(_)) => self.rescale(weight, opened, &zero, &-&one),
+            (None, None, None) => {
+                let peaks =
+                    exponent(&expanded).derivative(*x).map(|slope| roots(inside, &slope, *x));
+                if let Some([peak]) = peaks.as_deref().filter(|peaks| !peaks.contains(&zero)) {
+                    self.rescale(weight, opened, peak, &one);
+                }
+            }
+            _ => {}
+        }
+        self.zoom(opened, &exponent(body));
+    }
+
+    /// For a bound on an integral up to or from a variable, the bound itself may serve as a primitive.
+    fn use_bound_as_primitive(&mut self, Opened { x, binder, atom, index, .. }: &Opened) {
+        let having = |part: &&Part| part.factors.contains(&((*atom).clone(), 1.into()));
+        let with = Term::sum(self.term.parts().iter().filter(having).cloned());
+        let multiple = with.times_each(&atom.term().as_part().inverse());
+        let bound = (&with - &self.term) * multiple.raised(-1);
+        for (limit, sign) in [(&binder.from, -1), (&binder.to, 1)] {
+            let own = self
+                .variables
+                .iter()
+                .copied()
+                .find(|y| limit.as_ref() == Some(&Term::variable(*y)));
+            if let Some(y) = own.filter(|y| {
+                !with.is_zero() && !binder.body.mentions(*y) && bound.shape().height == 0
+            }) {
+                let primitive = self.hint(
+                    &(Term::int(sign) * bound.rename(&Atom::Variable(y), &Atom::Variable(*x))),
+                );
+                for side in self.sides(atom) {
+                    self.offer(
+                        0.4,
+                        Step::Primitive { atom: *index, primitive: primitive.clone(), side },
+                    );
+                }
+            }
+        }
+    }
+
+    /// Rescales about a peak whose width depends on the parameters, so that the width becomes 1.
+    fn zoom(&mut self, opened: &Opened, exponent: &Term) {
+        let Opened { inside, x, binder, index, .. } = opened;
+        let steep = collect(exponent, *x)
+            .into_iter()
+            .find(|(shape, rate)| shape.mentions(*x) && rate.shape().variables != 0);
+        let Some((shape, rate)) = steep else { return };
+        let within = |peak: &Term| {
+            binder.from.iter().all(|from| self.domain().nonnegative(&(peak - from)))
+                && binder.to.iter().all(|to| self.domain().nonnegative(&(to - peak)))
+        };
+        let mut peaks = roots(inside, &shape, *x);
+        peaks.retain(|peak| within(peak));
+        match &peaks[..] {
+            [peak] => {
+                let order =
+                    shape.as_part().factors.iter().map(|(_, q)| *q).max().unwrap_or(1.into());
+                let size =
+                    Term::product(num_traits::one(), self.domain().abs(&rate).as_part().factors);
+                let scale = self.domain().power(&size, &Term::constant(rational(-order.recip())));
+                self.rescale(0.3, opened, peak, &scale);
+            }
+            [first, second, ..] => {
+                let between = (first + second) * Term::int(2).raised(-1);
+                self.offer(0.3, Step::Cut { atom: *index, at: self.hint(&between) });
+            }
+            [] => {}
+        }
+    }
+
+    /// Puts shift + scale · u for x. A sum that is zero at the shift is written as its lowest term times the rest.
+    fn rescale(
+        &mut self,
+        weight: f64,
+        Opened { x, body, index, .. }: &Opened,
+        shift: &Term,
+        scale: &Term,
+    ) {
+        let mut domain = self.domain().clone();
+        domain.fresh(false);
+        let mut values = vec![(Atom::Variable(*x), shift + scale * Term::variable(*x))];
+        let mut factors = BTreeSet::new();
+        body.collect_factors(&mut factors);
+        for (atom, _) in factors
+            .into_iter()
+            .filter(|(atom, _)| matches!(atom, Atom::Base(_)) && atom.mentions(*x))
+        {
+            let Ok(moved) = domain.rebuild(&atom.term(), &values[..1], true) else { return };
+            let degree = |part: &&Part| {
+                part.factors.iter().find(|(own, _)| *own == Atom::Variable(*x)).map(|f| f.1)
+            };
+            if let Some(lowest) =
+                moved.parts().iter().min_by_key(degree).filter(|lowest| degree(lowest).is_some())
+            {
+                values.push((atom, lowest.term() * moved.times_each(&lowest.inverse())));
+            }
+        }
+        let Ok(body) = domain.rebuild(body, &values, scale.as_constant().is_some()) else { return };
+        self.offer(
+            weight,
+            Step::Rescale {
+                atom: *index,
+                shift: self.hint(shift),
+                scale: self.hint(scale),
+                body: self.hint(&body),
+            },
+        );
+    }
+}
+
+/// The power, the rate and the degree, if the body is x^power · exp(−rate · x^degree).
+fn gamma_form(body: &Term, x: usize) -> Option<[Term; 3]> {
+    let (variable, mut power, mut decay) = (Term::variable(x), Term::int(0), None);
+    let degree = |shape: &Term| match shape.as_part().factors[..] {
+        [(Atom::Variable(_), q)] => Some::<Exponent>(q),
+        _ => None,
+    };
+    for (atom, q) in
+        body.as_part().factors.into_iter().filter(|(atom, _)| atom.shape().variables & bit(x) != 0)
+    {
+        match atom {
+            Atom::Variable(_) => power = power + Term::constant(rational(q)),
+            Atom::Power(base, n) if base == variable => power = power + n,
+            Atom::Exp(t) => {
+                for (shape, multiple) in
+                    collect(&t, x).into_iter().filter(|(shape, _)| shape.mentions(x))
+                {
+                    if shape == Atom::Log(variable.clone()).term() {
+                        power = power + multiple;
+                    } else if decay.replace((-&multiple, degree(&shape)?)).is_some() {
+                        return None;
+                    }
+                }
+            }
+            _ => return None,
+        }
+    }
+    decay.map(|(rate, degree)| [power, rate, Term::constant(rational(degree))])
+}
