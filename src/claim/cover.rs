@@ -78,8 +78,7 @@ pub fn step(goal: &Goal, only: Option<usize>, depth: usize) -> Covered {
         }
         let sway = |x: &usize| {
             let mut values = values.clone();
-            values[*x] =
-                values[*x].widen(Approx::from(ranges[*x].spread().hi()) * 0.01.into());
+            values[*x] = values[*x].widen(Approx::from(ranges[*x].spread().hi()) * 0.01.into());
             let sway = program.at(&values, domain).radius().log2();
             if sway.is_nan() { f64::INFINITY } else { sway }
         };

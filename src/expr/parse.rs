@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
             _ => {}
         }
         if let Some(function) = Function::named(name) {
-            let mut arguments = self.arguments()?;
+            let mut arguments = self.arguments(Self::expr)?;
             let folds = matches!(function, Function::Min | Function::Max);
             while folds && (3..=MAX_DEPTH).contains(&arguments.len()) {
                 let last = arguments.split_off(arguments.len() - 2);
@@ -256,7 +256,8 @@ impl<'a> Parser<'a> {
                 _ => format!("unknown name `{name}`"),
             });
         };
-        let arguments = if arity == 0 { Vec::new() } else { self.arguments()? };
+        let arguments =
+            if arity == 0 { Vec::new() } else { self.arguments(Self::limit_of_integration)? };
         if arguments.len() != arity {
             return fail(count(arity));
         }
@@ -270,9 +271,9 @@ impl<'a> Parser<'a> {
             .substitute(&parameters.iter().map(String::as_str).zip(&arguments).collect::<Vec<_>>()))
     }
 
-    fn arguments(&mut self) -> Parsed<Vec<Expr>> {
+    fn arguments(&mut self, each: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Vec<Expr>> {
         self.expect("(")?;
-        let arguments = self.separated(",", Self::expr)?;
+        let arguments = self.separated(",", each)?;
         self.expect(")").map(|()| arguments)
     }
 
