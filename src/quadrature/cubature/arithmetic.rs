@@ -10,6 +10,7 @@ use malachite::base::num::basic::traits::Zero;
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode::Nearest;
 
+use super::lanes::LANES;
 use crate::number::{Enclosure, Float, Natural, Rational, exp_near};
 
 pub(super) trait Arithmetic: Sync {
@@ -25,6 +26,13 @@ pub(super) trait Arithmetic: Sync {
     fn mul(&self, a: &Self::Real, b: &Self::Real) -> Self::Real;
     /// For |x| up to `bits` + 100.
     fn exp(&self, x: &Self::Real) -> Self::Real;
+    /// [`Self::exp`] of a whole vector.
+    #[inline(always)]
+    fn exp_lanes(&self, xs: &mut [Self::Real; LANES]) {
+        for x in xs {
+            *x = self.exp(x);
+        }
+    }
 }
 
 fn rational(x: f64) -> Rational {
@@ -104,6 +112,34 @@ impl Double {
             inverse_factorials: std::array::from_fn(|k| split(&inverse_factorial(k as u64))),
         }
     }
+
+    /// As [`exp_near`]: reducing x costs under (3|x| + 2)u, and Horner's rule under 6u. The terms from
+    /// r¹⁴ on are under 10⁻¹⁷, so plain floats do for them. High and low parts are kept apart, as vectors.
+    #[inline(always)]
+    fn exp_each<const N: usize>(&self, xs: &mut [[f64; 2]; N]) {
+        const ROUNDER: f64 = (3u64 << 51) as f64;
+        let [mut scale, mut r, mut r_low, mut sum, mut sum_low] = [[0.0; N]; 5];
+        for (i, x) in xs.iter().enumerate() {
+            let rounded = x[0] * LOG2_E + ROUNDER;
+            [r[i], r_low[i]] = self.add(x, &self.mul(&[ROUNDER - rounded, 0.0], &self.ln_2));
+            scale[i] = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
+        }
+        let (large, small) = self.inverse_factorials.split_at(14);
+        for c in small.iter().rev() {
+            for i in 0..N {
+                sum[i] = sum[i] * r[i] + c[0];
+            }
+        }
+        for c in large.iter().rev() {
+            for i in 0..N {
+                let product = self.mul(&[sum[i], sum_low[i]], &[r[i], r_low[i]]);
+                [sum[i], sum_low[i]] = self.add(&product, c);
+            }
+        }
+        for (i, x) in xs.iter_mut().enumerate() {
+            *x = [sum[i] * scale[i], sum_low[i] * scale[i]];
+        }
+    }
 }
 
 impl Arithmetic for Double {
@@ -138,18 +174,15 @@ impl Arithmetic for Double {
         let high = product + rest;
         [high, rest - (high - product)]
     }
-    /// As [`exp_near`]: reducing x costs under (3|x| + 2)u, and Horner's rule under 6u.
     #[inline(always)]
     fn exp(&self, x: &[f64; 2]) -> [f64; 2] {
-        const ROUNDER: f64 = (3u64 << 51) as f64;
-        let rounded = x[0] * LOG2_E + ROUNDER;
-        let r = self.add(x, &self.mul(&[ROUNDER - rounded, 0.0], &self.ln_2));
-        let mut series = [0.0; 2];
-        for c in self.inverse_factorials.iter().rev() {
-            series = self.add(&self.mul(&series, &r), c);
-        }
-        let scale = f64::from_bits(rounded.to_bits().wrapping_add(1023) << 52);
-        [series[0] * scale, series[1] * scale]
+        let mut alone = [*x];
+        self.exp_each(&mut alone);
+        alone[0]
+    }
+    #[inline(always)]
+    fn exp_lanes(&self, xs: &mut [[f64; 2]; LANES]) {
+        self.exp_each(xs);
     }
 }
 

@@ -4,6 +4,12 @@
 
 pub(super) const LANES: usize = 8;
 
+/// In a loop over vectors, keeps the compiler from vectorising across them instead.
+#[inline(always)]
+pub(super) fn one_vector_at_a_time() {
+    std::hint::black_box(());
+}
+
 /// Joins `term` over the pairs of two slices of one length.
 #[inline(always)]
 pub(super) fn fold_pairs<A, B, T: Clone>(
@@ -40,8 +46,7 @@ pub(super) fn update<A: Clone, B>(targets: &mut [A], others: &[B], new: impl Fn(
             lanes[lane] = new(&a[lane], &b[lane]);
         }
         *a = lanes;
-        // Keeps the compiler from vectorising across the chunks instead.
-        std::hint::black_box(());
+        one_vector_at_a_time();
     }
     for (a, b) in targets_rest.iter_mut().zip(others_rest) {
         *a = new(a, b);

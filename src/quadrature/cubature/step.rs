@@ -6,7 +6,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::arithmetic::Arithmetic;
-use super::lanes::{LANES, fold_pairs, update};
+use super::lanes::{LANES, fold_pairs, one_vector_at_a_time, update};
 use super::plan::Plan;
 use crate::budget::{Budget, Limit};
 use crate::number::vectorized;
@@ -164,9 +164,17 @@ impl<R: Clone + Send + Sync> Step<R> {
             #[inline(always)]
             |weight, shift| {
                 let exponent = ar.add(weight, &ar.lift(shift - top));
-                ar.exp(&if ar.near(&exponent) > -self.cut { exponent } else { ar.lift(-self.cut) })
+                if ar.near(&exponent) > -self.cut { exponent } else { ar.lift(-self.cut) }
             },
         );
+        let (vectors, rest) = weights[from..to].as_chunks_mut();
+        for vector in vectors {
+            ar.exp_lanes(vector);
+            one_vector_at_a_time();
+        }
+        for weight in rest {
+            *weight = ar.exp(weight);
+        }
         (row.window, row.shift) = (from..to, top);
     }
 
