@@ -129,3 +129,17 @@ fn bad_usage_is_named() {
         run(ONE_CLAUSE, line).exits(2).says(words);
     }
 }
+
+#[test]
+fn a_certificate_verifies_and_names_what_it_lacks() {
+    let directory = Scratch::new();
+    let certified = |options| {
+        let line = format!("logz - --json --certificate {} {options}", directory.path(""));
+        let found = run(ONE_CLAUSE, &line).exits(0).json();
+        orthant(["verify", found["certificate"].as_str().unwrap()]).exits(0);
+        assert_eq!(found["models"], "7");
+        found["no_certificate"].clone()
+    };
+    assert_eq!(certified("--tol 0.05"), Value::Null);
+    assert_eq!(certified("--tol 1e-12"), "cubature");
+}

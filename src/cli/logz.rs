@@ -1,14 +1,15 @@
 //! `orthant logz`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
 use super::batch::{Batch, Record};
 use super::formulas::{FormulaOptions, Loaded};
-use super::{Context, Status};
+use super::{Context, Status, certificates};
 use crate::budget::Budget;
-use crate::partition::{Method, Tolerance, anneal, log_z};
+use crate::partition::log_z::{self, Evidence};
+use crate::partition::{Method, Tolerance, anneal};
 use crate::report::logz::LogZReport;
 
 /// Enclose log Z, the logarithm of a formula's partition function
@@ -85,7 +86,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
 
 impl Args {
     fn report(&self, loaded: &Loaded, seed: u64, budget: &Budget) -> anyhow::Result<LogZReport> {
-        let Loaded { file, formula, .. } = loaded;
+        let Loaded { file, cnf, formula, .. } = loaded;
         let parameters = self.formulas.parameters(formula)?;
         // Annealing goes first, since the certified methods can use up any time that is left.
         let estimate = (self.method == Choice::Anneal)
@@ -95,8 +96,24 @@ impl Args {
             Choice::Orthants => Some(Method::Orthants),
             Choice::Cubature => Some(Method::Cubature),
         };
-        let found = log_z::enclose(formula, &parameters, method, &self.tol, budget)?;
-        let mut report = LogZReport::new(file, formula, &parameters, &found);
+        let mut report = match &self.certificate {
+            None => {
+                let found = log_z::enclose(formula, &parameters, method, &self.tol, budget)?;
+                LogZReport::new(file, formula, &parameters, &found)
+            }
+            Some(directory) => {
+                let (found, Evidence { certificate, lacking }) =
+                    log_z::certify((cnf, formula), &parameters, method, &self.tol, budget)?;
+                let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
+                let write = |certificate| certificates::write(directory, &name, &certificate);
+                let written = certificate.map(write).transpose()?;
+                LogZReport {
+                    certificate: written.map(|path| path.display().to_string()),
+                    no_certificate: lacking.map(String::from),
+                    ..LogZReport::new(file, formula, &parameters, &found)
+                }
+            }
+        };
         match estimate {
             Some(Ok(estimate)) => report.add_estimate(estimate),
             Some(Err(why)) => report.no_estimate = Some(why.to_string()),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
-use super::formulas::FormulaOptions;
+use super::formulas::{FormulaOptions, Loaded};
 use super::logz::Certified;
 use super::theta::{MemberArgs, undecided};
 use super::{Context, Status, console};
@@ -12,7 +12,8 @@ use crate::budget::{Budget, Limit};
 use crate::io::output;
 use crate::io::table::{Format, Writer};
 use crate::number::{Natural, parse_rational};
-use crate::partition::sample::Sampler;
+use crate::partition::sample::{SampleError, Sampler};
+use crate::partition::search::{Keep, Search};
 use crate::report::logz::Subject;
 use crate::report::sample::{SampleReport, Source};
 
@@ -46,57 +47,58 @@ fn count(text: &str) -> anyhow::Result<u64> {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
-    let (source, sampler) = args.prepare(&budget)?;
-    let sampler = match sampler {
-        Ok(sampler) => sampler,
-        Err(why) => return Ok(undecided(format!("nothing was drawn: {why}"))),
-    };
-    output::write(&args.output, |sink| {
-        let format = Format::of(&args.output);
-        let mut writer = Writer::new(sink, format, sampler.variables(), args.count)?;
-        let write = |draws: &[f64]| anyhow::Ok(writer.write_rows(draws)?);
-        sampler.stream(context.seed, args.count, &budget, write).map_err(|error| {
-            if error.is::<Limit>() {
-                error.context("drawing needs a larger --timeout")
-            } else {
-                error
-            }
-        })?;
-        anyhow::Ok(writer.finish().map(drop)?)
-    })?;
-    let report = SampleReport::new(source, &sampler, args.count, context.seed);
-    match (args.output == Path::new("-"), context.json) {
-        (false, _) => context.print(&report)?,
-        (true, false) => console::note(report),
-        (true, true) => console::note(serde_json::to_string(&report)?),
+    match (&args.file, args.member.is_given()) {
+        (Some(file), false) => {
+            let paths = file.canonicalize().ok().zip(args.output.canonicalize().ok());
+            ensure!(paths.is_none_or(|(a, b)| a != b), "--output would overwrite the formula");
+            let Loaded { file, formula, .. } = args.formulas.load(file, &budget)?;
+            let parameters = args.formulas.parameters(&formula)?;
+            let source = Source::Formula(Subject::new(&file, &formula, &parameters));
+            let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
+            let sampler = Sampler::new(&mut search, &parameters, args.method.into(), &budget);
+            args.write(source, sampler, context, &budget)
+        }
+        (None, true) => {
+            ensure!(args.formulas.describe().is_empty(), "--alpha and --beta need a formula");
+            let member = args.member.member()?;
+            let (n, degree) = (member.family().vars(), member.family().degree());
+            let sampler = member.density().sampler(&budget).map(Sampler::from);
+            args.write(Source::Member { n, degree }, sampler.map_err(Into::into), context, &budget)
+        }
+        _ => bail!("give either a formula, or --vars and --degree with any θ"),
     }
-    Ok(Status::Holds)
 }
 
 impl Args {
-    /// What to draw from, and its sampler or the reason why there is none.
-    fn prepare(&self, budget: &Budget) -> anyhow::Result<(Source, anyhow::Result<Sampler>)> {
-        match (&self.file, self.member.is_given()) {
-            (Some(file), false) => {
-                let is_input = file.canonicalize().is_ok_and(|input| {
-                    self.output.canonicalize().is_ok_and(|output| output == input)
-                });
-                ensure!(!is_input, "--output would overwrite the formula");
-                let loaded = self.formulas.load(file, budget)?;
-                let parameters = self.formulas.parameters(&loaded.formula)?;
-                let sampler =
-                    Sampler::new(&loaded.formula, &parameters, self.method.into(), budget);
-                let subject = Subject::new(&loaded.file, &loaded.formula, &parameters);
-                Ok((Source::Formula(subject), sampler.map_err(Into::into)))
-            }
-            (None, true) => {
-                ensure!(self.formulas.describe().is_empty(), "--alpha and --beta need a formula");
-                let member = self.member.member()?;
-                let (n, degree) = (member.family().vars(), member.family().degree());
-                let sampler = member.density().sampler(budget).map(Sampler::from);
-                Ok((Source::Member { n, degree }, sampler.map_err(Into::into)))
-            }
-            _ => bail!("give either a formula, or --vars and --degree with any θ"),
+    /// Writes the draws and describes them, or says why there are none.
+    fn write(
+        &self,
+        source: Source,
+        sampler: Result<Sampler, SampleError>,
+        context: &Context,
+        budget: &Budget,
+    ) -> anyhow::Result<Status> {
+        let sampler = match sampler {
+            Ok(sampler) => sampler,
+            Err(why) => return Ok(undecided(format!("nothing was drawn: {why}"))),
+        };
+        let written = output::write(&self.output, |sink| {
+            let format = Format::of(&self.output);
+            let mut writer = Writer::new(sink, format, sampler.variables(), self.count)?;
+            let write = |draws: &[f64]| anyhow::Ok(writer.write_rows(draws)?);
+            sampler.stream(context.seed, self.count, budget, write)?;
+            anyhow::Ok(writer.finish().map(drop)?)
+        });
+        if written.as_ref().is_err_and(|error| error.is::<Limit>()) {
+            return Ok(undecided("the draws were not finished in time; raise --timeout"));
         }
+        written?;
+        let report = SampleReport::new(source, &sampler, self.count, context.seed);
+        match (self.output == Path::new("-"), context.json) {
+            (false, _) => context.print(&report)?,
+            (true, false) => console::note(report),
+            (true, true) => console::note(serde_json::to_string(&report)?),
+        }
+        Ok(Status::Holds)
     }
 }

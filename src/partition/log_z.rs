@@ -3,9 +3,12 @@
 use malachite::base::num::logic::traits::SignificantBits;
 
 use super::narrowing::{Narrowing, Target};
+use super::orthants::{self, Sum};
+use super::search::{Keep, Search};
 use super::{Method, PartitionError, Shortfall, Tolerance, variational};
-use crate::budget::Budget;
-use crate::cnf::Formula;
+use crate::budget::{Budget, Limit};
+use crate::certificate::Certificate;
+use crate::cnf::{Cnf, Formula};
 use crate::number::{Enclosure, Natural, Rational};
 use crate::reduction::Parameters;
 
@@ -40,17 +43,68 @@ pub fn enclose(
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<LogZ, PartitionError> {
+    let mut search = Search::new(formula, Keep::Orthants, budget);
+    Ok(narrow(formula, &mut search, parameters, method, tolerance, budget)?.0)
+}
+
+/// What a certificate says about a [`LogZ`].
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// Of the orthant sum, if there was one.
+    pub certificate: Option<Certificate>,
+    /// The source of any digits that it does not state.
+    pub lacking: Option<&'static str>,
+}
+
+/// [`enclose`], for the 3-CNF form `formula` of `cnf`, with a certificate.
+pub fn certify(
+    (cnf, formula): (&Cnf, &Formula),
+    parameters: &Parameters,
+    method: Option<Method>,
+    tolerance: &Tolerance,
+    budget: &Budget,
+) -> Result<(LogZ, Evidence), PartitionError> {
+    let mut search = Search::new(formula, Keep::Proof, budget);
+    let (found, sum) = narrow(formula, &mut search, parameters, method, tolerance, budget)?;
+    let certificate = match (&search, &sum) {
+        (Ok(search), Some(_)) => Some(orthants::certificate(cnf, search, parameters)?),
+        _ => None,
+    };
+    let ends = |enclosure: &Enclosure| (enclosure.lo().clone(), enclosure.hi().clone());
+    let lacking = match sum.filter(|sum| ends(&sum.log_z) == ends(&found.log_z)) {
+        Some(sum) => sum.is_refined.then_some("the narrowing by sums over the models"),
+        None if found.method == Method::Cubature => Some("cubature"),
+        None if found.method == Method::Variational => Some("the variational bounds"),
+        None => Some("the narrowing by other methods than the orthant sum"),
+    };
+    Ok((found, Evidence { certificate, lacking }))
+}
+
+/// The result, and the last orthant sum.
+fn narrow(
+    formula: &Formula,
+    search: &mut Result<Search, Limit>,
+    parameters: &Parameters,
+    method: Option<Method>,
+    tolerance: &Tolerance,
+    budget: &Budget,
+) -> Result<(LogZ, Option<Sum>), PartitionError> {
     let unknown = vec![Enclosure::whole(64)];
     let mut narrowing = Narrowing::new(formula, parameters, Target::LogZ, tolerance, unknown);
-    let models = None;
-    let by_orthants = |_: &Budget| Ok((vec![Enclosure::whole(64)], None));
-    narrowing.run(method, budget, by_orthants)?;
-    if narrowing.shortfall().is_some() && method != Some(Method::Orthants) {
+    let mut last = None;
+    narrowing.run(method, budget, |budget| {
+        let search = search.as_mut().map_err(|limit| *limit)?;
+        let sum = last.insert(orthants::log_z(search, parameters, tolerance.width(), budget)?);
+        Ok((vec![sum.log_z.clone()], sum.stopped))
+    })?;
+    let is_settled = method == Some(Method::Orthants) && last.is_some();
+    if narrowing.shortfall().is_some() && !is_settled {
         let found = variational::enclose(formula, parameters, budget)?;
         narrowing.add(Method::Variational, &[found], budget.check_time().err())?;
     }
     let (method, shortfall) = (narrowing.method, narrowing.shortfall());
-    Ok(LogZ { log_z: narrowing.values.remove(0), method, models, shortfall })
+    let models = last.as_ref().and_then(|sum| sum.models.clone());
+    Ok((LogZ { log_z: narrowing.values.remove(0), method, models, shortfall }, last))
 }
 
 /// log Z_θ = log Z + αm + βn, since θ·T has no constant term.

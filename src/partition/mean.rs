@@ -5,7 +5,8 @@
 //! Jensen's inequality would give −E[x p′] ≥ 8s⁴ + 4β(s² − s) + 2(A+B)(s − √s) ≥ 8.
 
 use super::narrowing::{Narrowing, Target};
-use super::{Method, PartitionError, Shortfall, Tolerance};
+use super::search::{Keep, Search};
+use super::{Method, PartitionError, Shortfall, Tolerance, orthants};
 use crate::budget::Budget;
 use crate::cnf::Formula;
 use crate::number::{Enclosure, Interval};
@@ -43,8 +44,11 @@ pub fn enclose(
         known[literal.var().index()] = Enclosure::from_interval(Interval::new(-1.0, 1.0), 64);
     }
     let mut narrowing = Narrowing::new(formula, parameters, Target::Means, tolerance, known);
-    let by_orthants = |_: &Budget| Ok((vec![Enclosure::whole(64); formula.variables()], None));
-    narrowing.run(method, budget, by_orthants)?;
+    let mut search = Search::new(formula, Keep::Orthants, budget);
+    narrowing.run(method, budget, |budget| {
+        let found = orthants::means(search.as_mut().map_err(|limit| *limit)?, parameters, budget)?;
+        Ok((found.means, found.stopped))
+    })?;
     let (method, shortfall) = (narrowing.method, narrowing.shortfall());
     Ok(Means { means: narrowing.values, method, shortfall })
 }

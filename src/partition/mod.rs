@@ -9,6 +9,8 @@ mod narrowing;
 pub mod orthants;
 pub mod sample;
 pub mod search;
+#[cfg(test)]
+mod tests;
 mod tolerance;
 mod variational;
 

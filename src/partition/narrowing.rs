@@ -13,7 +13,7 @@ use crate::quadrature::CubatureError;
 use crate::reduction::Parameters;
 
 /// The steps of a first try, which loses little time if it fails.
-const QUICK_STEPS: u64 = 20_000_000;
+pub(super) const QUICK_STEPS: u64 = 20_000_000;
 /// The steps of a try that is not expected to meet the tolerance.
 const FALLBACK_STEPS: u64 = 300_000_000;
 /// A quick cubature gives at least this many bits, asked for or not.
@@ -121,7 +121,7 @@ impl<'a> Narrowing<'a> {
         let widest = |values: &[Enclosure]| {
             values.iter().map(Enclosure::width).reduce(|a, b| if a < b { b } else { a })
         };
-        if widest(found).map(|width| width << 1u32) <= widest(&self.values) {
+        if widest(found).is_some_and(|width| Some(width << 1u32) <= widest(&self.values)) {
             self.method = method;
         }
         for (old, new) in self.values.iter_mut().zip(found) {
@@ -143,10 +143,12 @@ impl<'a> Narrowing<'a> {
         budget: &Budget,
         mut by_orthants: impl FnMut(&Budget) -> Result<Attempt, Limit>,
     ) -> Result<(), PartitionError> {
+        let mut by_orthants =
+            |budget: &Budget| by_orthants(budget).unwrap_or_else(|limit| (Vec::new(), Some(limit)));
         match method {
             None => self.by_any_method(budget, by_orthants),
             Some(Method::Orthants) => {
-                let (found, limit) = by_orthants(budget)?;
+                let (found, limit) = by_orthants(budget);
                 self.add(Method::Orthants, &found, limit)
             }
             Some(Method::Cubature) => {
@@ -159,11 +161,11 @@ impl<'a> Narrowing<'a> {
     fn by_any_method(
         &mut self,
         budget: &Budget,
-        mut by_orthants: impl FnMut(&Budget) -> Result<Attempt, Limit>,
+        mut by_orthants: impl FnMut(&Budget) -> Attempt,
     ) -> Result<(), PartitionError> {
         // A step limit of our own choosing is no reason to give the user.
         let mut sum = |this: &mut Self, steps: u64| {
-            let (found, limit) = by_orthants(&most_of(budget).with_steps(steps))?;
+            let (found, limit) = by_orthants(&most_of(budget).with_steps(steps));
             let is_ours = limit == Some(Limit::Steps) && steps < budget.steps();
             this.add(Method::Orthants, &found, limit.filter(|_| !is_ours)).map(|()| is_ours)
         };
@@ -174,18 +176,11 @@ impl<'a> Narrowing<'a> {
                 return Ok(());
             }
         }
-        sum(self, if self.has_wide_wells() { FALLBACK_STEPS } else { u64::MAX }).map(drop)
+        sum(self, steps_worth_a_search(self.formula, self.parameters)).map(drop)
     }
 
     fn narrow(&self) -> Option<Narrow<'a>> {
         Narrow::new(self.formula.variables(), self.formula.clauses(), self.parameters)
-    }
-
-    /// Whether satisfied clauses may cost an orthant more than one nat for each variable.
-    fn has_wide_wells(&self) -> bool {
-        let Parameters { alpha, beta } = self.parameters;
-        alpha * Rational::from(2 * self.formula.clauses().len())
-            > beta * Rational::from(self.formula.variables())
     }
 
     /// Takes the best accuracy that is soon reached, so that a deadline leaves something, and then
@@ -226,7 +221,13 @@ impl<'a> Narrowing<'a> {
     }
 }
 
+/// The search has little to give where satisfied clauses may cost an orthant a nat for each variable.
+pub(super) fn steps_worth_a_search(formula: &Formula, parameters: &Parameters) -> u64 {
+    let cost = &parameters.alpha * Rational::from(2 * formula.clauses().len()) / &parameters.beta;
+    if cost > formula.variables() { FALLBACK_STEPS } else { u64::MAX }
+}
+
 /// Leaves a tenth of the time to the methods that follow.
-fn most_of(budget: &Budget) -> Budget {
+pub(super) fn most_of(budget: &Budget) -> Budget {
     budget.time_left().map_or(budget.clone(), |left| budget.with_timeout(left - left / 10))
 }

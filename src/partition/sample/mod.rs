@@ -1,62 +1,151 @@
 //! Independent draws from a formula's distribution.
 
+mod rejection;
+
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::Method;
-use super::cubature::density;
+use super::cubature::{Narrow, density};
+use super::narrowing::{QUICK_STEPS, most_of, steps_worth_a_search};
+use super::search::Search;
 use crate::budget::{Budget, Limit};
-use crate::cnf::Formula;
 use crate::quadrature::{CubatureError, GridSampler};
 use crate::reduction::Parameters;
+use rejection::Rejection;
+
+/// No draws are made with a larger bound on the total variation.
+const MOST_TOTAL_VARIATION: f64 = 0.01;
+
+/// Orthants are preferred to cubature if they keep this share of the points, and leave out this little.
+const GOOD_ACCEPTANCE: f64 = 0.02;
+const GOOD_LEFT_OUT: f64 = 1e-9;
 
 /// The numbers that one stream of random bits makes, and the streams that are held at a time.
 const BLOCK_VALUES: usize = 1 << 13;
 const BATCH_BLOCKS: usize = 64;
 
+/// Why there are no draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SampleError {
+    /// Cubature was asked for.
+    #[error(transparent)]
+    Cubature(#[from] CubatureError),
+    /// The envelopes of the orthants are far above the density.
+    #[error("the wells are too wide to draw by orthants")]
+    WideWells,
+    /// Neither method applies.
+    #[error(
+        "the wells are too wide to draw by orthants, and too many variables interact for cubature"
+    )]
+    OutOfReach,
+    /// The test of a point is in `f64`.
+    #[error("drawing by orthants needs α below 1e150")]
+    OutOfRange,
+    /// The search has not listed the heaviest orthants.
+    #[error("{0} ended the search before the orthants not yet found were shown to be light")]
+    Unlisted(#[from] Limit),
+}
+
 /// Draws points of ℝⁿ, independently.
 ///
 /// ```
-/// use orthant::{budget::Budget, cnf::Formula, partition::sample::Sampler, reduction::Parameters};
+/// use orthant::partition::{sample::Sampler, search::{Keep, Search}};
+/// use orthant::{budget::Budget, cnf::Formula, reduction::Parameters};
+///
 /// let (formula, budget) = (Formula::from_dimacs(2, [[1], [-2]]), Budget::unlimited());
-/// let sampler = Sampler::new(&formula, &Parameters::paper(2, 2), None, &budget)?;
+/// let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
+/// let sampler = Sampler::new(&mut search, &Parameters::paper(2, 2), None, &budget)?;
 /// assert!(sampler.total_variation() < 1e-8);
 /// assert!(sampler.draws(1, 100, &budget)?.chunks(2).all(|x| x[0] > 0.0 && x[1] < 0.0));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub struct Sampler(GridSampler);
+pub struct Sampler<'a>(Kind<'a>);
 
-impl From<GridSampler> for Sampler {
+enum Kind<'a> {
+    Grid(GridSampler),
+    Orthants(Box<Rejection<'a>>),
+}
+
+impl From<GridSampler> for Sampler<'_> {
     fn from(grid: GridSampler) -> Self {
-        Self(grid)
+        Self(Kind::Grid(grid))
     }
 }
 
-impl Sampler {
-    /// Prepares draws by `method`, or by whichever suits the formula.
+impl<'a> Sampler<'a> {
+    /// Prepares draws for the formula of `search`, by `method` or by whichever suits it.
     pub fn new(
-        formula: &Formula,
+        search: &'a mut Search,
         parameters: &Parameters,
-        _method: Option<Method>,
+        method: Option<Method>,
         budget: &Budget,
-    ) -> Result<Self, CubatureError> {
-        Ok(density(formula.variables(), formula.clauses(), parameters).sampler(budget)?.into())
+    ) -> Result<Self, SampleError> {
+        let formula = search.formula();
+        let (n, clauses) = (formula.variables(), formula.clauses());
+        let by_cubature = || density(n, clauses, parameters).sampler(budget);
+        match method {
+            Some(Method::Orthants) => return Self::by_orthants(search, parameters, budget),
+            Some(Method::Cubature) => return Ok(by_cubature()?.into()),
+            Some(Method::Variational) | None => {}
+        }
+        if Narrow::new(n, clauses, parameters).is_some() {
+            let quick = rejection::orthants(search, parameters, &budget.with_steps(QUICK_STEPS));
+            let is_good = quick.is_ok_and(|orthants| {
+                orthants.acceptance().lo() >= GOOD_ACCEPTANCE
+                    && orthants.left_out().hi() <= GOOD_LEFT_OUT
+            });
+            if !is_good && let Ok(grid) = by_cubature() {
+                return Ok(grid.into());
+            }
+        }
+        let steps = steps_worth_a_search(formula, parameters);
+        Self::by_orthants(search, parameters, &budget.with_steps(steps)).map_err(|why| match why {
+            SampleError::WideWells => SampleError::OutOfReach,
+            SampleError::Unlisted(Limit::Steps) if steps < budget.steps() => {
+                SampleError::OutOfReach
+            }
+            other => other,
+        })
+    }
+
+    fn by_orthants(
+        search: &'a mut Search,
+        parameters: &Parameters,
+        budget: &Budget,
+    ) -> Result<Self, SampleError> {
+        // A search that never gets all it wants must leave time to draw.
+        let budget = most_of(budget);
+        let rejection = Rejection::new(search, parameters, &budget)?;
+        if rejection.total_variation > MOST_TOTAL_VARIATION {
+            return Err(SampleError::Unlisted(budget.check_time().err().unwrap_or(Limit::Steps)));
+        }
+        Ok(Self(Kind::Orthants(Box::new(rejection))))
     }
 
     /// How the draws are made.
     pub fn method(&self) -> Method {
-        Method::Cubature
+        match self.0 {
+            Kind::Grid(_) => Method::Cubature,
+            Kind::Orthants(_) => Method::Orthants,
+        }
     }
 
     /// The number of coordinates of a draw.
     pub fn variables(&self) -> usize {
-        self.0.variables()
+        match &self.0 {
+            Kind::Grid(grid) => grid.variables(),
+            Kind::Orthants(rejection) => rejection.variables,
+        }
     }
 
     /// A bound on the total variation between one draw and the true law, the rounding of the draw aside.
     pub fn total_variation(&self) -> f64 {
-        self.0.total_variation()
+        match &self.0 {
+            Kind::Grid(grid) => grid.total_variation(),
+            Kind::Orthants(rejection) => rejection.total_variation,
+        }
     }
 
     /// `count` draws, one after another. They depend on `seed`, and not on the number of threads.
@@ -109,8 +198,9 @@ impl Sampler {
         draws: &mut [f64],
         budget: &Budget,
     ) -> Result<(), Limit> {
-        budget.check_time()?;
-        self.0.fill(&mut random, draws);
-        Ok(())
+        match &self.0 {
+            Kind::Grid(grid) => budget.check_time().map(|()| grid.fill(&mut random, draws)),
+            Kind::Orthants(rejection) => rejection.fill(&mut random, draws, budget),
+        }
     }
 }

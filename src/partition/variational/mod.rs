@@ -12,7 +12,7 @@ use crate::reduction::Parameters;
 const BITS: u64 = 64;
 
 /// What one well may take. It is outside the budget, so that a spent budget still gives finite bounds.
-const WELL_STEPS: u64 = 100_000_000;
+pub(super) const WELL_STEPS: u64 = 100_000_000;
 
 /// Encloses log Z between a mean-field bound and the least of the bounds from fewer clauses.
 pub(super) fn enclose(

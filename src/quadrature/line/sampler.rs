@@ -90,7 +90,6 @@ impl LineSampler {
     }
 
     /// A bound on the share of the mass that is never drawn.
-    #[allow(dead_code)]
     pub fn total_variation(&self) -> f64 {
         self.total_variation
     }
