@@ -5,12 +5,14 @@
 use malachite::base::num::arithmetic::traits::FloorSqrt;
 use malachite::base::num::basic::traits::{Infinity, One};
 
+use super::check::Satisfiability;
 use super::{Claim, Verdict};
-use crate::budget::Limit;
+use crate::budget::{Budget, Limit};
 use crate::cnf::{Assignment, Formula};
 use crate::number::log_space::{self, BITS, between, exact, power_of_two, ratio};
-use crate::number::{Enclosure, Float, Interval, Natural, Rational};
-use crate::partition::orthants::{Masses, Weights};
+use crate::number::{Enclosure, Float, Interval, Natural, Rational, Truth};
+use crate::partition::orthants::{Masses, Terms, Weights};
+use crate::partition::{Method, Tolerance, log_z};
 use crate::reduction::{Chosen, Hypotheses, Parameters};
 
 /// A lemma about the distribution of a formula.
@@ -126,6 +128,32 @@ pub(super) fn log_unsat_threshold(masses: &Masses) -> Enclosure {
 /// log(A_sat/Iⁿ) = −1 − α/2.
 pub(super) fn log_sat_threshold(masses: &Masses) -> Enclosure {
     -exact(1) - &masses.alpha / exact(2)
+}
+
+/// `Sat` if Z > A_unsat, and `Unsat` if Z is below what every satisfiable formula reaches.
+pub(super) fn verdict_of_z(Terms { weights, masses, .. }: &Terms) -> Satisfiability {
+    if log_unsat_threshold(masses).below(&masses.total) == Truth::True {
+        Satisfiability::Sat
+    } else if masses.total.below(&weights.least_if_satisfiable()) == Truth::True {
+        Satisfiability::Unsat
+    } else {
+        Satisfiability::Unknown
+    }
+}
+
+/// Narrows the masses by cubature, if they miss `tolerance`.
+pub(super) fn sharpen(
+    masses: &mut Masses,
+    formula: &Formula,
+    at: &Parameters,
+    tolerance: &Tolerance,
+    budget: &Budget,
+) {
+    if !tolerance.is_met_by(&masses.log_z())
+        && let Ok(found) = log_z::enclose(formula, at, Some(Method::Cubature), tolerance, budget)
+    {
+        masses.narrow_log_z(&found.log_z);
+    }
 }
 
 /// A.6: Z ≥ (e/2)ⁿ·A_unsat with a model, and Z ≤ A_unsat without.

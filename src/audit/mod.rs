@@ -4,10 +4,11 @@ pub mod algebra;
 pub mod check;
 pub mod family;
 pub mod ledger;
-pub mod lemmas;
+mod lemmas;
 pub mod solve;
 pub mod tighten;
 
 mod verdict;
 
+pub use lemmas::Lemma;
 pub use verdict::{Claim, Verdict};

@@ -1,1 +1,145 @@
-//! The `tighten` part of `report`.
+//! The result of `tighten`.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use malachite::base::num::conversion::string::options::ToSciOptions;
+use malachite::base::num::conversion::traits::ToSci;
+use serde::Serialize;
+
+use super::logz::row;
+use crate::audit::tighten::{Bracket, Parameter, Tightened};
+use crate::budget::Limit;
+use crate::cnf::Formula;
+use crate::number::Rational;
+
+/// What a bracket amounts to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Finding {
+    /// The conclusion fails at `lo`, and holds from `hi` up to the paper's value.
+    Bracketed,
+    /// It holds down to `hi`, the end of the range searched.
+    HoldsToTheEnd,
+    /// It holds from `hi` up, and is not decided below.
+    UndecidedBelow,
+    /// It fails at the top of the range.
+    FailsAtTheStart,
+    /// It is not even decided there.
+    Undecided,
+    /// The lemma is not about such a formula.
+    NotApplicable,
+}
+
+/// An enclosure of the least value from which a conclusion holds up to the paper's.
+#[derive(Clone, Debug, Serialize)]
+pub struct BracketReport {
+    /// A value at which it fails, or 0.
+    pub lo: String,
+    /// A value from which it holds, or `inf`.
+    pub hi: String,
+    /// The top of the range searched.
+    pub paper: String,
+    /// What these amount to.
+    pub status: Finding,
+}
+
+/// The brackets of one formula, by lemma.
+#[derive(Clone, Debug, Serialize)]
+pub struct TightenReport {
+    /// The input.
+    pub file: String,
+    /// The variables of its 3-CNF form.
+    pub n: usize,
+    /// The clauses of its 3-CNF form.
+    pub m: usize,
+    /// On α, at each lemma's own β.
+    pub alpha: BTreeMap<&'static str, BracketReport>,
+    /// On β, at each lemma's own α.
+    pub beta: BTreeMap<&'static str, BracketReport>,
+    /// The limit that left them wider, if one did.
+    pub stopped: Option<Limit>,
+}
+
+impl TightenReport {
+    /// The report on `formula`, which was read from `file`.
+    pub fn new(file: &str, formula: &Formula, found: &Tightened) -> Self {
+        let on = |parameter| {
+            let brackets = found.brackets.iter().filter(|bracket| bracket.parameter == parameter);
+            brackets.map(|bracket| (bracket.lemma.id(), BracketReport::from(bracket))).collect()
+        };
+        Self {
+            file: file.into(),
+            n: formula.variables(),
+            m: formula.clauses().len(),
+            alpha: on(Parameter::Alpha),
+            beta: on(Parameter::Beta),
+            stopped: found.stopped,
+        }
+    }
+
+    /// Whether some bracket amounts to `finding`.
+    pub fn has(&self, finding: Finding) -> bool {
+        self.alpha.values().chain(self.beta.values()).any(|bracket| bracket.status == finding)
+    }
+}
+
+impl From<&Bracket> for BracketReport {
+    fn from(Bracket { applies, start, end, holds_from, fails_at, .. }: &Bracket) -> Self {
+        let status = match (holds_from, fails_at) {
+            _ if *applies == Some(false) => Finding::NotApplicable,
+            (Some(_), Some(_)) => Finding::Bracketed,
+            (Some(from), None) if from == end => Finding::HoldsToTheEnd,
+            (Some(_), None) => Finding::UndecidedBelow,
+            (None, Some(at)) if at == start => Finding::FailsAtTheStart,
+            (None, _) => Finding::Undecided,
+        };
+        let lo = fails_at.as_ref().map_or("0".into(), exactly);
+        Self {
+            lo,
+            hi: holds_from.as_ref().map_or("inf".into(), exactly),
+            paper: exactly(start),
+            status,
+        }
+    }
+}
+
+/// As a decimal if it has one that ends, or else as a fraction.
+fn exactly(value: &Rational) -> String {
+    let mut options = ToSciOptions::default();
+    options.set_size_complete();
+    options.set_neg_exp_threshold(-12);
+    if value.fmt_sci_valid(options) {
+        value.to_sci_with_options(options).to_string()
+    } else {
+        value.to_string()
+    }
+}
+
+impl fmt::Display for TightenReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(
+            f,
+            "{}: n = {}, m = {}",
+            self.file.replace(char::is_control, "?"),
+            self.n,
+            self.m
+        )?;
+        for (name, brackets) in [("α", &self.alpha), ("β", &self.beta)] {
+            for (id, BracketReport { lo, hi, paper, status }) in brackets {
+                let finding = match status {
+                    Finding::Bracketed => format!("holds from {hi}, and fails at {lo}"),
+                    Finding::HoldsToTheEnd => {
+                        format!("holds down to {hi}, the end of the range searched")
+                    }
+                    Finding::UndecidedBelow => format!("holds from {hi}, and is undecided below"),
+                    Finding::FailsAtTheStart => "fails there".into(),
+                    Finding::Undecided => "undecided".into(),
+                    Finding::NotApplicable => "not applicable".into(),
+                };
+                writeln!(f, "  {id}  {name} ≤ {paper:<14} {finding}")?;
+            }
+        }
+        self.stopped.map_or(Ok(()), |limit| row(f, "stopped by", limit))
+    }
+}

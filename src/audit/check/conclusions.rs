@@ -1,19 +1,27 @@
 //! From what the search has found to the verdict that Z gives, and the lemmas about Z.
 
 use super::{Options, Partition, Satisfiability};
-use crate::audit::lemmas::{self, Lemma, unknown, verdict};
+use crate::audit::lemmas::{self, Lemma, sharpen, unknown, verdict};
 use crate::audit::{Claim, Verdict};
 use crate::budget::{Budget, Limit, Meter};
 use crate::certificate::orthants::{self as format, Orthants};
 use crate::cnf::Cnf;
-use crate::number::{Enclosure, Truth};
+use crate::number::{Enclosure, Rational};
 use crate::partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
 use crate::partition::search::Search;
-use crate::reduction::Parameters;
+use crate::partition::{Method, Tolerance, mean};
+use crate::reduction::{Chosen, Parameters};
 
 /// The work on anything that a count of the models leaves open: about two seconds.
 const NARROWING_STEPS: u64 = 200_000_000;
+/// Up to here, cubature is quick.
+const FEW_VARIABLES: usize = 4;
 const LEMMAS: [Lemma; 4] = [Lemma::A3, Lemma::A4, Lemma::A6, Lemma::A7];
+
+/// The width to ask of cubature for a verdict that the orthants leave open.
+fn fine() -> Rational {
+    Rational::from_signeds(1, 1 << 20)
+}
 
 /// What is known beside the search's census.
 pub struct Facts {
@@ -44,14 +52,20 @@ impl Conclusions {
         let mut meter = budget.meter();
 
         let is_satisfiable = search.census().is_satisfiable();
-        let is_settled = |terms: &Terms| is_settled(terms, &terms.masses, is_satisfiable);
+        let is_settled = |terms: &Terms| is_settled(terms, is_satisfiable);
         let (_, unsettled) = orthants::narrow(search, main, NEGLIGIBLE, is_settled, &mut meter)?;
         let is_unique = facts.has_unique_model == Some(true);
         let by_means = is_unique.then(|| means_slack(search, for_means, &mut meter)).transpose()?;
         let tolerance = options.tolerance.as_ref();
         let uncounted = tolerance.and_then(|_| search.count(&mut meter).err());
         let mut narrowed = orthants::narrow_to(search, main, tolerance, &mut meter)?;
-        //CUBATURE
+        // At the paper's values the orthants leave nothing for the other methods.
+        if options.chosen != Chosen::default() || formula.variables() <= FEW_VARIABLES {
+            let wanted =
+                if is_settled(&narrowed.terms) { tolerance.cloned() } else { Some(fine()) };
+            let wanted = wanted.map_or(Tolerance::ANY, Tolerance::new);
+            sharpen(&mut narrowed.terms.masses, formula, main, &wanted, &budget);
+        }
         let (terms, masses) = (&narrowed.terms, &narrowed.terms.masses);
 
         let census = search.census();
@@ -72,7 +86,7 @@ impl Conclusions {
         let claims: Vec<_> = (0..LEMMAS.len()).map(claim).collect();
 
         let partition = Partition {
-            verdict: verdict_from(terms, masses),
+            verdict: lemmas::verdict_of_z(terms),
             independent: facts.independent,
             models: census.models(),
             log_z: masses.log_z(),
@@ -82,18 +96,7 @@ impl Conclusions {
             stopped: facts.stopped.or(unsettled).or(uncounted).or(narrowed.stopped),
         };
         let statement = options.certify.then(|| certify(cnf, search, &at, &claims, &partition));
-        narrowed.is_refined = false;
         Ok(Self { statement: statement.transpose()?, partition, claims })
-    }
-}
-
-fn verdict_from(terms: &Terms, masses: &Masses) -> Satisfiability {
-    if lemmas::log_unsat_threshold(masses).below(&masses.total) == Truth::True {
-        Satisfiability::Sat
-    } else if masses.total.below(&terms.weights.least_if_satisfiable()) == Truth::True {
-        Satisfiability::Unsat
-    } else {
-        Satisfiability::Unknown
     }
 }
 
@@ -104,10 +107,10 @@ fn slacks(masses: &Masses, is_satisfiable: Option<bool>) -> [Option<Enclosure>; 
     [half, Some(lemmas::separation(masses, is_satisfiable))]
 }
 
-fn is_settled(terms: &Terms, masses: &Masses, is_satisfiable: Option<bool>) -> bool {
+fn is_settled(terms: &Terms, is_satisfiable: Option<bool>) -> bool {
     let is_decided = |slack| verdict(slack) != Verdict::Undecided;
-    verdict_from(terms, masses) != Satisfiability::Unknown
-        && slacks(masses, is_satisfiable).iter().flatten().all(is_decided)
+    lemmas::verdict_of_z(terms) != Satisfiability::Unknown
+        && slacks(&terms.masses, is_satisfiable).iter().flatten().all(is_decided)
 }
 
 /// The slack of A.7: in closed form if that decides it, or else from each variable's mean.
@@ -123,8 +126,12 @@ fn means_slack(
         return Ok(closed(&terms));
     };
     let slack = lemmas::means_point_to(model, &Sides::new(&Inventory::of(search), &terms).means());
-    //MEANS
-    Ok(slack)
+    if verdict(&slack) != Verdict::Undecided {
+        return Ok(slack);
+    }
+    let (method, tolerance) = (Some(Method::Cubature), Tolerance::new(fine()));
+    let found = mean::enclose(search.formula(), at, method, &tolerance, meter.budget());
+    Ok(found.map_or(slack, |found| lemmas::means_point_to(model, &found.means)))
 }
 
 /// States each claim that the checker's own rules reach, and names the rest.

@@ -112,6 +112,10 @@ impl Masses {
     /// Takes in another enclosure of log Z.
     pub fn narrow_log_z(&mut self, log_z: &Enclosure) {
         self.total = common(&self.total, &(log_z - &self.log_well * exact(self.variables)));
+        let share = |log| log_space::ratio(log, &self.total);
+        let others: Interval = self.violating.iter().map(share).sum();
+        let own = log_space::of((Interval::ONE - others).max(Interval::ZERO)) + &self.total;
+        self.satisfying = self.satisfying.as_ref().map(|known| common(known, &own));
     }
 
     /// Takes in another enclosure of the satisfying orthants' mass.
