@@ -43,6 +43,8 @@ pub enum Scale {
 pub enum Mark {
     /// A dot at each point, with a bar if it has a range.
     Dots,
+    /// A ring around each point, which a dot in the same place does not hide.
+    Rings,
     /// A line through the points.
     Line,
     /// A short level stroke at each point.
@@ -206,6 +208,9 @@ impl Plot {
                     EmptyElement::at(middle)
                         + PathElement::new([(-5, 0), (5, 0)], colour.stroke_width(2))
                 }))?,
+                Mark::Rings => {
+                    chart.draw_series(middles.map(|middle| Circle::new(middle, 5, colour)))?
+                }
                 Mark::Dots => {
                     let bars = points.iter().filter(|(_, lo, hi)| lo < hi);
                     chart.draw_series(
@@ -241,6 +246,7 @@ fn draw_legend<'a>(
         }
         match series.mark {
             Mark::Dots => area.draw(&Circle::new((x, y), 4, series.rgb().filled()))?,
+            Mark::Rings => area.draw(&Circle::new((x, y), 5, series.rgb()))?,
             _ => area
                 .draw(&PathElement::new([(x - 6, y), (x + 6, y)], series.rgb().stroke_width(2)))?,
         }

@@ -109,7 +109,8 @@ fn slacks(reports: &[&Report], ids: &[&str]) -> Plot {
     let series = measured.zip(COLOURS).map(|((id, points), colour)| Series {
         label: id.to_string(),
         colour,
-        mark: Mark::Dots,
+        // A.3 and A.6 have nearly the same slack.
+        mark: if *id == "A.3" { Mark::Rings } else { Mark::Dots },
         points,
     });
     Plot {

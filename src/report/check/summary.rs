@@ -54,13 +54,11 @@ impl Tally {
     }
 }
 
-/// `3 sat, 1 unsat`.
-fn counted(words: impl Iterator<Item = impl fmt::Display>, separator: &str) -> String {
+/// `sat (3); unsat (1)`.
+fn counted(words: impl Iterator<Item = impl fmt::Display>) -> String {
     let mut counts = BTreeMap::new();
     words.for_each(|word| *counts.entry(word.to_string()).or_insert(0usize) += 1);
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts.iter().map(|(word, count)| format!("{count} {word}")).collect::<Vec<_>>().join(separator)
+    counts.iter().map(|(word, count)| format!("{word} ({count})")).collect::<Vec<_>>().join("; ")
 }
 
 impl Summary {
@@ -73,8 +71,8 @@ impl Summary {
             }
         }
         Self {
-            verdicts: counted(reports.iter().map(|report| report.verdict()), ", "),
-            cross_checks: counted(reports.iter().map(|report| report.cross_check()), "; "),
+            verdicts: counted(reports.iter().map(|report| report.verdict())),
+            cross_checks: counted(reports.iter().map(|report| report.cross_check())),
             claims: ids.into_iter().map(|id| Tally::new(id, reports)).collect(),
         }
     }
