@@ -1,0 +1,89 @@
+"""Opens each HTML report in headless Chromium. Screenshots go to target/pages."""
+
+import html
+import json
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Any
+
+SCREENSHOTS = Path("target/pages").resolve()
+MARKUP = "\"><img src=x onerror=document.title='ran'>"
+
+# Appended to a copy of the page: sorts by n twice, and leaves what it sees in the document.
+PROBE = """<script>
+const heading = [...document.querySelectorAll(".sortable th")].find(th => th.textContent == "n");
+const column = () => [...document.querySelectorAll(".sortable tbody tr")]
+  .map(row => Number(row.cells[heading.cellIndex].textContent));
+const orders = heading ? [1, 2].map(() => (heading.click(), column())) : [];
+const count = selector => document.querySelectorAll(selector).length;
+const drawn = selector => [...document.querySelectorAll(selector)]
+  .filter(element => element.getBoundingClientRect().width > 0).length;
+document.body.dataset.seen = JSON.stringify({
+  orders,
+  text: document.body.innerText,
+  plots: drawn("svg"),
+  formulas: drawn("math"),
+  outside: count("[src], link:not([href^=data]), a[href*='//']"),
+  overflows: document.documentElement.scrollWidth > innerWidth,
+});
+</script>"""
+
+
+def orthant(*arguments: object, code: int = 0) -> None:
+    command = [os.environ["ORTHANT"], *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == code, done.stderr
+
+
+def look_at(page: Path) -> Any:
+    probed = page.with_suffix(".probed.html")
+    probed.write_text(page.read_text() + PROBE)
+    command = [
+        *("chromium", "--headless", "--disable-gpu", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update", "--hide-scrollbars"),
+        *(["--no-sandbox"] if os.geteuid() == 0 else []),
+        *(f"--user-data-dir={page.with_suffix('.profile')}", "--window-size=1280,1000"),
+        *(f"--screenshot={SCREENSHOTS / page.stem}.png", "--enable-logging=stderr", "--dump-dom"),
+        probed.as_uri(),
+    ]
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120)
+    assert ":CONSOLE" not in done.stderr, done.stderr
+    [found] = re.findall(r'<body data-seen="([^"]*)"', done.stdout)
+    seen = json.loads(html.unescape(found))
+    assert seen["plots"] > 0 and not seen["outside"] and not seen["overflows"], (page, seen)
+    return seen
+
+
+def check_page(scratch: Path) -> None:
+    formulas, page = scratch / "formulas", scratch / "check.html"
+    formulas.mkdir()
+    for name, n, ratio in (("a", 100, 3.9), ("b", 9, 2), (MARKUP, 20, 8)):
+        orthant("generate", "random", "-n", n, "--ratio", ratio, "--output", formulas / f"{name}.cnf")
+    (formulas / "bad.cnf").write_text("<b>not</b> a formula")
+    orthant("check", formulas, "--tol", "inf", "--html", page, code=2)
+    seen = look_at(page)
+    assert seen["orders"] == [[9, 20, 100], [100, 20, 9]], seen["orders"]
+    assert seen["plots"] == 2
+    assert MARKUP in seen["text"] and "<b>not</b>" in seen["text"], seen["text"]
+
+
+def audit_page(scratch: Path) -> None:
+    orthant("audit", "--html", scratch / "audit.html")
+    seen = look_at(scratch / "audit.html")
+    assert seen["formulas"] > 0 and "refuted" in seen["text"]
+
+
+def efficiency_page(scratch: Path) -> None:
+    page = scratch / "efficiency.html"
+    orthant("efficiency", "--vars", 1, "--degree", 3, "--repeats", 10, "--html", page)
+    assert "score matching" in look_at(page)["text"].lower()
+
+
+if __name__ == "__main__":
+    SCREENSHOTS.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as directory:
+        for test in (check_page, audit_page, efficiency_page):
+            test(Path(directory))
