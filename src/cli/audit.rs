@@ -1,10 +1,178 @@
 //! `orthant audit`.
 
-use super::{Context, Status};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
+use anyhow::{Context as _, ensure};
+
+use super::{Context, Status, certificates, console};
+use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested};
+use crate::io::{input, output};
+use crate::report::audit::{self as report, Entry, Explanation, Summary};
+
+const PREFACE: &str = include_str!("../../proofs/preface.md");
+
+/// Decide every statement of the paper, and every checkable step of its proofs
+///
+/// Exits 0 when every verdict is the one that the ledger records.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  orthant audit --only A.4\n  orthant audit --export my-ledger")]
+pub struct Args {
+    /// Claim files, directories of them, or - for standard input [default: the paper's ledger]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Run only these statements, and explain each in full
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Write a certificate of each claim to this directory
+    #[arg(long, value_name = "DIR")]
+    certificate: Option<PathBuf>,
+    /// Write Coq scripts for the witnesses and the claims on bounded boxes to this directory
+    #[arg(long, value_name = "DIR")]
+    coq: Option<PathBuf>,
+    /// Limit --certificate and --coq to the refuted claims and their repairs
+    #[arg(long)]
+    findings: bool,
+    /// Write a page with the graph of the statements and every claim typeset
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Write the refuted claims and their repairs as Markdown
+    #[arg(long, value_name = "FILE")]
+    errata: Option<PathBuf>,
+    /// Copy the paper's ledger to this directory, for editing, and stop
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["paths", "only", "certificate", "coq", "html", "errata"])]
+    export: Option<PathBuf>,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Status> {
-    anyhow::bail!("`audit` is not implemented")
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    if let Some(directory) = &args.export {
+        export(directory)?;
+        return Ok(Status::Holds);
+    }
+    let is_paper = args.paths.is_empty();
+    let ledger = if is_paper { Ledger::paper() } else { read(&args.paths)? };
+    let audit = ledger.audit(&wanted(&ledger, &args.only)?, || context.budget());
+
+    let steps = audit.iter().flat_map(|audited| &audited.steps);
+    let steps: Vec<_> = steps.filter(|tested| !args.findings || tested.is_finding()).collect();
+    if let Some(directory) = &args.certificate {
+        write_certificates(directory, &steps)?;
+    }
+    if let Some(directory) = &args.coq {
+        let claims = steps.iter().filter_map(|tested| match &tested.evidence {
+            Evidence::Prover(claim, outcome) => Some((tested.step.id.as_str(), *claim, &**outcome)),
+            Evidence::Trials(_) => None,
+        });
+        super::coq::write(directory, &claims.collect::<Vec<_>>(), context)?;
+    }
+    let write = |path, text: String| output::write(path, |file| file.write_all(text.as_bytes()));
+    if let Some(path) = &args.html {
+        let title =
+            if is_paper { "Audit of “Provable benefits of score matching”" } else { "Audit" };
+        write(path, report::page(title, &audit))?;
+    }
+    if let Some(path) = &args.errata {
+        write(path, report::errata(if is_paper { PREFACE } else { "# Errata" }, &audit))?;
+    }
+    if ![args.html, args.errata].contains(&Some("-".into())) {
+        print(&audit, !args.only.is_empty(), context)?;
+    }
+    Ok(status(&audit))
+}
+
+fn read(paths: &[PathBuf]) -> anyhow::Result<Ledger> {
+    let load = |path: &PathBuf| {
+        let name = path.display().to_string();
+        ensure!(!path.is_dir(), "{name}: no claim file (*.claims) was found in this directory");
+        let text = input::open_text(path).and_then(io::read_to_string);
+        Ok((name.clone(), text.context(name)?))
+    };
+    let files: anyhow::Result<Vec<_>> = input::expand(paths, "claims").iter().map(load).collect();
+    Ok(Ledger::read(&files?)?)
+}
+
+fn wanted(ledger: &Ledger, only: &[String]) -> anyhow::Result<Vec<usize>> {
+    let statements = ledger.statements();
+    if only.is_empty() {
+        return Ok((0..statements.len()).collect());
+    }
+    let find = |id: &String| {
+        // The last word, so that `Lemma A.4` is understood.
+        ledger.find(id.split_whitespace().last().unwrap_or(id)).with_context(|| {
+            let ids: Vec<_> = statements.iter().map(|statement| statement.id.as_str()).collect();
+            format!("no statement is named `{id}`; the ledger has {}", ids.join(", "))
+        })
+    };
+    only.iter().map(find).collect()
+}
+
+fn export(directory: &Path) -> anyhow::Result<()> {
+    for (name, text) in PAPER {
+        let path = directory.join(name);
+        let is_edited = std::fs::read(&path).is_ok_and(|old| old != text.as_bytes());
+        ensure!(!is_edited, "{} exists with other content; nothing was written", path.display());
+    }
+    std::fs::create_dir_all(directory).with_context(|| directory.display().to_string())?;
+    for (name, text) in PAPER {
+        output::write(&directory.join(name), |file| file.write_all(text.as_bytes()))?;
+    }
+    console::note(format_args!("wrote {} claim files to {}", PAPER.len(), directory.display()));
+    Ok(())
+}
+
+fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
+    let (mut written, mut missing) = (0, Vec::new());
+    for Tested { step, evidence, .. } in steps {
+        let results: Vec<_> = match evidence {
+            Evidence::Prover(_, outcome) => vec![(step.id.clone(), outcome.certificate())],
+            Evidence::Trials(trials) => (1..)
+                .zip(trials)
+                .map(|(number, trial)| {
+                    (format!("{}-{number}", step.id), trial.certificate.as_ref())
+                })
+                .collect(),
+        };
+        if results.iter().any(|(_, certificate)| certificate.is_none()) {
+            missing.push(step.id.as_str());
+        }
+        for (name, certificate) in &results {
+            if let Some(certificate) = certificate {
+                certificates::write(directory, name, certificate)?;
+                written += 1;
+            }
+        }
+    }
+    console::note(format_args!("certificates written to {}: {written}", directory.display()));
+    if !missing.is_empty() {
+        console::note(format_args!("no certificate for {}", missing.join(", ")));
+    }
+    Ok(())
+}
+
+fn print(audit: &[Audited], in_full: bool, context: &Context) -> io::Result<()> {
+    if context.json {
+        let line = |audited| serde_json::to_string(&Entry::new(audited));
+        return audit.iter().try_for_each(|audited| writeln!(io::stdout(), "{}", line(audited)?));
+    }
+    let text = if in_full {
+        audit.iter().map(|audited| Explanation(audited).to_string()).collect::<Vec<_>>().join("\n")
+    } else {
+        Summary(audit).to_string()
+    };
+    io::stdout().lock().write_all(console::plain_lines(&text).as_bytes())
+}
+
+/// A difference from the record is only undecided while an undecided step may explain it.
+fn status(audit: &[Audited]) -> Status {
+    let steps = audit.iter().flat_map(|audited| &audited.steps);
+    let changed = steps.filter(|tested| !tested.is_as_recorded()).map(|tested| tested.standing);
+    let statements = audit.iter().filter(|audited| !audited.stands_as_recorded());
+    let status = |standing| match standing {
+        Standing::Undecided => Status::Undecided,
+        _ => Status::Refuted,
+    };
+    let worst = changed.map(status).max();
+    worst
+        .or_else(|| statements.map(|audited| status(audited.standing)).max())
+        .unwrap_or(Status::Holds)
 }

@@ -7,6 +7,7 @@ mod check;
 mod completions;
 mod console;
 mod context;
+mod coq;
 mod efficiency;
 mod fisher;
 mod fit;

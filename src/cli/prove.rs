@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, ensure};
 use rayon::prelude::*;
 
-use super::{Context, Status, certificates, console};
+use super::{Context, Status, certificates, console, coq};
 use crate::claim::{self, Outcome};
 use crate::expr::{Claim, ClaimFile};
 use crate::io::input;
@@ -39,6 +39,9 @@ pub struct Args {
     /// Write a certificate of each verdict to this directory
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
+    /// Write a Coq script of each witness, and of each proof on a bounded box, to this directory
+    #[arg(long, value_name = "DIR", conflicts_with = "best")]
+    coq: Option<PathBuf>,
 }
 
 fn tolerance(text: &str) -> anyhow::Result<Rational> {
@@ -83,9 +86,15 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
             continue;
         }
         let work = |(_, claim): &(_, Claim)| claim::prove(claim, &context.budget());
-        for ((id, claim), outcome) in
-            group.iter().zip(group.par_iter().map(work).collect::<Vec<_>>())
-        {
+        let outcomes: Vec<_> = group.par_iter().map(work).collect();
+        if let Some(directory) = &args.coq {
+            let named = group
+                .iter()
+                .zip(&outcomes)
+                .map(|((id, claim), outcome)| (id.as_deref().unwrap_or("claim"), claim, outcome));
+            coq::write(directory, &named.collect::<Vec<_>>(), context)?;
+        }
+        for ((id, claim), outcome) in group.iter().zip(outcomes) {
             args.save(id.as_deref().unwrap_or("claim"), &outcome)?;
             status = status.max(match outcome {
                 Outcome::Proved { .. } => Status::Holds,

@@ -9,6 +9,7 @@ pub mod fisher;
 pub mod fit;
 pub mod html;
 pub mod logz;
+mod mathml;
 pub mod mean;
 pub mod norm;
 pub mod plot;

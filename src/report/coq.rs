@@ -1,1 +1,0 @@
-//! The `coq` part of `report`.

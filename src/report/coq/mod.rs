@@ -1,0 +1,141 @@
+//! Scripts for Coq and its Interval library, so that a verdict need not rest on this program at all.
+
+mod lemma;
+mod term;
+
+use malachite::base::num::arithmetic::traits::{Ceiling, Floor};
+
+use crate::budget::Budget;
+use crate::claim::{self, Outcome};
+use crate::expr::{Claim, Comparison, Expr, Limit, Relation};
+use crate::number::{Integer, Rational};
+use lemma::Fact;
+
+/// The most values of the integer variables that get a lemma each.
+const MAX_CASES: u32 = 200;
+
+const IMPORTS: &str = "From Coq Require Import Reals Lra.
+From Flocq Require Import Raux.
+From Interval Require Import Tactic.
+";
+const INTEGRAL_IMPORTS: &str = "Set Warnings \"-ambiguous-paths\".
+From Coquelicot Require Import Coquelicot.
+";
+
+/// Why a verdict has no script.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NoScript {
+    /// There is no verdict.
+    #[error("it is undecided")]
+    Undecided,
+    /// The witness is a point where a side has no value.
+    #[error("a side is undefined at the witness, and Coq's functions are total")]
+    Undefined,
+    /// There is nothing to prove.
+    #[error("its domain is empty")]
+    Empty,
+    /// The two sides touch.
+    #[error("Interval needs the two sides to stay apart on a closed box")]
+    Tight,
+    /// It has this, which Interval does not take.
+    #[error("it has {0}")]
+    Beyond(&'static str),
+    /// Its sums or its numbers are too long to write out.
+    #[error("it is too long to write out")]
+    TooLarge,
+}
+
+/// A script that proves `claim`, or the failure of its conclusion at the witness.
+pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<String, NoScript> {
+    let (summary, facts) = match outcome {
+        Outcome::Proved { vacuous: true, .. } => return Err(NoScript::Empty),
+        Outcome::Proved { .. } => {
+            let facts = cases(claim.clone(), MAX_CASES, budget);
+            (
+                "The lemmas below imply it.".into(),
+                facts.into_iter().map(|fact| ("case", fact)).collect(),
+            )
+        }
+        Outcome::Refuted { undefined: true, .. } => return Err(NoScript::Undefined),
+        Outcome::Refuted { witness, .. } => {
+            let values: String =
+                witness.iter().map(|(name, x)| format!(", {name} = {x}")).collect();
+            let place = values.replacen(',', " at", 1);
+            (format!("The lemmas below show that it is false{place}."), at_witness(claim, witness))
+        }
+        Outcome::Undecided { .. } => return Err(NoScript::Undecided),
+    };
+    if facts.is_empty() {
+        return Err(NoScript::Empty);
+    }
+    let lemma = |(number, (kind, fact)): (u32, &(&str, Fact))| {
+        fact.lemma(
+            &if fact.negated { kind.to_string() } else { format!("{kind}_{number}") },
+            budget,
+        )
+    };
+    let lemmas = (1..).zip(&facts).map(lemma).collect::<Result<Vec<_>, _>>()?.join("\n");
+    let integrals = if lemmas.contains("RInt ") { INTEGRAL_IMPORTS } else { "" };
+    // A printed claim has no quote and no `*` beside a parenthesis's inner side, so it stays a comment.
+    Ok(format!(
+        "(* The claim: {claim}\n   {summary} *)\n\n{IMPORTS}{integrals}Open Scope R_scope.\n\n{lemmas}"
+    ))
+}
+
+/// That the witness is in the domain, and that the conclusion fails there.
+fn at_witness(claim: &Claim, witness: &[(String, Expr)]) -> Vec<(&'static str, Fact)> {
+    let values: Vec<_> = witness.iter().map(|(name, value)| (name.as_str(), value)).collect();
+    let fact = |Comparison { left, relation, right }: &Comparison, negated| {
+        let (left, right) = (left.substitute(&values), right.substitute(&values));
+        let comparison = Comparison { left, relation: *relation, right };
+        Fact { binders: Vec::new(), comparison, negated }
+    };
+    let order = |left: &Expr, limit: &Limit, right: &Expr| Comparison {
+        left: left.clone(),
+        relation: if limit.strict { Relation::Lt } else { Relation::Le },
+        right: right.clone(),
+    };
+    let ranges = claim.binders.iter().flat_map(|binder| {
+        let name = Expr::Name(binder.name.clone());
+        let lower = binder.lower.as_ref().map(|limit| order(&limit.value, limit, &name));
+        let upper = binder.upper.as_ref().map(|limit| order(&name, limit, &limit.value));
+        lower.into_iter().chain(upper)
+    });
+    let domain = ranges.chain(claim.conditions.iter().cloned());
+    let domain = domain.map(|comparison| ("in_domain", fact(&comparison, false)));
+    domain.chain([("conclusion_fails", fact(&claim.conclusion, true))]).collect()
+}
+
+/// A fact for each value of the integers with short ranges. The other variables become real, and the
+/// conditions on them are left out, which only makes the facts stronger.
+fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<Fact> {
+    let short = claim.binders.iter().enumerate().find_map(|(place, binder)| {
+        let (lower, upper) = binder.lower.as_ref().zip(binder.upper.as_ref())?;
+        let (from, to) = (lower.value.exact()?, upper.value.exact()?);
+        let first = if lower.strict { from.floor() + Integer::from(1) } else { from.ceiling() };
+        let end = if upper.strict { to.ceiling() } else { to.floor() + Integer::from(1) };
+        let count = u32::try_from(&(end - &first).max(0.into())).ok()?;
+        (binder.integer && count <= room).then_some((place, first, count))
+    });
+    if let Some((place, first, count)) = short {
+        let name = claim.binders.remove(place).name;
+        let case = |offset| {
+            let value = Expr::Number(Rational::from(&first + Integer::from(offset)));
+            cases(claim.with_constant(&name, &value), room / count, budget)
+        };
+        return (0..count).flat_map(case).collect();
+    }
+    let Claim { binders, conditions, conclusion } = claim;
+    let is_false = |condition: Comparison| {
+        let is_used = |name: &str| condition.left.mentions(name) || condition.right.mentions(name);
+        !binders.iter().any(|binder| is_used(&binder.name)) && {
+            let alone =
+                Claim { binders: Vec::new(), conditions: Vec::new(), conclusion: condition };
+            matches!(claim::prove(&alone, budget), Outcome::Refuted { .. })
+        }
+    };
+    if conditions.into_iter().any(is_false) {
+        return Vec::new();
+    }
+    vec![Fact { binders, comparison: conclusion, negated: false }]
+}
