@@ -1,1 +1,78 @@
+use super::*;
+use crate::cnf::generate;
+use crate::number::parse_rational;
 
+fn audit(cnf: &Cnf, alpha: Option<&str>, beta: Option<&str>, budget: &Budget) -> Check {
+    let [alpha, beta] = [alpha, beta].map(|text| text.map(|text| parse_rational(text).unwrap()));
+    let options = Options { chosen: Chosen { alpha, beta }, certify: true, ..Options::default() };
+    let found = check(cnf, &cnf.into(), &options, budget).unwrap();
+    crate::checker::verify(found.certificate.as_ref().unwrap()).unwrap();
+    assert!(!found.disagrees());
+    found
+}
+
+/// The verdicts on A.3, A.4, A.6 and A.7.
+fn lemmas(found: &Check) -> Vec<Verdict> {
+    found.claims[3..].iter().map(|claim| claim.verdict).collect()
+}
+
+#[test]
+fn at_the_papers_values_every_lemma_holds_and_z_agrees_with_enumeration() {
+    let odd = [
+        Cnf::new(0),
+        Cnf::new(3),
+        Cnf::from_dimacs(0, [[0; 0]]),
+        Cnf::from_dimacs(2, [&[1][..], &[]]),
+    ];
+    let random =
+        (0..16).map(|seed| generate::mixed(5, 3 + seed as usize, 3 + seed as usize / 14, seed));
+    for cnf in odd.into_iter().chain(random).chain([generate::unique(8, 40, 1)]) {
+        let models = Formula::from(&cnf).models_by_enumeration().count();
+        let found = audit(&cnf, None, None, &Budget::unlimited());
+        let applies = |applies| if applies { Verdict::Holds } else { Verdict::NotApplicable };
+        assert_eq!(lemmas(&found), [true, models > 0, true, models == 1].map(applies), "{cnf}");
+        assert!(found.claims.iter().all(|claim| claim.hypotheses_met));
+        let partition = found.partition.as_ref().unwrap();
+        assert_eq!((partition.verdict, partition.independent), (found.solver_verdict(), true));
+        assert_eq!(partition.models, Some(models.into()));
+        assert!(partition.log_z.width() < 0.05);
+    }
+}
+
+#[test]
+fn a_small_alpha_refutes_the_conclusions_that_need_it() {
+    let found = audit(&generate::unique(8, 40, 1), Some("1e-6"), None, &Budget::unlimited());
+    assert_eq!(lemmas(&found), [Verdict::Holds, Verdict::Fails, Verdict::Fails, Verdict::Fails]);
+    assert!(found.claims[4..].iter().all(|claim| !claim.hypotheses_met));
+    assert_eq!(found.partition.unwrap().verdict, Satisfiability::Unknown);
+}
+
+#[test]
+fn a_small_beta_refutes_the_lemma_on_balls() {
+    let found = audit(&Cnf::from_dimacs(3, [[1, 2, -3]]), None, Some("1"), &Budget::unlimited());
+    assert_eq!(lemmas(&found)[..3], [Verdict::Fails, Verdict::Holds, Verdict::Holds]);
+}
+
+#[test]
+fn a_search_that_runs_out_leans_on_the_solver_and_says_so() {
+    for (cnf, verdict) in [
+        (generate::pigeonhole(4), Satisfiability::Unsat),
+        (generate::unique(30, 150, 1), Satisfiability::Sat),
+    ] {
+        let (formula, options) =
+            (Formula::from(&cnf), Options { certify: true, ..Options::default() });
+        let (starved, unlimited) = (Budget::unlimited().with_steps(0), Budget::unlimited());
+        let mut inquiry = Inquiry::new(&cnf, &options, &starved);
+        inquiry.ask_solver(&unlimited).unwrap();
+        let conclusions = inquiry.conclude(&formula).unwrap();
+        assert_eq!(
+            (conclusions.partition.verdict, conclusions.partition.independent),
+            (verdict, false)
+        );
+
+        let mut statement = conclusions.statement.unwrap().0;
+        statement.solver = inquiry.answer.as_ref().and_then(evidence);
+        let fact = crate::checker::verify(&Certificate::Orthants(Box::new(statement))).unwrap();
+        assert_eq!(fact.contains("which the bounds rest on"), verdict == Satisfiability::Unsat);
+    }
+}

@@ -29,6 +29,10 @@ pub(crate) use weights::Weights;
 
 /// The share of Z below which unlisted orthants hardly move a mean or a verdict.
 pub(crate) const NEGLIGIBLE: f64 = 1e-7;
+const STEPS_PER_GROUP: usize = 200;
+const STEPS_PER_CLASS: usize = 5000;
+/// Bounds cannot be interrupted, and the next level would take several times as long as this.
+const MAX_BOUNDING_STEPS: usize = 30_000_000;
 
 /// An enclosure of log Z.
 #[derive(Clone, Debug)]
@@ -114,7 +118,10 @@ pub(crate) fn narrow(
     let mut stopped = None;
     loop {
         let terms = Terms::new(&Inventory::of(search), parameters)?;
-        if is_enough(&terms) || terms.unlisted_share() <= negligible {
+        let steps =
+            STEPS_PER_GROUP * search.census().groups.len() + STEPS_PER_CLASS * terms.listed.len();
+        meter.charge(steps as u64);
+        if is_enough(&terms) || terms.unlisted_share() <= negligible || steps > MAX_BOUNDING_STEPS {
             return Ok((terms, None));
         } else if stopped.is_some() {
             return Ok((terms, stopped));

@@ -88,6 +88,7 @@ pub struct Search<'a> {
     keep: Keep,
     census: Census,
     favourite: Kind,
+    is_mostly_ternary: bool,
     /// The work on the next level, and the steps of its next turn.
     race: Option<(Race, u64)>,
     walk: Option<Walk>,
@@ -101,11 +102,14 @@ impl<'a> Search<'a> {
         let proper = clauses.iter().map(|clause| &clause[..]).filter(|clause| !clause.is_empty());
         let problem = Arc::new(Problem::new(formula.variables(), proper));
         let [_, _, binary, ternary] = problem.widths();
+        let is_mostly_ternary = ternary >= 4 * binary;
+        let is_like_random = is_mostly_ternary && ternary >= 3 * formula.variables();
         Ok(Self {
             formula,
             keep,
             census: Census::new(clauses.len() - problem.triples.len()),
-            favourite: if ternary >= 4 * binary { Kind::Tree } else { Kind::Sets },
+            favourite: if is_like_random { Kind::Tree } else { Kind::Sets },
+            is_mostly_ternary,
             race: None,
             walk: None,
             problem,
@@ -180,7 +184,7 @@ impl<'a> Search<'a> {
 
         // On a random formula too large for the tree, only local search stands a chance.
         let wants_witness = self.census.witness.as_ref().is_none_or(|known| known.cost > bound);
-        let is_walk_first = wants_witness && self.favourite == Kind::Tree && !race.has_tree();
+        let is_walk_first = wants_witness && self.is_mostly_ternary && !race.has_tree();
         let outcome = race.run(if is_walk_first { steps / 4 } else { steps }, meter.budget());
         if let Ok(Some((winner, level))) = outcome {
             self.favourite = winner;

@@ -39,8 +39,7 @@ pub fn priorities(problem: &Problem, trail: &Trail, meter: &mut Meter) -> Vec<f3
     let levels = levels(&tree, &bags, core);
     meter.charge(problem.size() * 16);
     let deepest = levels.iter().flatten().max().map_or(1.0, |&level| level as f32 + 1.0);
-    let weight = std::env::var("TD").map_or(0.3, |v| v.parse().unwrap())
-        * (size as f32 / width as f32).min(30.0).powi(2);
+    let weight = 0.3 * (size as f32 / width as f32).min(30.0).powi(2);
     let priority = |level: &Option<u32>| level.map_or(0.0, |level| 1.0 - level as f32 / deepest);
     levels.iter().map(|level| weight * priority(level)).collect()
 }

@@ -45,7 +45,7 @@ impl Guide {
 
     /// How good a variable is to branch on, in units of one open clause.
     pub(super) fn interest(&self, var: Var) -> f32 {
-        self.priorities[var.index()] + tune("ACT", 3.0) * self.learner.activity(var)
+        self.priorities[var.index()] + self.learner.activity(var) / 2.0
     }
 
     /// The literal that is true in the model.
@@ -96,9 +96,4 @@ impl Guide {
         }
         Ok(lemma)
     }
-}
-
-fn tune(_: &str, default: f32) -> f32 {
-    static V: std::sync::OnceLock<f32> = std::sync::OnceLock::new();
-    *V.get_or_init(|| std::env::var("ACT").map_or(default, |v| v.parse().unwrap()))
 }

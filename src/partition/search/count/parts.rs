@@ -102,7 +102,7 @@ impl Splitter {
                     _ => continue,
                 };
                 self.reach(free.var());
-                load += 1;
+                load += 2;
                 if lit < free && lost != problem.padding() {
                     self.shortened.push(occurrence.clause);
                 }

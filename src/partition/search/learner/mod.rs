@@ -23,6 +23,7 @@ pub(super) type LemmaId = u32;
 
 /// Lemmas that span at most this many levels are kept for good.
 const PRECIOUS_GLUE: u32 = 2;
+const CONFLICTS_PER_RESTART: u64 = 30;
 
 pub(super) struct Learner {
     state: Watched,
@@ -212,8 +213,7 @@ impl Learner {
     fn restart(&mut self) {
         self.backtrack(self.assumed.len());
         self.restarts += 1;
-        self.next_restart = self.conflicts
-            + std::env::var("RS").map_or(100, |v| v.parse().unwrap()) * luby(self.restarts);
+        self.next_restart = self.conflicts + CONFLICTS_PER_RESTART * luby(self.restarts);
     }
 
     /// Drops the worse half of the lemmas that are not precious.
