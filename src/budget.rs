@@ -17,6 +17,9 @@ pub enum Limit {
     /// The bytes that one input may take.
     #[error("the memory limit")]
     Memory,
+    /// The depth to which a count may branch.
+    #[error("the depth limit")]
+    Depth,
 }
 
 /// Steps, a deadline and memory. Clones share the deadline and the cancellation.

@@ -29,6 +29,8 @@ use race::{Kind, Race};
 use walk::Walk;
 
 const FIRST_TURN_STEPS: u64 = 200_000;
+/// Beyond this size a problem leaves the processor's caches, and a step takes longer.
+const CACHED_SIZE: u64 = 500_000;
 
 /// How much of its work a search remembers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -185,7 +187,9 @@ impl<'a> Search<'a> {
         // On a random formula too large for the tree, only local search stands a chance.
         let wants_witness = self.census.witness.as_ref().is_none_or(|known| known.cost > bound);
         let is_walk_first = wants_witness && self.is_mostly_ternary && !race.has_tree();
-        let outcome = race.run(if is_walk_first { steps / 4 } else { steps }, meter.budget());
+        let slowdown = (1 + self.problem.size() / CACHED_SIZE).min(5);
+        let outcome =
+            race.run(steps / slowdown / if is_walk_first { 4 } else { 1 }, meter.budget());
         if let Ok(Some((winner, level))) = outcome {
             self.favourite = winner;
             self.complete(bound, level);

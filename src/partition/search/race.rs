@@ -23,8 +23,8 @@ pub(super) enum Kind {
 
 struct Runner {
     kind: Kind,
-    /// `None` once it has run out of memory.
-    engine: Option<Box<dyn Engine>>,
+    /// The limit instead, once it has met one that more steps do not lift.
+    engine: Result<Box<dyn Engine>, Limit>,
     granted: u64,
     spent: u64,
 }
@@ -33,10 +33,10 @@ impl Runner {
     fn run(&mut self, steps: u64, budget: &Budget) -> Option<(Kind, Level)> {
         self.granted = self.granted.saturating_add(steps);
         let mut meter = budget.with_steps_exactly(self.granted.checked_sub(self.spent)?).meter();
-        let outcome = self.engine.as_mut()?.advance(&mut meter);
+        let outcome = self.engine.as_mut().ok()?.advance(&mut meter);
         self.spent += meter.spent();
-        if matches!(outcome, Err(Limit::Memory)) {
-            self.engine = None;
+        if let Err(limit @ (Limit::Memory | Limit::Depth)) = outcome {
+            self.engine = Err(limit);
         }
         Some((self.kind, outcome.ok()?))
     }
@@ -50,22 +50,23 @@ pub(super) struct Race {
 impl Race {
     pub fn new(problem: &Arc<Problem>, bound: Cost, keep: Keep, favourite: Kind) -> Self {
         let runner = |kind, engine| Runner { kind, engine, granted: 0, spent: 0 };
-        let tree = runner(Kind::Tree, Tree::new(problem, bound, keep).map(|t| Box::new(t) as _));
-        let sets = runner(Kind::Sets, Some(Box::new(Sets::new(problem, bound, keep))));
+        let tree = Tree::new(problem, bound, keep).ok_or(Limit::Memory);
+        let tree = runner(Kind::Tree, tree.map(|tree| Box::new(tree) as _));
+        let sets = runner(Kind::Sets, Ok(Box::new(Sets::new(problem, bound, keep))));
         let (favourite, rival) = if favourite == Kind::Tree { (tree, sets) } else { (sets, tree) };
         Self { favourite, rival: Runner { granted: RIVAL_HEAD_START, ..rival } }
     }
 
     pub fn has_tree(&self) -> bool {
-        [&self.favourite, &self.rival].iter().any(|r| r.kind == Kind::Tree && r.engine.is_some())
+        [&self.favourite, &self.rival].iter().any(|r| r.kind == Kind::Tree && r.engine.is_ok())
     }
 
     /// Runs for about `steps`, and returns the level with its winner if it is complete.
     pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Option<(Kind, Level)>, Limit> {
         let Self { favourite, rival } = self;
         let share = match (&favourite.engine, &rival.engine) {
-            (None, None) => return Err(Limit::Memory),
-            (None, _) => steps,
+            (Err(Limit::Memory), Err(limit)) | (Err(limit), Err(_)) => return Err(*limit),
+            (Err(_), _) => steps,
             // The tree is a thousand times faster where it is the right engine at all.
             _ if rival.kind == Kind::Tree => steps / 4,
             _ => steps / 16,

@@ -170,7 +170,9 @@ impl Counter {
     /// Looks up the next part, or begins to count it.
     fn enter(&mut self, meter: &mut Meter) -> Result<(), Limit> {
         let bytes = self.bytes + self.circuit.bytes();
-        if self.stack.len() > MAX_DEPTH || bytes > MAX_BYTES {
+        if self.stack.len() > MAX_DEPTH {
+            return Err(Limit::Depth);
+        } else if bytes > MAX_BYTES {
             return Err(Limit::Memory);
         }
         meter.budget().check_memory(2 * bytes)?;

@@ -1,0 +1,53 @@
+"""The orthant search beside model counters and SAT solvers, on two threads, and with certificates."""
+
+import shutil
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from harness import Bench, Job, Timing
+
+STRUCTURED = ("flat100-239", "ais", "logistics", "par8", "blocksworld")
+VERDICT = ("--solver", "none", "--tol", "inf")
+
+
+def jobs(bench: Bench) -> Iterator[Job]:
+    def beside(
+        title: str, family: str, command: tuple[str, ...], peer: tuple[str, str], target: float
+    ) -> Job:
+        files = bench.files(family)
+        ours = partial(bench.orthant, *command, *files)
+        theirs = partial(bench.peer_on_each, peer[1], files)
+        return Job(
+            f"{title} {family.split('-')[0]}, {len(files)} files", ours, peer[0], theirs, target
+        )
+
+    ganak = ("Ganak", "count")
+    yield beside("log Z of", "uf250-1065", ("logz",), ganak, 50)
+    yield beside("Verdict from Z on", "uuf250-1065", ("check", *VERDICT), ("Kissat", "kissat"), 30)
+    yield beside("log Z of", "uuf150-645", ("logz",), ("RC2", "maxsat"), 2)
+    for family in STRUCTURED:
+        yield beside("log Z of", family, ("logz",), ganak, 2)
+
+    def on_threads(threads: int) -> Timing:
+        hard = bench.generate("hard.cnf", "random", "--vars", 350, "--clauses", 1540)
+        return bench.orthant("check", hard, *VERDICT, jobs=threads, wall=True)
+
+    name = "Two threads on one file, n = 350 (wall time)"
+    yield Job(name, partial(on_threads, 2), "One thread", partial(on_threads, 1), 1.7)
+
+    def certify(files: list[Path]) -> Timing:
+        shutil.rmtree(bench.scratch / "certificates", ignore_errors=True)
+        return bench.orthant("check", *files, "--certificate", bench.scratch / "certificates")
+
+    for family in ("uf100-430", "uf250-1065", "uuf250-1065"):
+        files = bench.files(family)[:3]
+        name, plain = f"{family.split('-')[0]}, 3 files", partial(bench.orthant, "check", *files)
+        yield Job(
+            f"Check with certificates, {name}", partial(certify, files), "Without", plain, 0.5
+        )
+        verify = partial(bench.orthant, "verify", bench.scratch / "certificates")
+        allowed = partial(lambda run: Timing(max(10 * run().seconds, 3)), plain)
+        yield Job(
+            f"Verify those certificates, {name}", verify, "10× the check, or 1 s each", allowed, 1
+        )
