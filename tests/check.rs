@@ -168,7 +168,9 @@ fn a_program_is_not_taken_at_its_word() {
     let lied_to = ask(generate::unique(9, 20, 1), "echo s UNSATISFIABLE").exits(1).json();
     assert_eq!([&lied_to["partition"], &lied_to["models"]], ["sat", "1"]);
     ask(generate::pigeonhole(3), "echo s SATISFIABLE; echo v 1 0").exits(1);
-    orthant(["check", TINY, "--solver", "/no/such/solver"]).exits(2).says("/no/such/solver");
+    for missing in ["/no/such/solver", "sh -c true"] {
+        orthant(["check", TINY, "--solver", missing]).exits(2).says(missing).says("--solver-arg");
+    }
 }
 
 #[test]

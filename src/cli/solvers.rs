@@ -1,5 +1,6 @@
 //! The options that choose a SAT solver, and export its proofs.
 
+use std::env::{self, consts::EXE_EXTENSION};
 use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -25,6 +26,11 @@ impl SolverOptions {
     pub fn solver(&self) -> anyhow::Result<Option<Solver>> {
         let is = |name: &str| self.solver.as_os_str().eq_ignore_ascii_case(name);
         if !is("none") && !is("varisat") {
+            anyhow::ensure!(
+                can_be_found(&self.solver),
+                "cannot find the solver `{}`; give its name or path alone, and its options with --solver-arg",
+                self.name()
+            );
             let (path, arguments) = (self.solver.clone(), self.arguments.clone());
             return Ok(Some(Solver::Program { path, arguments }));
         }
@@ -58,4 +64,14 @@ impl SolverOptions {
         let lrat = write_text(directory, &name, "lrat", proof.lrat())?;
         Ok(vec![formula, drat, lrat])
     }
+}
+
+/// A mistyped name should not wait for the search on every input.
+fn can_be_found(program: &Path) -> bool {
+    let exists = |path: PathBuf| path.is_file() || path.with_extension(EXE_EXTENSION).is_file();
+    if program.components().count() > 1 {
+        return exists(program.into());
+    }
+    env::var_os("PATH")
+        .is_none_or(|all| env::split_paths(&all).any(|folder| exists(folder.join(program))))
 }

@@ -12,7 +12,7 @@ use crate::poly::{Monomial, Polynomial};
 
 /// One of the two sums in F_C.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub(crate) enum Part {
     /// H, which α multiplies.
     Clauses,
     /// G, which β multiplies.

@@ -9,7 +9,8 @@ mod parameters;
 mod saved;
 
 pub(crate) use blocks::Stencil;
-pub use expansion::{Expansion, Part};
+pub use expansion::Expansion;
+pub(crate) use expansion::Part;
 pub use overrides::{Chosen, Overrides, ParameterError, SizeExpression};
 pub use parameters::{Hypotheses, Parameters};
 pub use saved::{POLYNOMIAL_FORMAT, SavedPolynomial};
