@@ -1,9 +1,9 @@
 """The norm constant, score matching, reading CSV, and the Fisher matrix."""
 
+import subprocess
+import sys
 from collections.abc import Iterator
 from pathlib import Path
-
-import numpy as np
 
 from harness import Bench, Job, Timing
 
@@ -15,8 +15,14 @@ FISHER_CASES = [
 ]
 
 
-def normal(n: int, rows: int) -> np.ndarray:
-    return np.random.default_rng(1).normal(0, 0.6, (rows, n))
+def normal(path: Path, n: int, rows: int, digits: int = 0) -> Path:
+    """Normal data, made once and in another process, whose memory the timed ones do not inherit."""
+    save = f"savetxt(sys.argv[1], x, '%.{digits}g', ',')" if digits else "save(sys.argv[1], x)"
+    draw = f"x = np.random.default_rng(1).normal(0, 0.6, ({rows}, {n}))"
+    if not path.exists():
+        program = f"import sys, numpy as np; {draw}; np.{save}"
+        subprocess.run([sys.executable, "-c", program, path], check=True)
+    return path
 
 
 def norm_job(bench: Bench, n: int) -> Job:
@@ -31,10 +37,7 @@ def norm_job(bench: Bench, n: int) -> Job:
 
 def fit_job(bench: Bench, n: int, degree: int, rows: int) -> Job:
     def data() -> Path:
-        path = bench.scratch / f"fit-{n}.npy"
-        if not path.exists():
-            np.save(path, normal(n, rows))
-        return path
+        return normal(bench.scratch / f"fit-{n}.npy", n, rows)
 
     return Job(
         f"Score matching, n = {n}, d = {degree}, N = {rows:,}",
@@ -46,17 +49,14 @@ def fit_job(bench: Bench, n: int, degree: int, rows: int) -> Job:
 
 
 def csv_job(bench: Bench, digits: int) -> Job:
-    path = bench.scratch / "rows.csv"
-
-    def read() -> Timing:
-        np.savetxt(path, normal(5, 400_000), f"%.{digits}g", delimiter=",")
-        return bench.orthant("fit", path, "--degree", 1, "--no-errors")
+    def data() -> Path:
+        return normal(bench.scratch / f"rows-{digits}.csv", 5, 400_000, digits)
 
     return Job(
         f"Read CSV with {digits} digits",
-        read,
+        lambda: bench.orthant("fit", data(), "--degree", 1, "--no-errors"),
         "200 MB/s",
-        lambda: Timing(path.stat().st_size / 200e6),
+        lambda: Timing(data().stat().st_size / 200e6),
         target=1,
     )
 

@@ -1,4 +1,4 @@
-"""norm, fisher and fit against the reference values and NumPy, and the efficiency page in Chromium."""
+"""norm, fisher and fit against references, mpmath and NumPy; efficiency's page in Chromium."""
 
 import json
 import os
@@ -9,6 +9,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+import mpmath as mp
 import numpy as np
 
 SHARED = Path(os.environ["SHARED"])
@@ -55,6 +56,44 @@ def check_fisher() -> None:
             assert_encloses(report[field], row[field], digits=12, width="1e-8")
 
 
+def by_definition(theta: list[int]) -> dict[str, Any]:
+    """The quantities of `fisher` for one variable, by the trapezoid rule at 150 digits."""
+    mp.mp.dps, d = 150, len(theta)
+    powers, log_p = range(1, d + 1), [-1, *theta[::-1], 0]
+    z, mean, second = mp.mpf(0), mp.zeros(d, 1), [mp.zeros(d, d) for _ in range(3)]
+    nodes = [(x, *mp.polyval(log_p, x, derivative=True)) for x in mp.arange(-9, 9, 2**-9)]
+    top = max(height for _, height, _ in nodes)
+    for x, height, slope in (node for node in nodes if node[1] > top - 250):
+        weight = mp.exp(height) * 2**-9
+        t = mp.matrix([x**k for k in powers])
+        j = mp.matrix([k * x ** (k - 1) for k in powers])
+        u = j * slope + mp.matrix([k * (k - 1) * x ** max(k - 2, 0) for k in powers])
+        z, mean = z + weight, mean + weight * t
+        second = [total + weight * v * v.T for total, v in zip(second, (t, j, u), strict=True)]
+    fisher, inverse = second[0] / z - mean * mean.T / z**2, (second[1] / z) ** -1
+    gamma = inverse * (second[2] / z) * inverse
+    root, spectrum = mp.cholesky((inverse + inverse.T) / 2), mp.eigsy(fisher)[0]
+    return {
+        "log_z_theta": mp.log(z),
+        "lambda_min": min(spectrum),
+        "lambda_max": max(spectrum),
+        "poincare": max(mp.eigsy(root.T * fisher * root)[0]),
+        "gamma_norm": max(mp.eigsy(gamma)[0]),
+        "score_trace": sum(gamma[k, k] for k in range(d)),
+        "mle_trace": sum(1 / value for value in spectrum),
+    }
+
+
+def check_ill_conditioned_fisher() -> None:
+    random = np.random.default_rng(2)
+    for degree in [3, 5, 7] * (1 if IS_SAMPLE else 8):
+        theta = random.integers(-5, 6, degree).tolist()
+        text = " + ".join(f"({entry})*x1^{k}" for k, entry in enumerate(theta, 1))
+        report = orthant("fisher", "--vars", 1, "--degree", degree, "--theta", text)
+        for field, value in by_definition(theta).items():
+            assert_encloses(report[field], mp.nstr(value, 40), digits=30, width="1e-8")
+
+
 def check_fit(scratch: Path) -> None:
     random, path = np.random.default_rng(1), scratch / "data.npy"
     for n, degree in [(1, 7), (2, 1), (3, 7), (10, 3), (6, 5)]:
@@ -83,5 +122,6 @@ def check_page(scratch: Path) -> None:
 with tempfile.TemporaryDirectory() as directory:
     check_norm(Path(directory))
     check_fisher()
+    check_ill_conditioned_fisher()
     check_fit(Path(directory))
     check_page(Path(directory))
