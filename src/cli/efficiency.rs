@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::norm::whole;
 use super::theta::{MemberArgs, undecided};
+use super::whole::whole;
 use super::{Context, Status};
 use crate::family::{Design, Efficiency, FisherError};
 use crate::io::output;
 use crate::report::efficiency::page;
 
-const LARGEST_SIZE: u64 = 100_000_000;
+const LARGEST_SIZE: usize = 100_000_000;
 
 /// Measure both estimators' error against the sample size, beside the certified limits
 #[derive(clap::Args)]
@@ -19,10 +19,10 @@ const LARGEST_SIZE: u64 = 100_000_000;
 pub struct Args {
     #[command(flatten)]
     member: MemberArgs,
-    /// The sample sizes [default: 100,1e3,1e4, and ten times that for a large family]
+    /// The sample sizes [default: 100,1e3,1e4, and up to 1e5 for a large family]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = count)]
     sizes: Vec<usize>,
-    /// The samples of each size [default: 400, and 40 for a large family]
+    /// The samples of each size [default: 200, and 40 for a large family]
     #[arg(long, value_name = "K", value_parser = count)]
     repeats: Option<usize>,
     /// Also write a page that plots the error against N
@@ -33,7 +33,7 @@ pub struct Args {
 fn count(text: &str) -> anyhow::Result<usize> {
     let count = whole(text)?;
     ensure!((1..=LARGEST_SIZE).contains(&count), "expected a number from 1 to {LARGEST_SIZE}");
-    Ok(count as usize)
+    Ok(count)
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {

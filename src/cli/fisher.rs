@@ -4,7 +4,8 @@ use super::theta::{MemberArgs, status, undecided};
 use super::{Context, Status};
 use crate::audit::family::{PRINTED_THEOREM, claims};
 use crate::family::{Fisher, FisherError};
-use crate::number::{Interval, parse_rational};
+use crate::number::Interval;
+use crate::partition::Tolerance;
 use crate::report::fisher::FisherReport;
 
 /// Up to this order the JSON has the matrices without being asked.
@@ -18,25 +19,17 @@ const SMALL_ORDER: usize = 130;
 pub struct Args {
     #[command(flatten)]
     member: MemberArgs,
-    /// The relative width to reach for eigenvalues, norms and traces
-    #[arg(long, value_name = "T", default_value = "1e-8", value_parser = tolerance)]
-    tol: f64,
+    /// The relative width to reach for log Z_θ, eigenvalues, norms and traces
+    #[arg(long, value_name = "T", default_value = "1e-8")]
+    tol: Tolerance,
     /// Put the matrices in the JSON even when there are more than 130 statistics
     #[arg(long)]
     matrices: bool,
 }
 
-fn tolerance(text: &str) -> anyhow::Result<f64> {
-    if text.eq_ignore_ascii_case("inf") {
-        return Ok(f64::INFINITY);
-    }
-    let tolerance = parse_rational(text)?;
-    anyhow::ensure!(tolerance > 0, "the tolerance must be positive");
-    Ok(Interval::from(&tolerance).lo())
-}
-
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let fisher = match Fisher::new(&args.member.member()?, args.tol, &context.budget()) {
+    let tolerance = args.tol.width().map_or(f64::INFINITY, |width| Interval::from(width).lo());
+    let fisher = match Fisher::new(&args.member.member()?, tolerance, &context.budget()) {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };

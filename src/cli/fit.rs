@@ -6,6 +6,7 @@ use anyhow::{Context as _, bail};
 use clap::builder::BoolishValueParser;
 
 use super::theta::undecided;
+use super::whole::whole;
 use super::{Context, Status, console};
 use crate::family::{FitError, FitOptions, Method, fit};
 use crate::io::table::{DecimalMark, Options, Table};
@@ -20,7 +21,7 @@ pub struct Args {
     /// CSV, TSV or .npy with one sample per row; - is standard input
     data: PathBuf,
     /// The odd degree of the polynomials, d
-    #[arg(long, value_name = "D")]
+    #[arg(long, value_name = "D", value_parser = whole::<u32>)]
     degree: u32,
     /// The estimator
     #[arg(long, value_enum, default_value = "score")]
@@ -115,11 +116,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         note(&format!("dropped {} bad row(s)", report.fit.dropped));
     }
     context.print(&report)?;
-    Ok(match report.fit.stopped {
-        Some(limit) => undecided(format!("{file}: the standard errors were stopped by {limit}")),
-        None if errors && report.fit.std_error.is_none() => {
-            undecided(format!("{file}: the system is too ill conditioned for standard errors"))
-        }
-        None => Status::Holds,
-    })
+    if let Some(limit) = report.fit.stopped {
+        return Ok(undecided(format!("{file}: the standard errors were stopped by {limit}")));
+    } else if errors && report.fit.std_error.is_none() {
+        note("the system is too ill conditioned for standard errors");
+    }
+    Ok(Status::Holds)
 }

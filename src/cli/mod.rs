@@ -26,6 +26,7 @@ mod solvers;
 mod theta;
 mod tighten;
 mod verify;
+mod whole;
 
 use std::ffi::OsString;
 use std::path::Path;

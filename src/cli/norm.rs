@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, ensure};
 
+use super::theta::{status, undecided};
+use super::whole::whole;
 use super::{Context, Status, certificates, console};
 use crate::audit::family::NormAudit;
 use crate::family::{NormError, parse_polynomial};
@@ -14,10 +16,10 @@ use crate::family::{NormError, parse_polynomial};
                         orthant norm --vars 2 --degree 3 --poly 'x1^3 - 3*x1/5 + x2'")]
 pub struct Args {
     /// The number of variables, n [default with --poly: the polynomial's]
-    #[arg(long, value_name = "N", required_unless_present = "poly", value_parser = whole)]
+    #[arg(long, value_name = "N", required_unless_present = "poly", value_parser = whole::<u64>)]
     vars: Option<u64>,
     /// The degree, d [default with --poly: the polynomial's]
-    #[arg(long, value_name = "D", required_unless_present = "poly")]
+    #[arg(long, value_name = "D", required_unless_present = "poly", value_parser = whole::<u32>)]
     degree: Option<u32>,
     /// Also check the lemma exactly for this polynomial in x1, x2, …
     #[arg(long, value_name = "POLYNOMIAL", allow_hyphen_values = true, alias = "theta")]
@@ -25,12 +27,6 @@ pub struct Args {
     /// Write a certificate of the constant to this directory
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
-}
-
-/// A count, which may be written as `1e6`.
-pub(super) fn whole(text: &str) -> anyhow::Result<u64> {
-    let number = u64::try_from(&crate::number::parse_rational(text)?);
-    number.ok().context("expected a whole number from 0 to 2^64 - 1")
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
@@ -44,7 +40,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         "the polynomial has degree {own_degree}, and --degree is {degree}"
     );
     let audit = match NormAudit::new(vars, degree, poly, &context.budget()) {
-        Err(stopped @ NormError::Stopped(_)) => return Ok(super::theta::undecided(stopped)),
+        Err(stopped @ NormError::Stopped(_)) => return Ok(undecided(stopped)),
         other => other?,
     };
     if let Some(directory) = &args.certificate {
@@ -53,5 +49,5 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         console::note(format!("wrote {}", path.display()));
     }
     context.print(&audit)?;
-    Ok(super::theta::status(&audit.claims))
+    Ok(status(&audit.claims))
 }

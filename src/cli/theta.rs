@@ -6,6 +6,7 @@ use anyhow::{Context as _, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::whole::whole;
 use super::{Status, console};
 use crate::audit::{Claim, Verdict};
 use crate::family::{Family, Member, parse_polynomial};
@@ -17,10 +18,10 @@ use crate::report::fit::FORMAT_VERSION;
 #[derive(clap::Args)]
 pub struct MemberArgs {
     /// The number of variables, n [default with --theta-file: the file's]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     vars: Option<usize>,
     /// The odd degree, d [default with --theta-file: the file's, or 7 for a formula]
-    #[arg(long, value_name = "D")]
+    #[arg(long, value_name = "D", value_parser = whole::<u32>)]
     degree: Option<u32>,
     /// θ as a polynomial, such as 'x1*x2 - x1/2 + x2^3/4' [default: 0]
     #[arg(long, value_name = "POLYNOMIAL", allow_hyphen_values = true)]
@@ -50,7 +51,6 @@ struct Stored {
 
 impl MemberArgs {
     /// Whether any of these options was given.
-    #[allow(dead_code)]
     pub fn is_given(&self) -> bool {
         let has_theta = self.theta.is_some() || self.theta_file.is_some();
         has_theta || self.vars.is_some() || self.degree.is_some()

@@ -27,10 +27,14 @@ pub struct Design {
 }
 
 impl Design {
-    /// Three powers of ten, and fewer but larger samples for a large family.
+    /// Fewer but larger samples for a larger family, whose likelihood is hard to maximise on few rows.
     pub fn for_family(family: Family, seed: u64) -> Self {
-        let (least, repeats) = if family.dimension() <= 10u32 { (100, 400) } else { (1000, 40) };
-        Self { sizes: vec![least, 10 * least, 100 * least], repeats, seed }
+        let (sizes, repeats) = match u32::try_from(&family.dimension()) {
+            Ok(..=10) => ([100, 1000, 10_000], 200),
+            Ok(..=30) => ([1000, 10_000, 100_000], 40),
+            _ => ([10_000, 30_000, 100_000], 40),
+        };
+        Self { sizes: sizes.into(), repeats, seed }
     }
 }
 

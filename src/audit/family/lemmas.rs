@@ -274,9 +274,13 @@ mod tests {
         for (vars, theta) in [(1, "0"), (1, "0.999*x1"), (2, "x1/2 + x2/2")] {
             assert_eq!(not_holding(&fisher(vars, 1, theta)), [("2.2", Verdict::Fails)]);
         }
-        for (vars, degree, theta) in
-            [(1, 1, "-x1"), (2, 1, "0.6*x1 + 0.8*x2"), (2, 3, "x1*x2"), (1, 7, "0")]
-        {
+        for (vars, degree, theta) in [
+            (1, 1, "-x1"),
+            (1, 1, "1e9*x1"),
+            (2, 1, "0.6*x1 + 0.8*x2"),
+            (2, 3, "x1*x2"),
+            (1, 7, "0"),
+        ] {
             assert_eq!(not_holding(&fisher(vars, degree, theta)), []);
         }
     }

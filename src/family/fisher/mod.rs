@@ -13,7 +13,7 @@ use super::basis::{Basis, monomials};
 use super::{FamilyError, Member, Moments};
 use crate::budget::{Budget, Limit};
 use crate::linalg::Symmetric;
-use crate::number::{Enclosure, Rational};
+use crate::number::{Enclosure, Interval, Rational};
 use crate::poly::Monomial;
 use crate::quadrature::CubatureError;
 use matrices::Matrices;
@@ -22,8 +22,11 @@ use smoothness::Integrands;
 const MOST_STATISTICS: usize = 2000;
 /// Past this order, linear algebra in multiple precision would take minutes.
 const MOST_STATISTICS_IN_FULL: usize = 130;
-/// The accuracies at which moments are tried. The first two are the cubature's quick tiers.
-const BITS: [u32; 5] = [34, 82, 160, 320, 640];
+/// The accuracies of moments up to which the cubature works in floats, and in pairs of floats.
+const QUICK_BITS: [u32; 2] = [34, 82];
+const MOST_BITS: u32 = 700;
+/// The relative width that is enough for a quantity that only a claim needs.
+const ROUGH: f64 = 0.01;
 /// What one entry of the matrices takes, over all of them.
 const BYTES_PER_ENTRY: usize = 500;
 
@@ -65,13 +68,13 @@ pub struct Fisher {
     pub spectrum: Spectrum,
     /// Means of T's derivatives.
     pub smoothness: Smoothness,
-    /// What kept the spectrum wider than was asked, if it is.
+    /// What kept the enclosures wider than was asked, if they are.
     pub shortfall: Option<String>,
 }
 
 impl Fisher {
-    /// Raises the precision until the spectrum's relative width is at most `tolerance`. If a limit
-    /// strikes first, the result is the narrowest found.
+    /// Raises the precision until log Z_θ and the eigenvalues, norms and traces have a relative
+    /// width of at most `tolerance`. If a limit strikes first, the result is the narrowest found.
     pub fn new(member: &Member, tolerance: f64, budget: &Budget) -> Result<Self, FisherError> {
         let basis = Basis::new(member.family(), MOST_STATISTICS)?;
         let bytes = BYTES_PER_ENTRY * basis.monomials.len().pow(2);
@@ -80,29 +83,46 @@ impl Fisher {
         // Half, so that the printed ends meet it too.
         let tolerance = tolerance / 2.0;
         let attempt = |bits| Self::at(member, &basis, &integrands, bits, tolerance, budget);
-        let mut best = attempt(BITS[0])?;
-        let mut obstacle = "the matrices are too ill conditioned".to_owned();
-        let tiers =
-            if basis.statistics().len() <= MOST_STATISTICS_IN_FULL { BITS.len() } else { 2 };
-        for &bits in &BITS[1..tiers] {
-            let width = best.spectrum.relative_width();
-            if width <= tolerance {
-                break;
+        let most_bits = if Self::fits_in_full(&basis) { MOST_BITS } else { QUICK_BITS[1] };
+        let (mut best, mut bits) = (attempt(QUICK_BITS[0])?, QUICK_BITS[0]);
+        let obstacle = loop {
+            let excess = best.excess(tolerance);
+            if excess <= 1.0 {
+                return Ok(best);
+            } else if bits == most_bits {
+                break "the matrices are too ill conditioned".to_owned();
             }
+            // Once they are bounded, the widths halve with each bit.
+            bits = match excess.is_finite() {
+                true => bits + excess.log2() as u32 + 8,
+                false => QUICK_BITS[1].max(bits * 8 / 5),
+            }
+            .min(most_bits);
             match attempt(bits) {
-                Ok(next) if next.spectrum.relative_width() <= width / 2.0 => best = next,
-                Ok(_) => {
-                    obstacle = "the last steps are in 53-bit floats".to_owned();
-                    break;
-                }
-                Err(error) => {
-                    obstacle = error.to_string();
-                    break;
-                }
+                Ok(next) if next.excess(tolerance) <= excess / 2.0 => best = next,
+                Ok(_) => break "the last steps are in 53-bit floats".to_owned(),
+                Err(error) => break error.to_string(),
             }
-        }
-        best.shortfall = (best.spectrum.relative_width() > tolerance).then_some(obstacle);
+        };
+        best.shortfall = (best.relative_width() > tolerance).then_some(obstacle);
         Ok(best)
+    }
+
+    fn fits_in_full(basis: &Basis) -> bool {
+        basis.statistics().len() <= MOST_STATISTICS_IN_FULL
+    }
+
+    /// The largest relative width among log Z_θ and the spectrum's eigenvalues, norms and traces.
+    fn relative_width(&self) -> f64 {
+        let log_z = relative_width(self.moments.log_z.to_interval().abs());
+        self.spectrum.headlines().map(relative_width).into_iter().fold(log_z, f64::max)
+    }
+
+    /// The factor by which the widths are still too large.
+    fn excess(&self, tolerance: f64) -> f64 {
+        let rough = relative_width(self.spectrum.least_mean_square) / tolerance.max(ROUGH);
+        // An infinite width over an infinite tolerance is NaN, which `max` passes over.
+        (self.relative_width() / tolerance).max(rough).max(0.0)
     }
 
     fn at(
@@ -121,26 +141,32 @@ impl Fisher {
             member.moments(powers.chain(mixed).chain(integrands.monomials()), bits, budget)?;
         let matrices = Matrices::new(member, basis, &moments, budget)?;
 
-        let mut spectrum = Spectrum::new(&matrices, false, budget)?;
-        let in_full = bits > BITS[0] && basis.statistics().len() <= MOST_STATISTICS_IN_FULL;
-        if in_full && spectrum.relative_width() > tolerance {
-            spectrum = Spectrum::new(&matrices, true, budget)?;
-        }
-        let mut matrix = matrices.fisher;
-        if degree == 1 {
-            spectrum.make_gaussian();
-            matrix = half_identity(vars, budget)?;
-        }
-        Ok(Self {
+        let spectrum = |in_full| {
+            let spectrum = Spectrum::new(&matrices, in_full, budget)?;
+            Ok::<_, Limit>(if degree == 1 { spectrum.made_gaussian() } else { spectrum })
+        };
+        let mut fisher = Self {
             member: member.clone(),
             statistics: basis.statistics().to_vec(),
             smoothness: integrands.means(&moments),
             moments,
-            matrix,
-            spectrum,
+            matrix: if degree == 1 {
+                half_identity(vars, budget)?
+            } else {
+                matrices.fisher.clone()
+            },
+            spectrum: spectrum(false)?,
             shortfall: None,
-        })
+        };
+        if bits > QUICK_BITS[0] && Self::fits_in_full(basis) && fisher.excess(tolerance) > 1.0 {
+            fisher.spectrum = spectrum(true)?;
+        }
+        Ok(fisher)
     }
+}
+
+fn relative_width(value: Interval) -> f64 {
+    if value.lo() > 0.0 { value.width() / value.lo() } else { f64::INFINITY }
 }
 
 fn half_identity(order: usize, budget: &Budget) -> Result<Symmetric, Limit> {

@@ -85,7 +85,7 @@ impl Spectrum {
 
     /// At d = 1 the density is normal with covariance I/2, whatever θ is, and J = I. Several of
     /// the paper's bounds are then equalities, which only exact values can decide.
-    pub(super) fn make_gaussian(&mut self) {
+    pub(super) fn made_gaussian(mut self) -> Self {
         let (order, [half, two]) = (self.gamma.rows(), [0.5, 2.0].map(Interval::point));
         let entry = |j, k| if j == k { two } else { Interval::ZERO };
         self.gamma = BallMatrix::from_fn(order, order, entry);
@@ -94,14 +94,12 @@ impl Spectrum {
             (half, half, half, two);
         (self.likelihood_trace, self.score_trace) = (self.gamma.trace(), self.gamma.trace());
         self.equation_two.fill(Interval::ZERO);
+        self
     }
 
-    /// The largest relative width among the headline quantities.
-    pub fn relative_width(&self) -> f64 {
+    /// The quantities that a tolerance applies to.
+    pub(super) fn headlines(&self) -> [Interval; 6] {
         let Self { lambda_min, lambda_max, poincare, gamma_norm, .. } = *self;
         [lambda_min, lambda_max, poincare, gamma_norm, self.likelihood_trace, self.score_trace]
-            .map(|value| if value.lo() > 0.0 { value.width() / value.lo() } else { f64::INFINITY })
-            .into_iter()
-            .fold(0.0, f64::max)
     }
 }

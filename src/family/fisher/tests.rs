@@ -3,7 +3,6 @@ use faer::{Mat, Side};
 use super::*;
 use crate::family::{Family, parse_polynomial};
 use crate::linalg::Factored;
-use crate::number::Interval;
 use crate::poly::Polynomial;
 
 fn member(vars: usize, degree: u32, theta: &str) -> Member {
@@ -12,11 +11,6 @@ fn member(vars: usize, degree: u32, theta: &str) -> Member {
 
 fn fisher(member: &Member) -> Fisher {
     Fisher::new(member, 1e-8, &Budget::unlimited()).unwrap()
-}
-
-fn headlines(spectrum: &Spectrum) -> [Interval; 6] {
-    let Spectrum { lambda_min, lambda_max, poincare, gamma_norm, .. } = *spectrum;
-    [lambda_min, lambda_max, poincare, gamma_norm, spectrum.likelihood_trace, spectrum.score_trace]
 }
 
 /// The headlines in floats, from the definitions and a plain grid on the plane.
@@ -68,7 +62,7 @@ fn agrees_with_the_definitions_on_a_grid() {
         assert_eq!(fisher.shortfall, None);
         let tolerance = if member.family().degree() == 1 { 1e-2 } else { 1e-9 };
         for (enclosed, plain) in
-            headlines(&fisher.spectrum).iter().zip(by_definition(&member, &fisher.statistics))
+            fisher.spectrum.headlines().iter().zip(by_definition(&member, &fisher.statistics))
         {
             assert!(enclosed.widen(tolerance * plain).contains(plain), "{enclosed:?} and {plain}");
         }
@@ -78,7 +72,7 @@ fn agrees_with_the_definitions_on_a_grid() {
 #[test]
 fn precision_rises_for_a_narrow_peak_far_from_the_origin() {
     let fisher = fisher(&member(1, 7, "4*x1^7"));
-    assert!(fisher.spectrum.relative_width() < 1e-8);
+    assert!(fisher.relative_width() < 1e-8);
     assert!(fisher.spectrum.lambda_max.lo() / fisher.spectrum.lambda_min.hi() > 1e25);
 }
 
@@ -91,7 +85,7 @@ fn starved_budgets_give_wider_enclosures_or_none() {
             continue;
         };
         some_fell_short |= starved.shortfall.is_some();
-        for (wide, narrow) in headlines(&starved.spectrum).iter().zip(headlines(&full.spectrum)) {
+        for (wide, narrow) in starved.spectrum.headlines().iter().zip(full.spectrum.headlines()) {
             assert!(wide.intersect(narrow).is_some());
         }
         if starved.shortfall.is_none() {
@@ -108,4 +102,10 @@ fn equation_two_as_printed_does_not_converge_to_theta() {
     let square = fisher.moments.get(&Monomial::power(0, 2)).to_interval();
     let limit = fisher.spectrum.equation_two[1];
     assert!(limit.hi() < -1.47 && limit.intersect(Interval::point(-0.5) / square).is_some());
+}
+
+#[test]
+fn a_logarithm_near_zero_keeps_its_relative_width() {
+    let log_z = fisher(&member(1, 3, "-2.7186*x1^2")).moments.log_z.to_interval().abs();
+    assert!(log_z.hi() < 1e-4 && relative_width(log_z) < 1e-8, "{log_z:?}");
 }
