@@ -78,9 +78,9 @@ fn precision_rises_for_a_narrow_peak_far_from_the_origin() {
 
 #[test]
 fn starved_budgets_give_wider_enclosures_or_none() {
-    let member = member(1, 7, "3*x1^7");
+    let member = member(2, 3, "30*x1^3 + x1*x2");
     let (full, mut some_fell_short) = (fisher(&member), false);
-    for steps in (4..24).map(|power| 1 << power) {
+    for steps in (8..30).map(|power| 1 << power) {
         let Ok(starved) = Fisher::new(&member, 1e-8, &Budget::unlimited().with_steps(steps)) else {
             continue;
         };
