@@ -121,14 +121,16 @@ fn commas_are_decimal(rows: &[Row]) -> Result<bool, TableError> {
     let above = rows.iter().take_while(|row| !row.has_number()).last();
     let pairs: Vec<_> =
         rows.iter().filter(|row| row.has_number() && row.cells.len() == 2).collect();
-    let is_padded = |cell: &str| cell.len() > 1 && cell.starts_with('0');
     let names_two = |row: &Row| row.cells.len() == 2 && !row.cells[1].is_empty();
-    if pairs.iter().any(|row| row.cells[0] == "-0" || is_padded(&row.cells[1])) {
-        return Ok(true);
-    }
-    match above {
-        Some(header) if names_two(header) => Ok(false),
-        None if pairs.iter().any(|row| row.cells[1].len() < 3) => Ok(false),
+    let has_fraction = |row: &&Row| {
+        let [whole, rest] = [&row.cells[0], &row.cells[1]];
+        let may_be_thousands = rest.len() == 3 && whole != "0";
+        whole == "-0" || (rest.len() > 1 && rest.starts_with('0') && !may_be_thousands)
+    };
+    match (above.map(names_two), pairs.iter().any(has_fraction)) {
+        (Some(true), false) => Ok(false),
+        (Some(false) | None, true) => Ok(true),
+        (None, false) if pairs.iter().any(|row| row.cells[1].len() < 3) => Ok(false),
         _ => Err(TableError::Ambiguous(format!(
             "{:?} may be two numbers, or one with a decimal comma; \
              say which with --decimal point or --decimal comma",

@@ -49,6 +49,11 @@ impl Layout {
         }
         let first = header.map_or(after_text, |header| header + 1);
         let data = &rows[first..];
+        let spans_lines = |row: &Row| row.cells.iter().any(|cell| cell.contains(['\n', '\r']));
+        if rows[..first].iter().any(|row| row.is_comment() && spans_lines(row)) {
+            let problem = "a comment above the table opens a quote that its line does not close";
+            return Err(TableError::Ambiguous(problem.into()));
+        }
 
         let mut names = header.map_or(Vec::new(), |header| names(&rows[header]));
         let lacks_first_name = header.is_some_and(|header| {

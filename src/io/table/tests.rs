@@ -80,7 +80,9 @@ fn a_lone_comma_is_settled_by_evidence_or_reported() {
     assert_eq!(read("x\n1,5\n-0,25\n"), Ok((1, vec![1.5, -0.25])));
     assert_eq!(read("a,b\n1,5\n2,25\n"), Ok((2, vec![1.0, 5.0, 2.0, 25.0])));
     assert_eq!(read("1,2\n3,4\n"), Ok((2, vec![1.0, 2.0, 3.0, 4.0])));
-    assert!(read("x\n1,5\n2,25\n").unwrap_err().contains("--decimal"));
+    for text in ["x\n1,5\n2,25\n", "year,month\n2020,01\n2021,11\n", "price\n1,234\n2,050\n950\n"] {
+        assert!(read(text).unwrap_err().contains("--decimal"), "{text:?}");
+    }
     assert!(read("a\tb\n1,500\t2\n2,250\t3\n").unwrap_err().contains("thousands"));
     let comma = Options { decimal: Some(DecimalMark::Comma), ..Options::default() };
     assert_eq!(read_with("x\n1,5\n2,25\n", &comma), Ok((1, vec![1.5, 2.25])));
@@ -102,6 +104,8 @@ fn a_bad_cell_is_named_with_its_place() {
         ("a,b\n1.5,2\n--1,1\n", "row 2 (line 3), column 1 (\"a\"): \"--1\" is not"),
         ("a,b\n1.5,2\n1,-+1\n", "row 2 (line 3), column 2 (\"b\"): \"-+1\" is not"),
         ("a\n1.5\n\"\"\n2\n", "row 2 (line 3), column 1 (\"a\"): the value is missing"),
+        ("a,b\n1.5,2\n# c,\"d\n3.5,4\n# e\"\n5.5,6\n", "row 2 (line 3): a quote is never closed"),
+        ("# c,\"d\n3.5,4\n# e\"\n5.5,6\n7.5,8\n9.5,1\n", "a comment above the table opens a quote"),
         ("a,b\n", "there are no rows"),
         ("", "there are no rows"),
     ] {

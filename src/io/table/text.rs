@@ -152,14 +152,16 @@ impl TextReader {
             // In a single column, pandas writes a missing value as a pair of quotes.
             let is_blank = record.as_slice().trim_ascii().is_empty()
                 && !(self.roles.len() == 1 && written.starts_with(b"\""));
-            if is_blank || cells(&record, separator).next().is_some_and(starts_comment) {
+            let is_comment = cells(&record, separator).next().is_some_and(starts_comment);
+            let spans_lines = || record.as_slice().contains(&self.dialect.line_end);
+            if is_blank || (is_comment && !spans_lines()) {
                 continue;
             }
             let row = parsed.values.len();
             parsed.values.resize(row + self.columns.len(), T::default());
-            let swallows_lines = end == text.len()
-                && record.as_slice().contains(&self.dialect.line_end)
-                && memchr::memchr_iter(b'"', written).count() % 2 == 1;
+            let is_unpaired = || memchr::memchr_iter(b'"', written).count() % 2 == 1;
+            let swallows_lines =
+                is_comment || (end == text.len() && spans_lines() && is_unpaired());
             let read = match swallows_lines {
                 true => Err(Fault::OpenQuote),
                 false => self.read_row(&record, &mut parsed.values[row..], &mut scratch),
