@@ -101,6 +101,8 @@ pub enum Step {
     Replace { variable: usize, value: Postfix },
     /// A change of variable: `new` in terms of the old one, and `old` in terms of the new one.
     Change { variable: usize, new: Postfix, old: Postfix },
+    /// Puts `by` · x + r for the integer variable x, with a new variable r from 0 to `by` − 1.
+    Divide { variable: usize, by: u32 },
     /// t falls as the variable moves to `end`. If `open`, the end is not reached, and a limit is taken.
     /// If `strictly`, t falls strictly.
     Monotone { variable: usize, end: End, open: bool, strictly: bool },
@@ -116,6 +118,8 @@ pub enum Step {
     Distribute(usize),
     /// Joins the multiples of all sums or integrals that have this one's limits.
     Merge(usize),
+    /// Bounds a sum or an integral by that of another body, from above if `upper`.
+    Estimate { atom: usize, body: Postfix, upper: bool },
     /// The summand is scale · binom(n, k) · aᵏ · bⁿ⁻ᵏ, for k from 0 to n.
     Binomial { atom: usize, scale: Postfix, a: Postfix, b: Postfix },
     /// Puts x = shift + scale · u in an integral, whose integrand becomes `body`.

@@ -20,13 +20,15 @@ mod precise;
 mod quadrature;
 mod refute;
 mod search;
-mod write;
+#[cfg(test)]
+mod tests;
+pub(crate) mod write;
 
 pub use best::{Best, best};
 
 use self::derivation::{Derivation, Progress};
 use self::guess::Sampler;
-use self::refute::{Refutation, Refuter};
+use self::refute::{Effort, Refutation, Refuter};
 use self::write::Writer;
 use crate::budget::{Budget, Limit};
 use crate::certificate::Certificate;
@@ -36,9 +38,9 @@ use crate::checker::claim::kernel::{Aim, Fact, Goal, Term};
 use crate::expr::{Claim, Expr};
 
 /// The operations of the kernel that one claim may take.
-const MAX_WORK: u64 = 40_000_000;
+const MAX_WORK: u64 = 16_000_000;
 /// The operations that go into a proof before a thorough search for a counterexample.
-const FIRST_WORK: u64 = 400_000;
+const FIRST_WORK: u64 = 1_000_000;
 /// The steps of a [`Budget`] that one operation stands for.
 const STEPS_PER_OPERATION: u64 = 25;
 /// Enough for the deepest search on the deepest expression.
@@ -124,11 +126,13 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
         goals.iter().map(|goal| Refuter::new(statement, goal, budget)).collect();
     let most = MAX_WORK.min(budget.steps() / STEPS_PER_OPERATION);
     let mut failed = false;
-    for (thorough, allowed) in [(false, FIRST_WORK), (true, most)] {
+    for (effort, allowed) in
+        [(Effort::Quick, FIRST_WORK), (Effort::Thorough, most / 4), (Effort::Last, most)]
+    {
         let open = derivation.hardest().map_or(0, |(index, _)| index);
         let mut unsettled =
             refuters.iter_mut().zip(&goals).skip(open).filter(|(_, goal)| !goal.is_evident());
-        if let Some(refutation) = unsettled.find_map(|(refuter, _)| refuter.sample(thorough)) {
+        if let Some(refutation) = unsettled.find_map(|(refuter, _)| refuter.sample(effort)) {
             return refuted(statement, refutation);
         }
         let limit = (derivation.work() + allowed).min(most);
@@ -142,7 +146,7 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
                 Progress::Suspects(index, points) => {
                     let refuter = refuters.get_mut(index);
                     if let Some(refutation) =
-                        refuter.and_then(|r| points.iter().find_map(|point| r.test(point)))
+                        refuter.and_then(|r| points.iter().find_map(|point| r.follow_up(point)))
                     {
                         return refuted(statement, refutation);
                     }
@@ -198,7 +202,8 @@ fn is_empty(statement: &Statement, goal: &Goal, budget: &Budget) -> bool {
         conclusion: Comparison("0".into(), ">".into(), "0".into()),
         ..statement.clone()
     };
-    let refuted = |mut derivation: Derivation| derivation.complete(FIRST_WORK, budget).is_some();
+    let refuted =
+        |mut derivation: Derivation| derivation.complete(FIRST_WORK / 4, budget).is_some();
     (goal.domain.empty || Sampler::new(&goal.domain).points(20).is_empty())
         && Derivation::new(&absurd, None, goal.domain.at.bits()).is_ok_and(refuted)
 }

@@ -13,7 +13,7 @@ use crate::checker::claim::kernel::{
 
 const MAX_PIECES: usize = 1_500;
 /// The most operations that go into one integral.
-const MAX_WORK: u64 = 8_000_000;
+const MAX_WORK: u64 = 3_000_000;
 
 /// Steps that enclose each integral of the goal to about `bits` bits, one after the other.
 pub fn plan(goal: &Goal, bits: u32) -> Option<Vec<Step>> {
@@ -66,7 +66,9 @@ fn width(value: &Interval) -> f64 {
 impl<'a> Planner<'a> {
     fn new(domain: &'a Domain, binder: &'a Binder, bits: u32) -> Self {
         let whole = Atom::Binder(binder.clone().into()).term();
-        let points = Sampler::new(domain).points(if whole.shape().variables == 0 { 1 } else { 10 });
+        let points = Sampler::new(domain)
+            .suited_to(&whole)
+            .points(if whole.shape().variables == 0 { 1 } else { 10 });
         let program = Program::new(&whole);
         let rough = points
             .first()
@@ -85,7 +87,8 @@ impl<'a> Planner<'a> {
         let mut cells: Vec<Cell> =
             cuts.windows(2).map(|ends| self.cell([ends[0].clone(), ends[1].clone()])).collect();
         let (start, mut earlier) = (self.domain.work(), f64::INFINITY);
-        let parametric = Atom::Binder(self.binder.clone().into()).shape().variables != 0;
+        let parametric = Atom::Binder(self.binder.clone().into()).shape().variables != 0
+            || self.binder.body.shape().height > 0;
         for round in 1..MAX_PIECES {
             let sizes = cells.iter().map(|cell| Approx::from(cell.value.abs().lo()));
             let widths: Vec<f64> = cells.iter().map(|cell| width(&cell.value)).collect();

@@ -13,11 +13,22 @@ use crate::certificate::claim::{self, End, Probe, Statement, Step, Witness};
 use crate::checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
 
 /// The operations allowed for showing that one point refutes the claim.
-const WORK_PER_POINT: u64 = 3_000_000;
+const WORK_PER_POINT: u64 = 2_000_000;
 /// The operations allowed for making a witness simpler.
-const WORK_TO_SIMPLIFY: u64 = 2_000_000;
+const WORK_TO_SIMPLIFY: u64 = 500_000;
 /// The operations allowed for the points that plain floats cannot judge.
-const WORK_ON_UNCLEAR: u64 = 1_500_000;
+const WORK_ON_UNCLEAR: u64 = 600_000;
+
+/// How hard to look.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effort {
+    /// A few points.
+    Quick,
+    /// Many points, a descent from the best, and a close look at the unclear.
+    Thorough,
+    /// Also the unclear values of sums and integrals, each of which takes a search.
+    Last,
+}
 
 pub struct Refutation {
     pub values: Vec<Term>,
@@ -34,6 +45,7 @@ pub struct Refuter<'a> {
     program: Program,
     sampler: Sampler<'a>,
     tried: BTreeSet<Vec<Term>>,
+    effort: Effort,
 }
 
 impl<'a> Refuter<'a> {
@@ -46,7 +58,7 @@ impl<'a> Refuter<'a> {
         let mut marks = vec![fact.term.clone()];
         marks.extend(factors.iter().flat_map(|(atom, _)| atom.operands()).take(20).cloned());
         marks.extend((0..goal.domain.integer.len().min(4)).filter_map(|x| fact.term.derivative(x)));
-        let sampler = Sampler::new(&goal.domain).with_marks(&marks);
+        let sampler = Sampler::new(&goal.domain).with_marks(&marks).suited_to(&fact.term);
         Self {
             statement,
             goal,
@@ -55,17 +67,28 @@ impl<'a> Refuter<'a> {
             fact,
             sampler,
             tried: BTreeSet::new(),
+            effort: Effort::Quick,
         }
+    }
+
+    fn is_smooth(&self) -> bool {
+        !self.goal.atoms().iter().any(|atom| {
+            matches!(atom, Atom::Floor(_) | Atom::Factorial(_) | Atom::Binom(..) | Atom::Power(..))
+        })
     }
 
     fn margin(&self, values: &[Approx]) -> Approx {
         self.program.margin(values, &self.goal.domain)
     }
 
-    /// Tries sample points. If `thorough`, also descends from the best, and looks closely at the unclear.
-    pub fn sample(&mut self, thorough: bool) -> Option<Refutation> {
+    /// Tries sample points.
+    pub fn sample(&mut self, effort: Effort) -> Option<Refutation> {
+        self.effort = effort;
+        let thorough = effort > Effort::Quick;
         let costly = self.fact.term.shape().height > 0 || self.fact.term.shape().size > 2_000;
-        let count = if thorough { 3_000 } else { 300 } / if costly { 15 } else { 1 };
+        let count = if thorough { 3_000 } else { 300 }
+            / if costly { 15 * self.fact.term.shape().height.max(1).pow(3) } else { 1 }
+            + 1;
         let points = self.sampler.points(count).into_iter();
         let mut points: Vec<_> = points.map(|point| (self.margin(&point.values), point)).collect();
         let size = |point: &Point| {
@@ -89,11 +112,12 @@ impl<'a> Refuter<'a> {
             }));
         }
         let start = self.goal.domain.work();
+        let identity = !points.iter().any(|(margin, _)| margin.has_sign());
         let unclear = points
             .into_iter()
             .filter(|(m, point)| !m.has_sign() && !m.is_zero() && size(point) < 2_000.0);
         let mut unclear: Vec<Point> = unclear.map(|(_, point)| point).collect();
-        let stride = unclear.len() / if thorough { 100 } else { 3 } + 1;
+        let stride = unclear.len() / if thorough && !identity { 100 } else { 3 } + 1;
         unclear = unclear
             .into_iter()
             .enumerate()
@@ -107,7 +131,16 @@ impl<'a> Refuter<'a> {
             {
                 break;
             }
-            if let Some(refutation) = self.test(&point.terms()) {
+            let roundings: &[usize] = if index < sure {
+                &[3, 17]
+            } else if costly {
+                &[2]
+            } else {
+                &[17]
+            };
+            if let Some(refutation) =
+                roundings.iter().find_map(|digits| self.test(&point.terms(*digits)))
+            {
                 return Some(refutation);
             }
         }
@@ -137,8 +170,19 @@ impl<'a> Refuter<'a> {
         (!best.is_positive()).then_some(point)
     }
 
+    /// Tests a point that the search for a proof has come across.
+    pub fn follow_up(&mut self, values: &[Term]) -> Option<Refutation> {
+        self.effort = Effort::Last;
+        let round = |value: &Term| Program::new(value).at(&[], &self.goal.domain).to_term(2);
+        let short: Vec<Term> = values
+            .iter()
+            .map(|value| if value.shape().size > 2 { round(value) } else { value.clone() })
+            .collect();
+        self.test(&short).or_else(|| self.test(values))
+    }
+
     /// Tests a point, whose coordinates may mention those before them, and simplifies it.
-    pub fn test(&mut self, values: &[Term]) -> Option<Refutation> {
+    fn test(&mut self, values: &[Term]) -> Option<Refutation> {
         let mut values = values.get(..self.goal.domain.integer.len())?.to_vec();
         let mut best = self.confirm(&values)?;
         let limit = self.goal.domain.work() + WORK_TO_SIMPLIFY;
@@ -175,10 +219,18 @@ impl<'a> Refuter<'a> {
 
     /// Numbers to try in place of `value`, the simplest first.
     fn simpler(&self, value: &Term, x: usize) -> Vec<Term> {
-        let approx = Program::new(value).at(&[], &self.goal.domain).middle();
+        let approx = Program::new(value).at(&[], &self.goal.domain);
+        let fine = || Approx::from(self.goal.domain.range(value).interval.lo());
+        let approx = if approx.has_sign() { approx } else { fine() }.middle();
         let mut all: Vec<Term> = (0..=10).flat_map(|k| [Term::int(k), Term::int(-k)]).collect();
         let sign = Term::int(if approx.is_negative() { -1 } else { 1 });
         all.extend([2, 3, 4, 10].map(|q| &sign * Term::int(q).raised(-1)));
+        all.extend(
+            approx
+                .floor()
+                .to_integer()
+                .map(|whole| Term::int(2 * whole + 1) * Term::int(2).raised(-1)),
+        );
         let decades = (approx.log2() * std::f64::consts::LOG10_2).clamp(-1e9, 1e9);
         let ladder = (1..=9)
             .flat_map(|k| [1, 2, 3, 5].map(|m| m * 10i64.pow(k - 1)))
@@ -212,7 +264,10 @@ impl<'a> Refuter<'a> {
             values.iter().map(|value| Program::new(value).at(&[], domain)).collect();
         let violated = |h: &Fact| Program::new(&h.term).at(&approx, domain).violates(h.strict);
         let margin = self.margin(&approx);
+        let clear = margin.violates(self.fact.strict);
+        let postponed = !clear && self.effort < Effort::Last && self.fact.term.shape().height > 0;
         if margin.is_positive()
+            || postponed
             || domain.hypotheses.iter().any(violated)
             || !self.tried.insert(values.clone())
         {
@@ -220,29 +275,32 @@ impl<'a> Refuter<'a> {
         }
         let size = values.iter().map(|value| value.shape().size.min(40) as u32).max().unwrap_or(0);
         let mut bits = domain.at.bits();
-        if !margin.violates(self.fact.strict) && self.fact.term.shape().height == 0 {
+        if !clear && self.fact.term.shape().height == 0 {
             match precise::sign(domain, &self.fact.term, &values, 4 * bits + 128 * size) {
                 Some((sign, needed)) if sign.is_lt() || (sign.is_eq() && self.fact.strict) => {
                     bits = needed
                 }
-                None if self.fact.strict
-                    || self.fact.term.derivative(0).is_none()
-                    || values.len() != 1 => {}
+                None if self.fact.strict || !self.is_smooth() => {}
                 _ => return None,
             }
         }
         let (own, inner) = values.split_at(self.statement.variables.len());
         self.probes(own, inner).into_iter().find_map(|probe| {
+            let direct = matches!(probe, Some(Probe::Pole(_) | Probe::Stretch(..)));
             let witness = Witness {
                 values: own.iter().map(|value| Writer::default().postfix(value)).collect(),
                 probe,
             };
             let mut derivation = Derivation::new(self.statement, Some(witness), bits).ok()?;
             let undefined = derivation.goals.last().is_some_and(|goal| goal.domain.empty);
-            let allowed = if margin.violates(self.fact.strict) || own.is_empty() {
-                WORK_PER_POINT
-            } else {
-                WORK_PER_POINT / 10
+            if direct && !undefined {
+                domain.spend(derivation.work() as usize);
+                return None;
+            }
+            let allowed = match self.effort {
+                Effort::Quick if !clear => WORK_PER_POINT / 50,
+                Effort::Thorough if !clear => WORK_PER_POINT / 10,
+                _ => WORK_PER_POINT,
             };
             let certificate = derivation.complete(allowed, self.budget);
             domain.spend(derivation.work() as usize);

@@ -1,10 +1,12 @@
 //! Looks for a derivation of a goal.
 //!
 //! A goal is a [`Node`] with several [`Attempt`]s, each of which is a stack of further goals. The
-//! attempts share the work in inverse proportion to their weights. One ends as soon as a sample point
+//! attempts share the work in inverse proportion to the squares of their weights. One ends as soon as a sample point
 //! makes any of its goals look false, which leaves few alive.
 
+use std::cell::RefCell;
 use std::cmp::Ordering;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::cover::{self, Covered};
@@ -31,6 +33,8 @@ pub struct Findings {
 struct Lineage {
     parent: Option<Rc<(Goal, Lineage)>>,
     depth: usize,
+    /// The forms of this goal that some rewriting has reached already.
+    forms: Rc<RefCell<BTreeSet<Aim>>>,
     /// The substitutions that lead from the root to the goal, if the root is false wherever it is.
     trail: Option<Vec<(usize, Term)>>,
 }
@@ -121,12 +125,15 @@ impl Node {
                 return State::Proved;
             }
         }
-        if self.lineage.depth > MAX_DEPTH || self.lineage.repeats(&self.goal) {
+        if self.lineage.depth > MAX_DEPTH
+            || self.lineage.repeats(&self.goal)
+            || !self.lineage.forms.borrow_mut().insert(self.goal.aim.clone())
+        {
             return State::Failed;
         }
         let site = Site::new(&self.goal);
         if let Some(point) = site.counterexample() {
-            self.lineage.suspect(&self.goal, &point.terms(), findings);
+            self.lineage.suspect(&self.goal, &point.terms(17), findings);
             return State::Failed;
         }
         if let Aim::Sign(Fact { term, strict }) = &self.goal.aim
@@ -139,10 +146,10 @@ impl Node {
                     findings.wanted_bits = findings.wanted_bits.max(Some(bits))
                 }
                 Some((sign, _)) if sign.is_lt() || *strict => {
-                    self.lineage.suspect(&self.goal, &point.terms(), findings);
+                    self.lineage.suspect(&self.goal, &point.terms(17), findings);
                     return State::Failed;
                 }
-                _ if *strict => self.lineage.suspect(&self.goal, &point.terms(), findings),
+                _ if *strict => self.lineage.suspect(&self.goal, &point.terms(17), findings),
                 _ => {}
             }
         }
@@ -177,7 +184,7 @@ impl Node {
                 self.state = State::Open(moves.into_iter().map(attempt).collect());
             }
             State::Open(attempts) => {
-                let cost = |i: &usize| attempts[*i].spent as f64 * attempts[*i].weight;
+                let cost = |i: &usize| attempts[*i].spent as f64 * attempts[*i].weight.powi(2);
                 let Some(index) = (0..attempts.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)))
                 else {
                     self.state = State::Failed;
@@ -228,7 +235,12 @@ impl Attempt {
     fn advance(&mut self, goal: &Goal, lineage: &Lineage, findings: &mut Findings) -> Option<()> {
         let below = || {
             let parent = Some(Rc::new((goal.clone(), lineage.clone())));
-            Lineage { parent, depth: lineage.depth + 1, trail: lineage.trail.clone() }
+            Lineage {
+                parent,
+                depth: lineage.depth + 1,
+                trail: lineage.trail.clone(),
+                forms: lineage.forms.clone(),
+            }
         };
         match self.tasks.pop()? {
             Task::Start(Tactic::Cover(only)) => {
@@ -248,9 +260,11 @@ impl Attempt {
                             .map(|cell| Task::Cover(Box::new(cell), only, depth + 1)),
                     );
                 }
-                Covered::Point => {
-                    self.tasks.push(Task::Solve(Box::new(Node::new(*cell, below(), findings))))
-                }
+                Covered::Point => self.tasks.push(Task::Solve(Box::new(Node::new(
+                    *cell,
+                    Lineage { forms: Rc::default(), ..below() },
+                    findings,
+                )))),
                 Covered::Stuck(points) => {
                     points.iter().for_each(|values| lineage.suspect(&cell, values, findings));
                     return None;
@@ -258,6 +272,10 @@ impl Attempt {
             },
             Task::Solve(mut node) => {
                 node.advance(findings);
+                if node.is_proved() {
+                    // Each premise that is proved makes the others more likely to be.
+                    self.weight = (0.7 * self.weight).max(self.weight.min(0.2));
+                }
                 self.tasks.push(Task::Solve(node));
             }
         }
@@ -281,6 +299,20 @@ impl Attempt {
         findings: &mut Findings,
     ) -> Option<()> {
         let mut nodes = Vec::new();
+        let rewrites = |step: &Step| {
+            matches!(
+                step,
+                Step::Simplify { .. }
+                    | Step::Factor(_)
+                    | Step::Compare { .. }
+                    | Step::Change { .. }
+            )
+        };
+        let mut same = steps.iter().all(rewrites).then(|| lineage.forms.clone());
+        let encloses = matches!(
+            steps.last(),
+            Some(Step::Quadrature { .. } | Step::Name(_) | Step::Divide { .. })
+        );
         let (mut last, mut trail) = (Some(goal.clone()), lineage.trail.clone());
         let mut pending = Vec::new();
         for step in steps {
@@ -299,7 +331,9 @@ impl Attempt {
         nodes.extend(last.map(|last| (std::mem::take(&mut pending), last, trail)));
         let mut hardest = 0.0f64;
         for (steps, premise, trail) in nodes.into_iter().rev() {
-            let mut node = Node::new(premise, Lineage { trail, ..lineage.clone() }, findings);
+            let forms = same.take().unwrap_or_default();
+            let mut node =
+                Node::new(premise, Lineage { trail, forms, ..lineage.clone() }, findings);
             match node.state {
                 State::Failed => return None,
                 State::Proved => {}
@@ -309,7 +343,8 @@ impl Attempt {
             self.tasks.push(Task::Solve(Box::new(node)));
         }
         self.steps = pending;
-        self.weight *= (hardest / bulk(goal)).clamp(0.3, 20.0);
+        self.weight *=
+            if encloses { 0.5 } else { (hardest / bulk(goal)).powf(0.7).clamp(0.4, 10.0) };
         Some(())
     }
 }
@@ -326,6 +361,11 @@ fn follow(
         (Step::Replace { variable, value } | Step::Change { variable, old: value, .. }, 0) => {
             trail.push((*variable, goal.read(value)?));
         }
+        (Step::Divide { variable, by }, _) => {
+            let remainder = Term::variable(goal.domain.integer.len());
+            trail
+                .push((*variable, Term::int((*by).into()) * Term::variable(*variable) + remainder));
+        }
         (Step::Monotone { variable, end, open: false, .. }, 1) => {
             trail.push((*variable, goal.read(end.at.as_ref()?)?))
         }
@@ -337,7 +377,14 @@ fn follow(
             | Step::Contradict(_),
             _,
         ) => return None,
-        (Step::Primitive { side: Side::Above | Side::Below, .. }, _) => return None,
+        (
+            Step::Primitive { side: Side::Above | Side::Below, .. }
+            | Step::Quadrature { .. }
+            | Step::Estimate { .. },
+            _,
+        ) => {
+            return None;
+        }
         (Step::Name(atom), _) if matches!(goal.atoms().get(*atom), Some(Atom::Factorial(_))) => {
             return None;
         }

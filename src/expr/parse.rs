@@ -267,8 +267,14 @@ impl<'a> Parser<'a> {
         if self.expanded > MAX_EXPANSION {
             return fail(format!("definitions expand past the limit of {MAX_EXPANSION} symbols"));
         }
-        Ok(body
-            .substitute(&parameters.iter().map(String::as_str).zip(&arguments).collect::<Vec<_>>()))
+        let values: Vec<_> = parameters.iter().map(String::as_str).zip(&arguments).collect();
+        let expanded = body.substitute(&values);
+        if misplaces_infinity(&expanded) {
+            return fail(format!(
+                "`inf` can only be a limit of integration, and is none in `{name}`"
+            ));
+        }
+        Ok(expanded)
     }
 
     fn arguments(&mut self, each: fn(&mut Self) -> Parsed<Expr>) -> Parsed<Vec<Expr>> {
@@ -360,5 +366,18 @@ impl<'a> Parser<'a> {
 
     fn error(&self, message: impl Into<String>) -> SyntaxError {
         SyntaxError::new(self.text, self.next.place.clone(), message)
+    }
+}
+
+fn misplaces_infinity(expr: &Expr) -> bool {
+    let infinite =
+        |limit: &Expr| *limit == Expr::Infinity || *limit == Expr::Neg(Expr::Infinity.into());
+    match expr {
+        Expr::Infinity => true,
+        Expr::Integral(bound) => {
+            let finite = [&bound.from, &bound.to].into_iter().filter(|limit| !infinite(limit));
+            finite.chain([&bound.body]).any(misplaces_infinity)
+        }
+        _ => expr.children().into_iter().any(misplaces_infinity),
     }
 }

@@ -103,14 +103,41 @@ impl Premises {
         let (inside, x, body) = self.domain.open(&binder);
         let mut total = Vec::new();
         for part in inside.expand(&body)?.parts() {
-            let own = Binder { body: part.term(), ..(*binder).clone() };
-            if !own.discrete {
-                let aim = Aim::Convergence(own.clone().closed(x));
-                self.goals.push(Goal { domain: self.domain.clone(), aim });
-            }
-            total.push(self.domain.bind(own, false)?);
+            total.push(self.convergent(Binder { body: part.term(), ..(*binder).clone() }, x)?);
         }
         self.substitute(goal, &[(atom, total.into_iter().sum())], false)
+    }
+
+    /// Premises, after the conditions: the comparison of the bodies, that the new integral converges,
+    /// and the goal.
+    pub(super) fn estimate(
+        &mut self,
+        goal: &Fact,
+        atom: usize,
+        body: &str,
+        upper: bool,
+    ) -> Checked {
+        let (atom, binder) = self.binder_at(atom, false)?;
+        let ((inside, x, old), sign) =
+            (self.domain.open(&binder), Term::int(if upper { 1 } else { -1 }));
+        let body = self.within(inside, |p| {
+            let body = p.hint(body)?;
+            p.show(Fact::weak(&sign * (&body - old)));
+            Ok(body)
+        })?;
+        let bound = self.convergent(Binder { body, ..(*binder).clone() }, x)?;
+        let value = self.stand_in(&atom);
+        self.domain.assume(Fact::weak(sign * (bound - &value)));
+        self.substitute(goal, &[(atom, value)], false)
+    }
+
+    /// Closes a binder whose body is in x and is defined, with a premise that it converges.
+    fn convergent(&mut self, binder: Binder, x: usize) -> Result<Term, Invalid> {
+        if !binder.discrete {
+            let aim = Aim::Convergence(binder.clone().closed(x));
+            self.goals.push(Goal { domain: self.domain.clone(), aim });
+        }
+        self.domain.bind(binder, false)
     }
 
     pub(super) fn merge(&mut self, goal: &Fact, atom: usize) -> Checked {

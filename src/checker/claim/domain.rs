@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use num_traits::{One, Signed};
 
+use super::fraction::{plus, times};
 use super::range::Range;
 use super::term::{Atom, Binder, Factor, Part, Term};
 use crate::checker::arith::{Dyadic, Interval, Precision, Rational};
@@ -46,9 +47,9 @@ impl Fact {
         if own.len() != other.len() || pairs().any(|(a, b)| a.factors != b.factors) {
             return None;
         }
-        let ratio = &other.first()?.coefficient / &own[0].coefficient;
-        let alike = pairs().skip(1).all(|(a, b)| &a.coefficient * &ratio == b.coefficient);
-        alike.then(|| (ratio.clone(), constant - ratio * own_constant))
+        let ratio = times(&other.first()?.coefficient, &own[0].coefficient.recip());
+        let alike = pairs().skip(1).all(|(a, b)| times(&a.coefficient, &ratio) == b.coefficient);
+        alike.then(|| (ratio.clone(), plus(&constant, &-times(&ratio, &own_constant))))
     }
 }
 

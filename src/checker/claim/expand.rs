@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigInt;
-use num_integer::Integer;
+
 use num_traits::{One, Signed, Zero};
 
+use super::fraction::gcd;
 use super::term::{Atom, Exponent, Factor, Part, Term, bit, fitting, rational};
 use crate::checker::arith::Rational;
 
@@ -80,10 +81,11 @@ impl Term {
             powers.push(power);
             exponents.push(exponent);
             if !numerator.is_one() {
-                numerator = numerator.gcd(coefficient.numer());
+                numerator = gcd(&numerator, coefficient.numer());
             }
             if !coefficient.is_integer() {
-                denominator = denominator.lcm(coefficient.denom());
+                denominator =
+                    coefficient.denom() / gcd(&denominator, coefficient.denom()) * denominator;
             }
         }
         let exponent = least(&exponents).into_iter();
@@ -94,6 +96,13 @@ impl Term {
         let exponential = (!exponent.is_zero()).then(|| (Atom::Exp(exponent), Exponent::one()));
         let coefficient = Rational::new_raw(numerator.max(One::one()), denominator);
         Part { factors: factors.chain(exponential).collect(), coefficient }
+    }
+
+    /// A positive number and a term, whose product is this one. A sum's numbers lose their common factor.
+    pub fn content(&self) -> [Term; 2] {
+        let content =
+            if self.parts().len() > 1 { self.common_factor().coefficient } else { One::one() };
+        [Term::constant(content.clone()), self.scale(&content.recip())]
     }
 
     /// The factors that mention the variable, and the others.

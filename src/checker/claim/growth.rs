@@ -157,7 +157,10 @@ impl Domain {
 
     fn leading(&self, term: &Term, y: usize) -> Option<Growth> {
         self.spend(term.shape().size);
-        let parts = term.parts().iter().map(|part| self.part_growth(part, y));
+        let parts = term.parts().iter().map(|part| {
+            self.part_growth(part, y)
+                .or_else(|| self.part_growth(&self.with_exponentials_out(part, y)?, y))
+        });
         let parts = parts.collect::<Option<Vec<_>>>()?;
         let explosive = parts.iter().filter(|part| matches!(part, Explosive)).count();
         if explosive > 0 {
@@ -178,6 +181,33 @@ impl Domain {
             (Negligible, _) => Some(part),
             _ => Some(total),
         })
+    }
+
+    /// Takes the fastest growing exponential out of each sum, so that exponentials can cancel.
+    fn with_exponentials_out(&self, part: &Part, y: usize) -> Option<Part> {
+        let mut product = Term::constant(part.coefficient.clone());
+        if part.term().shape().depth > MAX_REFINED_DEPTH {
+            return None;
+        }
+        for (atom, q) in &part.factors {
+            let mut base = atom.term();
+            let inner = if let Atom::Base(sum) = atom { sum.parts().len() } else { 0 };
+            for _ in 0..inner.min(4) {
+                let growing = |factor: &&Factor| {
+                    matches!(factor.0, Atom::Exp(_))
+                        && matches!(self.factor_growth(factor, y), Some(Explosive))
+                };
+                let Some(leader) = base.parts().iter().flat_map(|part| &part.factors).find(growing)
+                else {
+                    break;
+                };
+                let leader = leader.0.term();
+                base = base.times_each(&leader.as_part().inverse());
+                product = product * leader.raised(*q);
+            }
+            product = product * base.raised(*q);
+        }
+        Some(product.as_part()).filter(|other| other != part && product.parts().len() == 1)
     }
 
     fn part_growth(&self, part: &Part, y: usize) -> Option<Growth> {
@@ -248,7 +278,8 @@ impl Domain {
 
     fn exponential_growth(&self, exponent: &Term, y: usize) -> Option<Growth> {
         let log = Atom::Log(Term::variable(y)).term().as_part();
-        let (others, power) = exponent.times_each(&log.inverse()).partition(bit(y));
+        let (others, power) =
+            self.with_logs_apart(exponent, y).times_each(&log.inverse()).partition(bit(y));
         let coefficient = match self.growth(&others.times_each(&log), y)? {
             Negligible => Term::int(1),
             Explosive => {

@@ -8,6 +8,7 @@ mod assume;
 mod binders;
 mod domain;
 mod expand;
+mod fraction;
 mod goal;
 mod growth;
 mod monotone;
@@ -19,6 +20,8 @@ mod rules;
 mod series;
 mod simplify;
 mod term;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::collections::BTreeSet;

@@ -58,7 +58,10 @@ impl Domain {
         let mut domain = self.forget(x);
         if let Some(end) = end {
             for (Fact { term, strict }, _) in self.kept(x, upwards) {
-                domain.assume(Fact { term: domain.put(&term, x, end)?, strict });
+                let fact = Fact { term: domain.put(&term, x, end)?, strict };
+                if !domain.shows(&fact) {
+                    domain.assume(fact);
+                }
             }
         }
         Ok(Premises::new(domain, false))

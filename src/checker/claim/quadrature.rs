@@ -15,8 +15,10 @@ pub struct Stretch {
     pub domain: Domain,
     pub variable: usize,
     pub integrand: Term,
-    /// The ends, if all of the stretch lies between the limits.
-    covered: Option<(Rational, Rational)>,
+    /// The ends, if both are finite.
+    ends: Option<(Rational, Rational)>,
+    /// Whether all of the stretch lies between the limits.
+    covered: bool,
 }
 
 impl Stretch {
@@ -31,7 +33,7 @@ impl Stretch {
         let (x, number) = (Term::variable(variable), |q: &Rational| Term::constant(q.clone()));
         low.into_iter().for_each(|low| domain.assume(Fact::strict(&x - number(low))));
         high.into_iter().for_each(|high| domain.assume(Fact::strict(number(high) - &x)));
-        let covered = low.zip(high).filter(|(low, high)| {
+        let covered = low.zip(high).is_some_and(|(low, high)| {
             binder.from.iter().all(|from| outer.nonnegative(&(number(low) - from)))
                 && binder.to.iter().all(|to| outer.nonnegative(&(to - number(high))))
         });
@@ -41,7 +43,8 @@ impl Stretch {
             domain,
             variable,
             integrand,
-            covered: covered.map(|(a, b)| (a.clone(), b.clone())),
+            covered,
+            ends: low.zip(high).map(|(a, b)| (a.clone(), b.clone())),
         })
     }
 
@@ -52,7 +55,7 @@ impl Stretch {
     }
 
     pub fn by_range(&self) -> Interval {
-        let length = match &self.covered {
+        let length = match self.ends.as_ref().filter(|_| self.covered) {
             Some((low, high)) => self.domain.at.rational(&(high - low)),
             None => self.spread(&Term::variable(self.variable)),
         };
@@ -61,20 +64,29 @@ impl Stretch {
 
     /// Each half is integrated apart, since a coefficient may stand for several values.
     pub fn by_taylor(&self, order: u32) -> Result<Interval, Invalid> {
-        let (low, high) =
-            self.covered.as_ref().ok_or(Invalid::new("the piece may pass a limit"))?;
+        let (low, high) = self.ends.as_ref().ok_or(Invalid::new("the piece is unbounded"))?;
         ensure(order > 0, || "an order of 0".into())?;
         let (domain, at) = (&self.domain, self.domain.at);
         let series = |value, order| {
             Expansion { domain, moved: &[(self.variable, value)], order }.of(&self.integrand)
         };
-        let last = series(at.rational(low).hull(&at.rational(high)), order)?.pop();
+        let mut whole = series(at.rational(low).hull(&at.rational(high)), order)?;
+        let signed = whole[0].is_nonnegative() || whole[0].is_nonpositive();
+        ensure(self.covered || signed, || "the piece may pass a limit".into())?;
         let coefficients = series(at.rational(&(low + high)).scale(-1), order - 1)?;
         let radius = at.rational(&(high - low)).scale(-1);
-        (1..).zip(coefficients.into_iter().chain(last)).try_fold(at.int(0), |sum, (k, c)| {
-            let right = (c * radius.powi(k)).div(&at.int(k as i64))?;
-            Ok(if k % 2 == 1 { sum + &right + &right } else { sum + &right - &right })
-        })
+        let integral = (1..).zip(coefficients.into_iter().chain(whole.pop())).try_fold(
+            at.int(0),
+            |sum, (k, c)| {
+                let right = (c * radius.powi(k)).div(&at.int(k as i64))?;
+                Ok::<_, Invalid>(if k % 2 == 1 {
+                    sum + &right + &right
+                } else {
+                    sum + &right - &right
+                })
+            },
+        )?;
+        Ok(if self.covered { integral } else { integral.hull(&at.int(0)) })
     }
 
     /// What follows if the size of the integrand is at most the derivative of `majorant`.

@@ -3,6 +3,7 @@
 use num_traits::{Signed, ToPrimitive};
 
 use super::domain::{Domain, Fact};
+use super::fraction::times;
 use super::term::{Atom, Binder, Part, Term, rational};
 use crate::checker::{Invalid, ensure};
 
@@ -25,6 +26,19 @@ impl Domain {
         values: &[(Atom, Term)],
         expand: bool,
     ) -> Result<Term, Invalid> {
+        let sum = self.rebuild_parts(term, values, expand)?;
+        let sum = if expand { sum.distribute() } else { sum };
+        self.spend(sum.shape().size * if expand { 4 } else { 1 });
+        limited(sum)
+    }
+
+    /// The same, but the outermost products are not multiplied out.
+    fn rebuild_parts(
+        &self,
+        term: &Term,
+        values: &[(Atom, Term)],
+        expand: bool,
+    ) -> Result<Term, Invalid> {
         let mut parts = Vec::new();
         let mut size = 0usize;
         for Part { factors, coefficient } in term.parts() {
@@ -32,8 +46,13 @@ impl Domain {
             for (atom, q) in factors {
                 let base = self.rebuild_atom(atom, values, expand)?;
                 let base = if expand { self.factored(&base) } else { base };
-                let power = self.power(&base, &Term::constant(rational(*q))).as_part();
-                all.coefficient *= power.coefficient;
+                let power = |base: &Term| self.power(base, &Term::constant(rational(*q)));
+                let power = match expand && !q.is_integer() {
+                    true => base.content().iter().map(power).fold(Term::int(1), |a, b| a * b),
+                    false => power(&base),
+                };
+                let power = power.as_part();
+                all.coefficient = times(&all.coefficient, &power.coefficient);
                 all.factors.extend(power.factors);
             }
             let product = limited(Term::product(all.coefficient, all.factors))?;
@@ -41,10 +60,8 @@ impl Domain {
             ensure(size <= 10 * MAX_SIZE, || "an expression is beyond the limits of size".into())?;
             parts.push(product);
         }
-        let sum: Term = parts.into_iter().sum();
-        let sum = if expand { sum.distribute() } else { sum };
-        self.spend(size + sum.shape().size * if expand { 4 } else { 1 });
-        limited(sum)
+        self.spend(size);
+        limited(parts.into_iter().sum())
     }
 
     /// The term with `value` put for one variable.
@@ -92,12 +109,18 @@ impl Domain {
             return if expand { self.expand(value) } else { Ok(value.clone()) };
         }
         let inner = |t| self.rebuild(t, values, expand);
-        let factored = |t| inner(t).map(|t| if expand { self.factored(&t) } else { t });
+        let factored = |t: &Term| match t.parts() {
+            [_] => self.rebuild_parts(t, values, expand),
+            _ => {
+                self.rebuild(t, values, expand).map(|t| if expand { self.factored(&t) } else { t })
+            }
+        };
         Ok(match atom {
             Atom::Variable(_) | Atom::Index(_) | Atom::Pi => atom.term(),
             Atom::Base(t) => inner(t)?,
             Atom::Exp(t) => inner(t)?.exp(),
-            Atom::Log(t) => self.log(&factored(t)?),
+            Atom::Log(t) if expand => factored(t)?.content().iter().map(|t| self.log(t)).sum(),
+            Atom::Log(t) => self.log(&inner(t)?),
             Atom::Abs(t) => self.abs(&factored(t)?),
             Atom::Floor(t) => self.floor(&inner(t)?),
             Atom::Factorial(n) => self.factorial(&inner(n)?, expand),
@@ -132,8 +155,15 @@ impl Domain {
                 let mut inner = self.clone();
                 inner.allowance /= count.max(1);
                 let at = |i| [(Atom::Variable(x), &from + Term::int(i as i64))];
-                let terms = (0..count).map(|i| inner.rebuild(&binder.body, &at(i), expand));
-                return limited(terms.sum::<Result<Term, _>>()?);
+                let mut total = Vec::new();
+                for i in 0..count {
+                    total.push(inner.rebuild(&binder.body, &at(i), expand)?);
+                    let size: usize = total.iter().map(|term| term.shape().size).sum();
+                    ensure(size <= MAX_SIZE, || {
+                        "an expression is beyond the limits of size".into()
+                    })?;
+                }
+                return limited(total.into_iter().sum());
             }
             if !binder.discrete && !self.nonnegative(&length) && self.nonnegative(&-&length) {
                 (binder.from, binder.to, outside, length) =

@@ -69,7 +69,9 @@ impl Premises {
                 self.monotone(goal, *variable, end, *open, *strictly)
             }
             Step::Concave { variable, low, high } => self.concave(goal, *variable, low, high),
+            Step::Divide { variable, by } => self.divide(goal, *variable, *by),
             Step::Distribute(atom) => self.distribute(goal, *atom),
+            Step::Estimate { atom, body, upper } => self.estimate(goal, *atom, body, *upper),
             Step::Merge(atom) => self.merge(goal, *atom),
             Step::Binomial { atom, scale, a, b } => self.binomial(goal, *atom, [scale, a, b]),
             Step::Induct { variable, from } => self.induct(goal, *variable, from),
@@ -125,7 +127,8 @@ impl Premises {
         let mut rewritten = Vec::new();
         for old in hypotheses {
             let term = self.domain.rebuild(&old.term, values, expand)?;
-            let term = if expand { self.domain.reduced(&term)? } else { term };
+            let term =
+                if expand && term.parts().len() > 1 { self.domain.reduced(&term)? } else { term };
             rewritten.push((old, Fact { term, strict: old.strict }));
         }
         self.domain
@@ -207,8 +210,30 @@ impl Premises {
         let mut image = Self::new(self.domain.forget(x), true);
         image.domain.integer[x] = self.domain.is_integer(&new);
         image.domain.narrow(&variable, &self.domain.range(&new));
+        if self.domain.positive(&new) {
+            image.domain.assume(Fact::strict(variable));
+        }
         let old = image.hint(old)?;
         image.transfer(goal, &self.domain.hypotheses, &[(Atom::Variable(x), old)], true)?;
+        self.goals.extend(image.goals);
+        Ok(())
+    }
+
+    fn divide(&mut self, goal: &Fact, x: usize, by: u32) -> Checked {
+        let (quotient, divisor) = (self.variable(x)?, Term::int(by.into()));
+        ensure(self.domain.integer[x] && by > 0, || {
+            "division needs an integer and a positive divisor".into()
+        })?;
+        let mut image = Self::new(self.domain.forget(x), true);
+        let remainder = Term::variable(image.domain.fresh(true));
+        image.domain.assume(Fact::weak(remainder.clone()));
+        image.domain.assume(Fact::strict(&divisor - &remainder));
+        image.transfer(
+            goal,
+            &self.domain.hypotheses,
+            &[(Atom::Variable(x), divisor * quotient + remainder)],
+            true,
+        )?;
         self.goals.extend(image.goals);
         Ok(())
     }

@@ -9,6 +9,7 @@ use std::rc::Rc;
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use super::fraction::{plus, times};
 use crate::checker::arith::Rational;
 
 /// The most bits of a power of a number that is multiplied out.
@@ -90,15 +91,16 @@ pub fn is_even(q: Exponent) -> bool {
     q.is_integer() && q.numer() % 2 == 0
 }
 
-/// `a · b`, skipping the slow gcd for integers.
-fn times(a: &Rational, b: &Rational) -> Rational {
-    if a.is_integer() && b.is_integer() { (a.numer() * b.numer()).into() } else { a * b }
-}
-
 fn small_power(base: &Rational, k: i64) -> Option<Rational> {
     let bits = (base.numer().bits() + base.denom().bits()).checked_sub(2)?;
-    (k.abs() == 1 || bits.saturating_mul(k.unsigned_abs()) <= MAX_POWER_BITS)
-        .then(|| i32::try_from(k).ok().map(|k| base.pow(k)))?
+    (k.abs() == 1
+        || bits.saturating_mul(k.unsigned_abs())
+            <= if base.is_integer() || base.numer().is_one() {
+                MAX_POWER_BITS
+            } else {
+                MAX_POWER_BITS / 8
+            })
+    .then(|| i32::try_from(k).ok().map(|k| base.pow(k)))?
 }
 
 impl Shape {
@@ -174,14 +176,14 @@ impl Term {
         parts.dedup_by(|next, kept| {
             let (same, a, b) = (next.factors == kept.factors, &kept.coefficient, &next.coefficient);
             if same {
-                let whole = a.is_integer() && b.is_integer();
-                kept.coefficient = if whole { (a.numer() + b.numer()).into() } else { a + b };
+                kept.coefficient = plus(a, b);
             }
             same
         });
         parts.retain(|part| !part.coefficient.is_zero());
         let words = |q: &Rational| 1 + (q.numer().bits() + q.denom().bits()) as usize / 64;
-        let size = parts.iter().map(|part| words(&part.coefficient)).sum();
+        // Arithmetic on long numbers takes quadratic time.
+        let size = parts.iter().map(|part| words(&part.coefficient)).map(|n| n + n * n / 64).sum();
         let atoms = parts.iter().flat_map(|part| &part.factors).map(|(atom, _)| atom.shape());
         Self(Rc::new((atoms.fold(Shape { size, ..Shape::default() }, Shape::join), parts)))
     }

@@ -8,17 +8,21 @@ use crate::checker::claim::kernel::{Atom, Domain, Term};
 
 /// The most terms of a sum that are added up.
 const MAX_TERMS: i64 = 400;
+/// A variable that no goal has.
+const SPARE: usize = 126;
 /// The most symbols that one evaluation visits.
 const MAX_VISITS: usize = 400_000;
 /// The visits that count as one operation of the kernel.
 const VISITS_PER_OPERATION: usize = 12;
-/// The nodes and weights of Gauss's rule with five points, on [−1, 1].
-const GAUSS: [(f64, f64); 5] = [
-    (-0.906179845938664, 0.23692688505618908),
-    (-0.5384693101056831, 0.47862867049936647),
-    (0.0, 0.5688888888888889),
-    (0.5384693101056831, 0.47862867049936647),
-    (0.906179845938664, 0.23692688505618908),
+/// The nodes and weights of Lobatto's rule on [−1, 1]. It has the ends, so it sees a peak next to one.
+const LOBATTO: [(f64, f64); 7] = [
+    (-1.0, 1.0 / 21.0),
+    (-0.830223896278567, 0.276826047361566),
+    (-0.468848793470714, 0.431745381209863),
+    (0.0, 256.0 / 525.0),
+    (0.468848793470714, 0.431745381209863),
+    (0.830223896278567, 0.276826047361566),
+    (1.0, 1.0 / 21.0),
 ];
 
 pub struct Program {
@@ -30,7 +34,13 @@ enum Code {
     Index(usize),
     Unary(fn(Approx) -> Approx, Program),
     Binary(fn(Approx, Approx) -> Approx, Program, Program),
-    Binder { discrete: bool, limits: [Option<Program>; 2], index: usize, body: Program },
+    Binder {
+        discrete: bool,
+        smooth: bool,
+        limits: [Option<Program>; 2],
+        index: usize,
+        body: Program,
+    },
 }
 
 /// The values of the variables and of the indices, the innermost first.
@@ -59,6 +69,11 @@ impl Program {
             Atom::Power(a, b) => Code::Binary(Approx::pow, Self::new(a), Self::new(b)),
             Atom::Binder(binder) => Code::Binder {
                 discrete: binder.discrete,
+                smooth: binder
+                    .body
+                    .rename(&Atom::Index(binder.body.shape().height), &Atom::Variable(SPARE))
+                    .derivative(SPARE)
+                    .is_some(),
                 limits: [&binder.from, &binder.to].map(|limit| limit.as_ref().map(Self::new)),
                 index: binder.body.shape().height,
                 body: Self::new(&binder.body),
@@ -117,7 +132,7 @@ impl Code {
                 .unwrap_or(Approx::UNKNOWN),
             Self::Unary(function, a) => function(a.value(place)),
             Self::Binary(function, a, b) => function(a.value(place), b.value(place)),
-            Self::Binder { discrete, limits, index, body } => {
+            Self::Binder { discrete, smooth, limits, index, body } => {
                 let body = |x| body.value(Place { index: Some((*index, x, &place)), ..place });
                 let limits = limits.each_ref().map(|limit| limit.as_ref().map(|l| l.value(place)));
                 match limits.map(|limit| limit?.to_integer()) {
@@ -125,11 +140,24 @@ impl Code {
                     [Some(from), Some(to)] if to - from < MAX_TERMS => {
                         (from..=to).map(|k| body((k as f64).into())).sum()
                     }
-                    _ => Approx::UNKNOWN,
+                    _ => match limits {
+                        [Some(from), Some(to)] if *smooth => long_sum(from, to, body),
+                        _ => Approx::UNKNOWN,
+                    },
                 }
             }
         }
     }
+}
+
+/// The first terms, and an integral for the others.
+fn long_sum(from: Approx, to: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
+    let (count, half) = (MAX_TERMS as f64 / 4.0, Approx::from(0.5));
+    let head: Approx = (0..MAX_TERMS / 4).map(|k| body(from + (k as f64).into())).sum();
+    let limits = [Approx::from(count) - half, to - from + half].map(|distance| Some(distance.ln()));
+    let slopes = [from + count.into(), to].map(|k| (body(k) - body(k - Approx::ONE)).abs());
+    (head + integral(limits, |log| body(from + log.exp()) * log.exp()))
+        .widen((slopes[0] + slopes[1]) * 0.1.into())
 }
 
 /// Adaptive quadrature, after a change of variable that crowds the nodes towards the ends.
@@ -146,11 +174,11 @@ fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> App
             [None, Some(b)] => (b - grown, grown),
             [None, None] => (grown - grown.recip(), grown + grown.recip()),
         };
-        let value = body(x.middle()) * slope * rate;
+        let value = body(x) * slope * rate;
         if value.is_known() || u.abs() < 2.5 { value } else { Approx::ZERO }
     };
     let rule = |centre: f64, radius: f64| {
-        GAUSS
+        LOBATTO
             .iter()
             .map(|(node, weight)| weighted(centre + radius * node) * (radius * weight).into())
             .sum()
@@ -161,19 +189,23 @@ fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> App
             [-0.5, 0.5].map(|side| rule(centre + side * radius, radius / 2.0));
         (centre, radius, halves, (halves[0] + halves[1] - rough).abs().middle())
     };
-    let centres = (0..8).map(|i| f64::from(i) - 3.5);
+    let centres = (0..8).map(|i| f64::from(i) - 3.487);
     let mut panels: Vec<_> = centres.map(|centre| panel(centre, 0.5, rule(centre, 0.5))).collect();
     loop {
         let total: Approx = panels.iter().flat_map(|panel| panel.2).sum();
         let error: Approx = panels.iter().map(|panel| panel.3).sum();
+        let size: Approx = panels.iter().flat_map(|panel| panel.2).map(Approx::abs).sum();
         if !total.is_known()
-            || error.log2() < total.log2() - 30.0
+            || error.log2() < size.log2() - 26.0
             || error.is_zero()
             || panels.len() > 60
         {
             // The nodes stop short of the ends, which matters if the integrand is still large there.
             let ends = weighted(-4.0).abs() + weighted(4.0).abs();
-            return total.widen(error + ends * 100.0.into() + total.abs() * 1e-12.into());
+
+            let error = error + ends * 100.0.into() + size * 1e-12.into();
+            let resolved = size.is_zero() || error.log2() < size.log2() - 7.0;
+            return if resolved { total.widen(error) } else { Approx::UNKNOWN };
         }
         panels.sort_by(|a, b| a.3.order(&b.3));
         if let Some((centre, radius, halves, _)) = panels.pop() {

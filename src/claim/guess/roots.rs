@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::repeated_factor;
 use crate::checker::claim::kernel::{Atom, Domain, Exponent, Term, is_even, rational};
 
 /// How many times a variable is isolated before giving up.
@@ -21,7 +22,18 @@ pub fn collect(term: &Term, x: usize) -> BTreeMap<Term, Term> {
 pub fn roots(domain: &Domain, term: &Term, x: usize) -> Vec<Term> {
     let mut solver = Solver { domain, x, found: Vec::new() };
     solver.solve(term, MAX_STEPS);
-    solver.found
+    let shorter = |root: Term| {
+        domain
+            .expand(&root)
+            .ok()
+            .filter(|other| other.shape().size < root.shape().size)
+            .unwrap_or(root)
+    };
+    solver
+        .found
+        .into_iter()
+        .map(|root| if root.shape().depth > 1 { shorter(root) } else { root })
+        .collect()
 }
 
 struct Solver<'a> {
@@ -49,6 +61,10 @@ impl Solver<'_> {
         let expanded = rest.distribute();
         if self.found.len() == before && expanded != rest {
             self.solve(&expanded, steps - 1);
+        } else if self.found.len() == before
+            && let Some((repeated, _)) = repeated_factor(&rest, self.x)
+        {
+            self.solve(&repeated, steps - 1);
         }
     }
 

@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Approx, Program, roots};
-use crate::checker::claim::kernel::{Domain, Term, bit};
+use crate::checker::claim::kernel::{Atom, Domain, Term, bit};
 
 const SIMPLE: [f64; 10] = [0.0, 1.0, -1.0, 2.0, 0.5, 0.0, 1.0, 3.0, -2.0, -0.5];
 
@@ -23,9 +23,9 @@ pub struct Point {
 
 impl Point {
     /// The coordinates as terms, each in the variables before it.
-    pub fn terms(&self) -> Vec<Term> {
+    pub fn terms(&self, digits: usize) -> Vec<Term> {
         let term =
-            |c: &Coordinate| c.base.iter().fold(c.offset.to_term(17), |sum, base| sum + base);
+            |c: &Coordinate| c.base.iter().fold(c.offset.to_term(digits), |sum, base| sum + base);
         self.coordinates.iter().map(term).collect()
     }
 }
@@ -36,6 +36,7 @@ type Anchor = (Option<Term>, Approx);
 /// What limits one variable, given those before it.
 struct Axis {
     ends: [Option<Approx>; 2],
+    nonzero: bool,
     /// Each root of a hypothesis, with the hypothesis's slope.
     walls: Vec<(Term, Program, Program)>,
     marks: Vec<(Term, Program)>,
@@ -53,7 +54,8 @@ pub struct Sampler<'a> {
 impl<'a> Sampler<'a> {
     pub fn new(domain: &'a Domain) -> Self {
         let axis = |x: usize| {
-            let range = domain.range(&Term::variable(x)).interval;
+            let range = domain.range(&Term::variable(x));
+            let (range, nonzero) = (range.interval, range.nonzero);
             let last = domain.hypotheses.iter().filter(|h| h.term.shape().variables >> x == 1);
             let mut walls = Vec::new();
             for (term, slope) in last.filter_map(|h| Some((&h.term, h.term.derivative(x)?))) {
@@ -62,7 +64,7 @@ impl<'a> Sampler<'a> {
                 }
             }
             let ends = [range.lo(), range.hi()].map(|end| end.is_finite().then(|| end.into()));
-            Axis { ends, walls, marks: Vec::new() }
+            Axis { ends, nonzero, walls, marks: Vec::new() }
         };
         Self {
             domain,
@@ -86,6 +88,18 @@ impl<'a> Sampler<'a> {
         Self { reach: 30.0, ..self }
     }
 
+    /// Draws only moderate numbers, if `term` has an integral, which plain quadrature could miss.
+    pub fn suited_to(self, term: &Term) -> Self {
+        let mut factors = Default::default();
+        term.collect_factors(&mut factors);
+        if factors.iter().any(|(atom, _)| matches!(atom, Atom::Binder(binder) if !binder.discrete))
+        {
+            Self { reach: 0.0, ..self }
+        } else {
+            self
+        }
+    }
+
     /// Up to `count` points, and only one if there are no variables.
     pub fn points(&mut self, count: usize) -> Vec<Point> {
         let count = if self.axes.is_empty() { 1 } else { count };
@@ -97,17 +111,18 @@ impl<'a> Sampler<'a> {
         self.hypotheses.iter().zip(&self.domain.hypotheses).all(|(program, fact)| {
             let value = program.at(values, self.domain);
             value.is_positive() || (!fact.strict && value.is_known() && !value.is_negative())
-                // A long sum is not added up, so nothing speaks against it.
-                || (!value.is_known() && fact.term.shape().height > 0)
         })
     }
 
     fn draw(&mut self, number: usize) -> Option<Point> {
         let mut point = Point::default();
         self.domain.spend(self.axes.len());
+        // Now and then, all the variables are of one size.
+        let shared = (number % 6 == 5).then(|| self.size());
         for x in 0..self.axes.len() {
             let ends = self.ends(x, &mut point.values);
-            let ((mut base, anchor), mut offset) = self.choose(x, number, &ends, &point.values);
+            let ((mut base, anchor), mut offset) =
+                self.choose(x, number, shared, &ends, &point.values);
             let mut value = anchor + offset;
             if self.domain.integer[x]
                 && base.as_ref().is_some_and(|base| self.domain.is_integer(base))
@@ -122,7 +137,7 @@ impl<'a> Sampler<'a> {
             let [low, high] = self.axes[x].ends;
             let outside = low.is_some_and(|low| (value - low).is_negative())
                 || high.is_some_and(|high| (high - value).is_negative());
-            if outside || !value.is_known() {
+            if outside || !value.is_known() || (self.axes[x].nonzero && !value.has_sign()) {
                 return None;
             }
             point.values.push(value);
@@ -159,10 +174,11 @@ impl<'a> Sampler<'a> {
         &mut self,
         x: usize,
         number: usize,
+        size: Option<Approx>,
         ends: &[Option<Anchor>; 2],
         values: &[Approx],
     ) -> (Anchor, Approx) {
-        let (size, origin) = (self.size(), (None, Approx::ZERO));
+        let (size, origin) = (size.unwrap_or_else(|| self.size()), (None, Approx::ZERO));
         let (kind, upper) = (self.random.random_range(0..100), self.random.random_bool(0.5));
         let inside = |value: Approx| {
             ends[0].iter().all(|end| (value - end.1).is_positive())
@@ -219,6 +235,7 @@ impl<'a> Sampler<'a> {
         Approx::exp2(match self.random.random_range(0..100) {
             0..50 => 3.5 * spread,
             50..75 => 2.0 + 12.0 * spread,
+            _ if self.reach == 0.0 => 8.0 + 24.0 * spread,
             75..88 => 10.0 + 60.0 * spread,
             88..92 => -(3.0 + spread.abs() * (self.reach - 3.0) * 0.6).exp2(),
             _ => (3.0 + spread * spread * (self.reach - 3.0)).exp2(),

@@ -5,18 +5,31 @@ use num_traits::One;
 use super::Site;
 use crate::certificate::claim::{Increasing, Step};
 use crate::checker::claim::kernel::{Atom, Exponent, Factor, Part, Term, is_even};
-use crate::claim::guess::collect;
+use crate::claim::guess::{collect, repeated_factor};
 
 impl Site {
     pub(super) fn algebra(&mut self) {
         if !self.strict && !self.margins.iter().any(|margin| margin.has_sign()) {
             self.offer(0.1, Step::Sum(Vec::new()));
         }
-        self.offer(0.8, Step::Simplify { expand: true });
+        let plain = self.term.shape().height == 0;
+        self.offer(if plain { 0.8 } else { 2.0 }, Step::Simplify { expand: true });
         self.factor();
-        self.compare();
+        if plain
+            || self.atoms().iter().all(|atom| {
+                !matches!(atom, Atom::Binder(_))
+                    || atom.shape().variables == 0 && self.term.shape().variables != 0
+            })
+        {
+            self.compare();
+        }
         for x in self.variables.clone() {
             self.complete_square(x);
+            if let Some((repeated, rest)) =
+                repeated_factor(&self.term, x).filter(|(h, _)| h.parts().len() > 1)
+            {
+                self.offer(0.2, Step::Sum(vec![self.hint(&(repeated.raised(2) * rest))]));
+            }
         }
     }
 
@@ -80,8 +93,12 @@ impl Site {
             return;
         }
         let step = Step::Factor(self.hint(&factor));
+        let clears = clears && self.term.shape().height == 0;
         if clears && !single {
-            self.offer_all(0.7, vec![step.clone(), Step::Simplify { expand: true }]);
+            self.offer_all(
+                if self.is_rational(false) { 0.25 } else { 0.7 },
+                vec![step.clone(), Step::Simplify { expand: true }],
+            );
         }
         self.offer(if clears && !single { 2.0 } else { 0.3 }, step);
     }
@@ -116,7 +133,9 @@ impl Site {
             let rest = &self.term - &with;
             let weight = if matches!(root, Atom::Variable(_)) { 2.0 } else { 1.0 };
             match (self.seems_nonnegative(&with), self.seems_nonnegative(&-&with)) {
-                (true, _) if !self.seems_nonnegative(&-&rest) => self.split(weight, &rest),
+                (true, _) if !self.seems_nonnegative(&(with.raised(2) - rest.raised(2))) => {
+                    self.split(weight, &rest)
+                }
                 (true, _) => self.offer_comparison(weight, Increasing::Square, &with, &-&rest),
                 (_, true) => self.offer_comparison(weight, Increasing::Square, &rest, &-&with),
                 _ => self.split(2.0, &with),
@@ -178,10 +197,24 @@ impl Site {
         if !self.seems_nonnegative(&rest) {
             return;
         }
+        // If a is the square of a product, nothing need be divided.
+        let Part { factors, coefficient } = a.as_part();
+        let root = Term::product(
+            One::one(),
+            factors.iter().map(|(atom, q)| (atom.clone(), q / 2)).collect(),
+        );
+        let base = (&variable + &centre).distribute().times_each(&root.as_part());
+        if factors.iter().all(|(_, q)| is_even(*q))
+            && base.common_factor().factors.iter().all(|(_, q)| *q > 0.into())
+        {
+            let square = base.raised(2).scale(&coefficient);
+            let Ok(rest) = self.domain().expand(&(&self.term - &square)) else { return };
+            return self.offer(0.2, Step::Sum(vec![self.hint(&rest), self.hint(&square)]));
+        }
         if self.values(&a).iter().any(|value| value.is_zero()) {
             return self.split(1.0, &-&a);
         }
         let square = a * (variable + centre).raised(2);
-        self.offer(0.4, Step::Sum(vec![self.hint(&rest), self.hint(&square)]));
+        self.offer(0.3, Step::Sum(vec![self.hint(&rest), self.hint(&square)]));
     }
 }

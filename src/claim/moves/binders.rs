@@ -19,7 +19,18 @@ struct Opened<'a> {
 
 impl Site {
     pub(super) fn binders(&mut self) {
-        let (atoms, own) = (self.writer.atoms.clone(), self.atoms());
+        let (atoms, mut own) = (self.writer.atoms.clone(), self.atoms());
+        // A sum that interval arithmetic adds up is just a number, unless the goal is that tight.
+        let tight =
+            self.variables.is_empty() && self.margins.iter().all(|margin| !margin.has_sign());
+        let sharp =
+            |atom: &Atom| self.domain().range(&atom.term()).interval.spread().magnitude() < -40;
+        own.retain(|atom| {
+            matches!(atom, Atom::Binder(_))
+                && (atom.shape().variables != 0
+                    || !sharp(atom)
+                    || (tight && self.term.shape().size < 30))
+        });
         let binders = atoms
             .iter()
             .filter_map(|atom| if let Atom::Binder(b) = atom { Some((atom, &**b)) } else { None });
@@ -34,6 +45,19 @@ impl Site {
             }
             let (inside, x, body) = self.domain().open(binder);
             let opened = Opened { atom, index: self.index(atom), binder, inside, x, body };
+            self.estimate_body(&opened);
+            for (factor, _) in opened.body.parts().iter().flat_map(|part| &part.factors) {
+                if let Atom::Power(base, _) = factor
+                    && !base.mentions(x)
+                {
+                    self.split_by_sign(0.3, base);
+                }
+            }
+            if opened.body.parts().len() > 1 {
+                self.sides(atom)
+                    .into_iter()
+                    .for_each(|side| self.offer_primitive(0.4, &opened, &Term::int(0), side));
+            }
             for (_, other) in binders.iter().filter(|(other, _)| *other != atom) {
                 self.align(&opened, other);
             }
@@ -65,10 +89,13 @@ impl Site {
             .fold(f64::NAN, f64::max);
         let finest = (self.domain().at.bits().saturating_sub(64) / 2 + 16).max(48);
         let levels = match least.is_nan() {
+            true if finest > 48 => {
+                [(finest - 8, 0.3), (finest + 16, 6.0), (self.domain().at.bits() - 16, 10.0)]
+            }
             true => [(40, 1.0), (finest, 3.0), (self.domain().at.bits() - 16, 10.0)],
             false => {
                 let bits = least.clamp(0.0, 40.0) as u32 + 4;
-                [(bits, 0.5), (bits + 12, 6.0), (finest.max(bits + 24), 40.0)]
+                [(bits, 0.3), (bits + 12, 6.0), (finest.max(bits + 24), 40.0)]
             }
         };
         let parameters = self
@@ -112,7 +139,7 @@ impl Site {
         }
     }
 
-    /// Compares a sum with an integral, with a geometric series, or with its largest term.
+    /// Compares a sum with an integral, or with a geometric series.
     fn bound_sum(&mut self, opened: &Opened) {
         let Opened { inside, x, body, binder, index, .. } = opened;
         let (Some(from), Some(to), k) = (&binder.from, &binder.to, Term::variable(*x)) else {
@@ -131,10 +158,8 @@ impl Site {
             candidates.push(integral);
         } else {
             candidates.extend([-body, -&(body * &k), Term::int(-3) * body]);
-            let ends =
-                [from, to].into_iter().filter_map(|end| self.domain().put(body, *x, end).ok());
-            candidates.extend(ends.map(|value| value * &k));
         }
+
         for side in self.sides(opened.atom) {
             candidates
                 .iter()
@@ -144,12 +169,74 @@ impl Site {
             self.offer(2.0, Step::Distribute(*index));
         }
         // The first terms are added up, and only the rest is estimated.
-        if let Some(start) = from.as_constant().filter(|start| *start < rational(500.into())) {
-            let at = Term::constant(start.clone().max(num_traits::zero()) * rational(3.into()))
-                + Term::int(2);
-            match self.domain().nonnegative(&(to - &at)) {
-                true => self.offer(1.5, Step::Cut { atom: *index, at: self.hint(&at) }),
-                false => self.split(1.5, &(to - &at)),
+        if from.as_constant().is_some_and(|start| start < rational(3.into()))
+            && body.shape().variables == bit(*x)
+        {
+            for (at, weight) in [(4, 1.5), (20, 1.0), (200, 3.0), (3000, 8.0)]
+                .into_iter()
+                .take(if body.derivative(*x).is_some() { 4 } else { 2 })
+            {
+                let mut steps = vec![Step::Cut { atom: *index, at: at.to_string() }];
+                let short = Term::int(at - 1) - to;
+                if !self.domain().positive(&-&short) {
+                    steps.insert(0, Step::Split(self.hint(&short)));
+                }
+                if !self.domain().nonnegative(&short) {
+                    self.offer_all(weight, steps);
+                }
+            }
+        }
+    }
+
+    /// Bounds the body by a simpler one: by its value at an end, with a factor at its extreme, or an inner binder worked out.
+    fn estimate_body(&mut self, opened: &Opened) {
+        let Opened { inside, x, body, binder, index, atom } = opened;
+        let mut pieces = Vec::new();
+        for (factor, q) in body.as_part().factors {
+            match factor {
+                Atom::Exp(t) => pieces.extend(t.parts().iter().map(|part| part.term().exp())),
+                _ => pieces.push(factor.term().raised(q)),
+            }
+        }
+        if let (Some(from), Some(to), 1..) = (&binder.from, &binder.to, atom.shape().variables) {
+            for value in
+                [from, to].map(|end| self.domain().put(body, *x, end)).into_iter().flatten()
+            {
+                for side in self.sides(atom) {
+                    self.offer_primitive(0.8, opened, &(&value * Term::variable(*x)), side);
+                }
+            }
+        }
+        let worked_out = (body.shape().height > 0).then(|| work_out(inside, body)).flatten();
+        for side in
+            if pieces.len() > 1 || worked_out.is_some() { self.sides(atom) } else { Vec::new() }
+        {
+            let upper = side == Side::Above;
+            if let Some(body) = &worked_out {
+                self.offer(0.2, Step::Estimate { atom: *index, body: self.hint(body), upper });
+            }
+            for piece in pieces.iter().take(if atom.shape().variables == 0 { 0 } else { 6 }) {
+                let rest = body * piece.raised(-1);
+                let known = primitive(inside, &rest, *x, binder.discrete).is_some()
+                    || gamma_form(inside, &rest, *x).is_some();
+                let ends = binder
+                    .from
+                    .iter()
+                    .chain(&binder.to)
+                    .filter_map(|end| self.domain().put(piece, *x, end).ok());
+                let range = inside.range(piece).interval;
+                let extreme =
+                    if upper { range.hi() } else { range.lo() }.to_rational().map(Term::constant);
+                let bounds: BTreeSet<Term> = ends
+                    .chain(extreme.filter(|q| q.shape().size < 3))
+                    .filter(|bound| known && !bound.is_zero())
+                    .collect();
+                for bound in bounds {
+                    self.offer(
+                        1.0,
+                        Step::Estimate { atom: *index, body: self.hint(&(bound * &rest)), upper },
+                    );
+                }
             }
         }
     }
@@ -210,7 +297,7 @@ impl Site {
             _ => Term::int(0),
         };
         let (zero, one) = (Term::int(0), Term::int(1));
-        match (gamma_form(&expanded, *x), &binder.from, &binder.to) {
+        match (gamma_form(self.domain(), &expanded, *x), &binder.from, &binder.to) {
             (Some([power, rate, degree]), Some(from), None) if from.is_zero() => {
                 let [power, rate, degree] = [power, rate, degree].map(|term| self.hint(&term));
                 self.offer(weight / 2.0, Step::Gamma { atom: *index, power, rate, degree });
@@ -227,6 +314,7 @@ impl Site {
             _ => {}
         }
         self.zoom(opened, &exponent(body));
+        self.scale_out(opened);
     }
 
     /// For a bound on an integral up to or from a variable, the bound itself may serve as a primitive.
@@ -253,6 +341,36 @@ impl Site {
                         Step::Primitive { atom: *index, primitive: primitive.clone(), side },
                     );
                 }
+            }
+        }
+    }
+
+    /// Looks for a power of the only parameter that is the unit in which the integrand is written.
+    fn scale_out(&mut self, Opened { x, body, index, atom, .. }: &Opened) {
+        let own = self.variables.iter().copied().filter(|y| atom.mentions(*y));
+        let [parameter] = own.collect::<Vec<_>>()[..] else { return };
+        let mut domain = self.domain().clone();
+        domain.fresh(false);
+        for (p, q) in [(1, 1), (-1, 1), (1, 2), (-1, 2)]
+            .into_iter()
+            .filter(|_| domain.positive(&Term::variable(parameter)))
+        {
+            let scale = Term::variable(parameter).raised(Exponent::new(p, q));
+            let Ok(body) =
+                domain.rebuild(body, &[(Atom::Variable(*x), &scale * Term::variable(*x))], true)
+            else {
+                return;
+            };
+            if !body.separate(*x).0.mentions(parameter) {
+                return self.offer(
+                    0.3,
+                    Step::Rescale {
+                        atom: *index,
+                        shift: "0".into(),
+                        scale: self.hint(&scale),
+                        body: self.hint(&body),
+                    },
+                );
             }
         }
     }
@@ -327,8 +445,8 @@ impl Site {
     }
 }
 
-/// The power, the rate and the degree, if the body is x^power · exp(−rate · x^degree).
-fn gamma_form(body: &Term, x: usize) -> Option<[Term; 3]> {
+/// The power, the rate and the degree, if the body is x^power · exp(−rate · x^degree), and Γ is known there.
+fn gamma_form(domain: &Domain, body: &Term, x: usize) -> Option<[Term; 3]> {
     let (variable, mut power, mut decay) = (Term::variable(x), Term::int(0), None);
     let degree = |shape: &Term| match shape.as_part().factors[..] {
         [(Atom::Variable(_), q)] => Some::<Exponent>(q),
@@ -354,5 +472,26 @@ fn gamma_form(body: &Term, x: usize) -> Option<[Term; 3]> {
             _ => return None,
         }
     }
-    decay.map(|(rate, degree)| [power, rate, Term::constant(rational(degree))])
+    let (rate, degree) = decay?;
+    let doubled = (&power + Term::int(1)).scale(&rational(degree.recip() * 2));
+    domain.is_integer(&doubled).then(|| [power, rate, Term::constant(rational(degree))])
+}
+
+/// The term with closed forms for the sums and integrals in it, if they all have one.
+fn work_out(domain: &Domain, term: &Term) -> Option<Term> {
+    let (mut factors, mut values) = (BTreeSet::new(), Vec::new());
+    term.collect_factors(&mut factors);
+    for (atom, _) in factors {
+        if let Atom::Binder(binder) = &atom {
+            let (inside, x, body) = domain.open(binder);
+            let exact = primitive(&inside, &work_out(&inside, &body)?, x, binder.discrete)?;
+            let at = |upper, end: Option<Term>| match end {
+                Some(end) => domain.put(&exact, x, &end).ok(),
+                None => domain.limit(&exact, x, upper, None),
+            };
+            let before = binder.from.as_ref().map(|from| from - Term::int(binder.discrete.into()));
+            values.push((atom.clone(), at(true, binder.to.clone())? - at(false, before)?));
+        }
+    }
+    domain.rebuild(term, &values, false).ok()
 }

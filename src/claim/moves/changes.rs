@@ -18,7 +18,8 @@ impl Site {
         if self.term.shape().height > 0 {
             return;
         }
-        self.shift();
+        let unordered = self.order_variables();
+        self.shift(unordered);
         self.use_symmetry();
         for x in self.variables.clone() {
             let (variable, domain) = (Term::variable(x), self.domain().clone());
@@ -43,14 +44,18 @@ impl Site {
         }
     }
 
-    /// Measures each variable from its bound, after which a polynomial may have no negative part.
-    fn shift(&mut self) {
-        let polynomial = self.factors.iter().all(|(atom, q)| {
+    /// Whether the term is a rational function of its variables, without denominators if `whole`.
+    pub(super) fn is_rational(&self, whole: bool) -> bool {
+        self.factors.iter().all(|(atom, q)| {
             atom.shape().variables == 0
                 || (q.is_integer()
-                    && *q > 0.into()
+                    && (!whole || *q > 0.into())
                     && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
-        });
+        })
+    }
+
+    /// Measures each variable from its bound, after which a polynomial may have no negative part.
+    fn shift(&mut self, early: bool) {
         let mut shifts = Vec::new();
         for x in self.variables.clone() {
             let (variable, [low, high]) =
@@ -88,7 +93,7 @@ impl Site {
                 _ => {}
             }
         }
-        if !polynomial {
+        if !self.is_rational(true) {
             return;
         }
         // A variable is shifted before those that its bound mentions.
@@ -99,7 +104,16 @@ impl Site {
             steps.push(shifts.remove(next).2);
         }
         if !steps.is_empty() {
-            self.offer_all(if self.variables.len() > 1 { 0.6 } else { 1.5 }, steps);
+            self.offer_all(
+                if early {
+                    4.0
+                } else if self.variables.len() > 1 {
+                    0.3
+                } else {
+                    1.5
+                },
+                steps,
+            );
         }
     }
 
@@ -144,7 +158,11 @@ impl Site {
                 Some(unit) => {
                     let y = Term::variable(group.remove(unit));
                     self.offer_all(
-                        0.5 * group.len() as f64,
+                        if group.len() > 1 && self.is_rational(false) {
+                            3.0
+                        } else {
+                            0.4 * group.len() as f64
+                        },
                         each(&group, &|x, own| change(x, &(&own * y.raised(-1)), &(own * &y))),
                     );
                 }
@@ -159,23 +177,23 @@ impl Site {
             let own = Term::variable(x);
             self.offer(0.5, change(x, &(&own * &y), &(own * y.raised(-1))));
         }
-        // Where the term is zero on the diagonal, it helps to know the order of the variables.
+    }
+
+    /// Where the term is zero on the diagonal, it helps to know the order of the variables. Whether that
+    /// is still open.
+    fn order_variables(&mut self) -> bool {
         let program = Program::new(&self.term);
         let level = [0.3, 1.0, 2.5].map(|value| {
             program.at(&vec![value.into(); self.domain().integer.len()], self.domain())
         });
-        if variables.len() <= 4 && level.iter().any(|value| value.is_known() && !value.has_sign()) {
-            let pairs = variables.iter().flat_map(|x| {
-                variables
-                    .iter()
-                    .filter(move |y| x < *y)
-                    .map(move |y| Term::variable(*x) - Term::variable(*y))
-            });
-            let unordered =
-                |gap: &Term| !self.seems_nonnegative(gap) && !self.seems_nonnegative(&-gap);
-            if let Some(gap) = pairs.into_iter().find(unordered) {
-                self.split(0.7, &gap);
-            }
-        }
+        let zeros = level.iter().filter(|value| value.is_known() && !value.has_sign()).count();
+        let variables = || self.variables.iter().map(|x| Term::variable(*x));
+        let mut gaps =
+            variables().enumerate().flat_map(|(i, x)| variables().skip(i + 1).map(move |y| &x - y));
+        let unordered = |gap: &Term| !self.seems_nonnegative(gap) && !self.seems_nonnegative(&-gap);
+        let gap = (zeros > 0 && self.variables.len() <= 4).then(|| gaps.find(unordered)).flatten();
+        drop(gaps);
+        let weight = if zeros == level.len() && self.is_rational(true) { 0.2 } else { 1.0 };
+        gap.map(|gap| self.split(weight, &gap)).is_some()
     }
 }

@@ -19,6 +19,7 @@ impl Site {
             self.subtract(&hypothesis);
         }
         self.share();
+        self.pair();
         for x in self.variables.clone() {
             self.relax(x);
         }
@@ -47,7 +48,7 @@ impl Site {
                 term.parts().iter().filter(|part| part.factors.iter().any(|(own, _)| own == atom));
             Term::sum(parts.cloned()).times_each(&atom.term().as_part().inverse())
         };
-        for part in own.parts().iter().rev().filter(|part| !part.factors.is_empty()) {
+        for part in own.parts().iter().rev() {
             let alike = self.term.parts().iter().filter(|other| {
                 other.factors == part.factors
                     || part.factors.iter().any(|(a, _)| matches!(a, Atom::Exp(_)))
@@ -123,8 +124,13 @@ impl Site {
             let (own, mut left) = (claims.get(&index).map_or(&[][..], Vec::as_slice), Term::int(1));
             let spare = (1.0 - load(&claims, index)).max(0.0) / own.len() as f64;
             for (negative, need) in own.iter().skip(1) {
-                let share = Approx::from(need + 0.7 * spare - 1e-12)
-                    .simplest_up_to((need + spare + 1e-12).into());
+                let simplest = |least: f64, most: f64| {
+                    Approx::from(need + least * spare - 1e-12)
+                        .simplest_up_to((need + most * spare + 1e-12).into())
+                };
+                // With little to spare, the true share is likely a simple fraction that no sample reached.
+                let share =
+                    if spare < 0.05 { simplest(0.0, own.len() as f64) } else { simplest(0.7, 1.0) };
                 left = left - &share;
                 terms.push(share * part.term() + negative);
             }
@@ -136,6 +142,32 @@ impl Site {
             self.strict && self.values(term).iter().any(|value| !value.is_positive())
         });
         self.offer_sum(1.0, &terms);
+    }
+
+    /// Sets each part that may be negative against two whose geometric mean it is.
+    fn pair(&mut self) {
+        let [positive, negative, mixed] = self.parts_by_sign();
+        let pairs = || (0..positive.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+        let (mut chosen, mut uses) = (Vec::new(), vec![0; positive.len()]);
+        for part in negative.iter().chain(&mixed) {
+            let square = part.times(part).as_part().factors;
+            let fitting = pairs()
+                .filter(|[i, j]| positive[*i].times(&positive[*j]).as_part().factors == square);
+            let Some(pair) = fitting.min_by_key(|[i, j]| uses[*i] + uses[*j]) else { return };
+            pair.iter().for_each(|i| uses[*i] += 1);
+            chosen.push((part, pair));
+        }
+        let share = |i: usize| positive[i].term() * Term::int(uses[i]).raised(-1);
+        let unused = (0..positive.len()).filter(|i| uses[*i] == 0).map(|i| positive[i].term());
+        let terms: Vec<Term> = unused
+            .chain(chosen.iter().map(|(part, [i, j])| share(*i) + share(*j) + part.term()))
+            .collect();
+        if terms.len() > 1
+            && !chosen.is_empty()
+            && terms.iter().all(|term| self.seems_nonnegative(term))
+        {
+            self.offer_sum(0.2, &terms);
+        }
     }
 
     /// Puts for the factors that mention x the least or the greatest value that their product takes.

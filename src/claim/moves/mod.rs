@@ -1,6 +1,6 @@
 //! The steps worth trying on a goal, judged by its form and by its values at sample points.
 //!
-//! A weight says how unlikely a move is to help: 1 is usual, and a move of weight 4 gets a quarter of
+//! A weight says how unlikely a move is to help: 1 is usual, and a move of weight 2 gets a quarter of
 //! the work that such a one gets.
 
 mod algebra;
@@ -53,11 +53,13 @@ impl Site {
         let variables: Vec<usize> =
             (0..goal.domain.integer.len()).filter(|x| term.mentions(*x)).collect();
         let count = match variables.len() {
+            0 if term.shape().height > 0 => 1,
             0 => 4,
-            _ if term.shape().height > 0 => 20,
+            _ if term.shape().height > 0 => 20 / term.shape().height.pow(2).min(10),
             several => 60 + 20 * several.min(5),
         };
-        let (points, program) = (Sampler::new(&goal.domain).points(count), Program::new(&term));
+        let (points, program) =
+            (Sampler::new(&goal.domain).suited_to(&term).points(count), Program::new(&term));
         let mut margins = Vec::new();
         for point in &points {
             margins.push(program.margin(&point.values, &goal.domain));

@@ -12,6 +12,7 @@ const MAX_SIZE: usize = 3_000;
 impl Site {
     pub(super) fn calculus(&mut self) {
         let mut monotone = Vec::new();
+        let thin = self.domain().hypotheses.iter().any(|h| self.domain().nonnegative(&-&h.term));
         let mut troubled = self.margins.iter().any(|margin| !margin.has_sign());
         for x in self.variables.clone() {
             let bounds = [false, true].map(|upper| self.bounds(x, upper));
@@ -55,16 +56,28 @@ impl Site {
         });
         let mut weight = 0.5;
         for (x, upper, slope, bounds) in monotone.into_iter().take(4) {
-            self.push_to_end(
-                if evident(self, upper, &slope) { weight / 2.0 } else { weight },
-                x,
-                upper,
-                &bounds,
-            );
+            // An end at which the slope is zero was made for this.
+            let level = |end: &Term| {
+                self.values_with(&slope, x, end)
+                    .iter()
+                    .all(|value| value.is_known() && !value.has_sign())
+            };
+            let weight_here = match bounds.first().is_some_and(level) {
+                true => 0.2,
+                false if evident(self, upper, &slope) => weight / 2.0,
+                false => weight,
+            };
+            self.push_to_end(weight_here, x, upper, &bounds);
             weight *= 2.5;
         }
         if !self.variables.is_empty() && self.term.shape().height == 0 {
-            let weight = if troubled { 10.0 } else { 0.2 * self.variables.len() as f64 };
+            let weight = if troubled {
+                4.0
+            } else if thin {
+                1.0
+            } else {
+                0.2 * self.variables.len() as f64
+            };
             self.moves.push(Move { tactic: Tactic::Cover(None), weight });
         }
     }
@@ -132,7 +145,13 @@ impl Site {
             if !(zero || inside && index < guessed) {
                 continue;
             }
-            let weight = if zero { 0.3 } else { 1.0 };
+            let valley = gaps.iter().zip(slopes).all(|(gap, slope)| !(*gap * *slope).is_negative());
+            let weight = match (valley, zero) {
+                (true, _) => 0.2 + 0.02 * turn.shape().size as f64,
+                (_, true) => 0.3,
+                _ if self.variables.len() == 1 => 1.0,
+                _ => 1.0 + 0.2 * turn.shape().size as f64,
+            };
             match gaps.iter().filter(|gap| !gap.is_known()).count() {
                 0 => self.split(weight, &(&variable - &turn)),
                 _ => self.define(2.0 * weight, &turn, &(&variable - &turn)),
@@ -195,7 +214,7 @@ impl Site {
             .iter()
             .take_while(|(_, slope)| slope.is_positive() == along[0].1.is_positive())
             .count();
-        let weight = if self.variables.len() == 1 { 0.8 } else { 3.0 };
+        let weight = if self.variables.len() == 1 { 0.8 } else { 4.0 };
         match end.map(|end| (end, self.values(end))) {
             None => self.cut_beyond(weight, x, upper, along[run - 1].0, along[run].0),
             Some((end, values)) if end.shape().variables == 0 => {
@@ -214,6 +233,9 @@ impl Site {
         let (good, bad) = (good * sign, bad * sign);
         let start =
             if good.log2() > 2.0 * bad.log2().max(8.0) { bad * bad + 256.0.into() } else { good };
+        if self.variables.len() > 1 && start.log2() > 20.0 {
+            return;
+        }
         let room = start.abs() * 0.5.into() + 0.5.into();
         let cut = (start + room * 0.5.into()).simplest_up_to(start + room * 2.0.into());
         self.split(weight, &(Term::variable(x) - if upper { cut } else { -&cut }));
