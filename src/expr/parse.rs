@@ -120,9 +120,11 @@ impl<'a> Parser<'a> {
         let (mut lower, mut upper) = (None, None);
         if self.eat("in") {
             let strict = self.bracket("[", "(")?;
-            lower = Some(Limit { value: self.expr()?, strict });
+            lower =
+                self.end(Expr::Neg(Expr::Infinity.into()))?.map(|value| Limit { value, strict });
             self.expect(",")?;
-            upper = Some(Limit { value: self.expr()?, strict: self.bracket("]", ")")? });
+            let (end, strict) = (self.end(Expr::Infinity)?, self.bracket("]", ")")?);
+            upper = end.map(|value| Limit { value, strict });
         } else if let symbol @ (">=" | ">" | "<=" | "<") = self.next.text {
             self.advance();
             let end = if symbol.starts_with('>') { &mut lower } else { &mut upper };
@@ -130,6 +132,16 @@ impl<'a> Parser<'a> {
         }
         self.scope.push(name);
         Ok(Binder { name: name.into(), integer, lower, upper })
+    }
+
+    /// An end of a range, or `None` if it is the infinity `open`.
+    fn end(&mut self, open: Expr) -> Parsed<Option<Expr>> {
+        let start = self.next.clone();
+        if self.limit_of_integration()? == open {
+            return Ok(None);
+        }
+        self.next = start;
+        self.expr().map(Some)
     }
 
     /// Whether the next bracket leaves its end out.

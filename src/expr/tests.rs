@@ -57,6 +57,7 @@ fn errors_point_at_their_place() {
         ("(1 < 2", 4, "expected `)`"),
         ("1 <", 4, "the text ends"),
         ("inf > 0", 1, "limit of integration"),
+        ("forall real x in (inf, 0): x > 0", 19, "limit of integration"),
         ("binom(1) > 0", 1, "takes 2 arguments"),
         ("1e999999 > 0", 1, "beyond the limit"),
     ] {
@@ -67,6 +68,17 @@ fn errors_point_at_their_place() {
         let error = Claim::parse(&unit.repeat(100_000)).unwrap_err();
         assert!(error.message.contains("nested beyond"), "{unit}");
     }
+}
+
+#[test]
+fn a_range_or_an_argument_may_be_infinite() {
+    let claim = Claim::parse("forall real x in (0, inf), int n in (-inf, +inf): x > n").unwrap();
+    assert_eq!(claim.to_string(), "forall real x > 0, int n: x > n");
+    let file =
+        ClaimFile::parse("let tail(to) = integral(x, 1, to, 1/x^2)\nlet twice(a) = 2*a").unwrap();
+    assert!(
+        file.expression("tail(inf)", &[]).is_ok() && file.expression("twice(inf)", &[]).is_err()
+    );
 }
 
 #[test]
