@@ -109,6 +109,10 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Outcome {
     })
 }
 
+fn work_allowed(budget: &Budget) -> u64 {
+    MAX_WORK.min(budget.steps() / STEPS_PER_OPERATION)
+}
+
 fn decide(statement: &Statement, budget: &Budget) -> Outcome {
     let opened = Derivation::new(statement, None, 64)
         .and_then(|rough| Derivation::new(statement, None, precision(&rough.goals)));
@@ -124,11 +128,16 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
     let goals = derivation.goals.clone();
     let mut refuters: Vec<Refuter> =
         goals.iter().map(|goal| Refuter::new(statement, goal, budget)).collect();
-    let most = MAX_WORK.min(budget.steps() / STEPS_PER_OPERATION);
+    let most = work_allowed(budget);
     let mut failed = false;
-    for (effort, allowed) in
-        [(Effort::Quick, FIRST_WORK), (Effort::Thorough, most / 4), (Effort::Last, most)]
-    {
+    for (effort, allowed) in [
+        (Effort::Quick, FIRST_WORK.min(most / 2)),
+        (Effort::Thorough, most / 8),
+        (Effort::Last, most),
+    ] {
+        if derivation.work() > most {
+            break;
+        }
         let open = derivation.hardest().map_or(0, |(index, _)| index);
         let mut unsettled =
             refuters.iter_mut().zip(&goals).skip(open).filter(|(_, goal)| !goal.is_evident());

@@ -6,8 +6,8 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::derivation::Derivation;
 use super::guess::{Approx, Coordinate, Point, Program, Sampler};
-use super::precise;
 use super::write::Writer;
+use super::{precise, work_allowed};
 use crate::budget::Budget;
 use crate::certificate::claim::{self, End, Probe, Statement, Step, Witness};
 use crate::checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
@@ -259,6 +259,7 @@ impl<'a> Refuter<'a> {
     fn confirm(&mut self, values: &[Term]) -> Option<Refutation> {
         let domain = &self.goal.domain;
         self.budget.check_time().ok()?;
+        let left = work_allowed(self.budget).checked_sub(domain.work())?;
         let values = precise::closed(domain, values)?;
         let approx: Vec<Approx> =
             values.iter().map(|value| Program::new(value).at(&[], domain)).collect();
@@ -302,7 +303,7 @@ impl<'a> Refuter<'a> {
                 Effort::Thorough if !clear => WORK_PER_POINT / 10,
                 _ => WORK_PER_POINT,
             };
-            let certificate = derivation.complete(allowed, self.budget);
+            let certificate = derivation.complete(allowed.min(left), self.budget);
             domain.spend(derivation.work() as usize);
             let certificate = certificate?;
             let undefined =

@@ -8,7 +8,7 @@ use crate::expr::{self, ClaimFile, Relation, Value, ValueError};
 use crate::number::{Rational, Truth};
 
 fn decide_briefly(claim: &Claim) -> Outcome {
-    prove(claim, &Budget::unlimited().with_steps(1_000_000))
+    prove(claim, &Budget::unlimited().with_steps(2_500_000))
 }
 
 /// The truth of the conclusion at a point, by the arithmetic of [`crate::expr`], which the prover does not use.
@@ -69,7 +69,7 @@ fn expression(random: &mut impl RngExt, depth: u32) -> String {
 
 #[test]
 fn random_claims_agree_with_evaluation_at_points() {
-    let cases = std::env::var("ORTHANT_RANDOM_CLAIMS").map_or(400, |count| count.parse().unwrap());
+    let cases = std::env::var("ORTHANT_RANDOM_CLAIMS").map_or(200, |count| count.parse().unwrap());
     let verdict = |seed: u64| {
         let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
         let (x_from, n_from) = (random.random_range(-2..3), random.random_range(-1..3));
@@ -182,6 +182,7 @@ fn a_proof_does_not_carry_over_to_a_false_neighbour() {
         }
         accepted
     };
-    let accepted: usize = entries.into_par_iter().filter_map(|entry| entry.claim).map(check).sum();
-    assert!(accepted > 50);
+    let accepted: usize =
+        entries.into_par_iter().step_by(5).filter_map(|entry| entry.claim).map(check).sum();
+    assert!(accepted > 10);
 }

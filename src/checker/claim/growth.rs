@@ -107,6 +107,21 @@ impl Domain {
         let finer = || {
             let Like { coefficient, power, logs } = &rough else { return None };
             let cancelled = coefficient.is_zero() && *logs == 0.into() && term.parts().len() > 1;
+            let common = term.common_factor();
+            if cancelled
+                && derivatives > 0
+                && common
+                    .factors
+                    .iter()
+                    .any(|(atom, q)| matches!(atom, Atom::Base(_)) && q.is_negative())
+            {
+                let numerator = self.refined_growth(
+                    &term.times_each(&common.inverse()).distribute(),
+                    y,
+                    derivatives - 1,
+                )?;
+                return self.product_growth(numerator, self.part_growth(&common, y)?);
+            }
             let p = exponent(&power.as_constant().filter(|_| cancelled && derivatives > 0)?)?;
             let vanishing = term.times_each(&Term::variable(y).raised(-p).as_part());
             let slope = vanishing.derivative(y).filter(|t| t.shape().size <= MAX_REFINED_SIZE)?;
@@ -213,22 +228,26 @@ impl Domain {
     fn part_growth(&self, part: &Part, y: usize) -> Option<Growth> {
         let start = like(Term::constant(part.coefficient.clone()), 0, 0);
         part.factors.iter().try_fold(start, |total, factor| {
-            match (total, self.factor_growth(factor, y)?) {
-                (Negligible, Explosive) | (Explosive, Negligible) => None,
-                (Negligible, _) | (_, Negligible) => Some(Negligible),
-                (Explosive, Explosive) => Some(Explosive),
-                (Explosive, Like { coefficient, .. }) | (Like { coefficient, .. }, Explosive) => {
-                    self.range(&coefficient).nonzero.then_some(Explosive)
-                }
-                (Like { coefficient: c, power: p, logs: l }, Like { coefficient, power, logs }) => {
-                    Some(Like {
-                        coefficient: c * coefficient,
-                        power: p + power,
-                        logs: fitting(l + logs)?,
-                    })
-                }
-            }
+            self.product_growth(total, self.factor_growth(factor, y)?)
         })
+    }
+
+    fn product_growth(&self, a: Growth, b: Growth) -> Option<Growth> {
+        match (a, b) {
+            (Negligible, Explosive) | (Explosive, Negligible) => None,
+            (Negligible, _) | (_, Negligible) => Some(Negligible),
+            (Explosive, Explosive) => Some(Explosive),
+            (Explosive, Like { coefficient, .. }) | (Like { coefficient, .. }, Explosive) => {
+                self.range(&coefficient).nonzero.then_some(Explosive)
+            }
+            (Like { coefficient: c, power: p, logs: l }, Like { coefficient, power, logs }) => {
+                Some(Like {
+                    coefficient: c * coefficient,
+                    power: p + power,
+                    logs: fitting(l + logs)?,
+                })
+            }
+        }
     }
 
     fn factor_growth(&self, (atom, q): &Factor, y: usize) -> Option<Growth> {

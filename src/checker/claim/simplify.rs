@@ -18,6 +18,9 @@ const MAX_SHIFT: i64 = 64;
 fn small_primes(mut n: BigInt) -> Vec<(BigInt, i64)> {
     let mut powers = Vec::new();
     for p in 2u32..256 {
+        if n.to_u32().is_some_and(|n| n < p * p) {
+            break;
+        }
         let mut k = 0;
         while n.bits() > 1 && (&n % p).is_zero() {
             (n, k) = (n / p, k + 1);
@@ -26,7 +29,7 @@ fn small_primes(mut n: BigInt) -> Vec<(BigInt, i64)> {
     }
     let mut k = 1;
     for degree in [2, 3, 5] {
-        while n.bits() > 1 && n.nth_root(degree).pow(degree) == n {
+        while n.bits() > 16 && n.nth_root(degree).pow(degree) == n {
             (n, k) = (n.nth_root(degree), k * i64::from(degree));
         }
     }
@@ -75,6 +78,7 @@ impl Domain {
     fn magnitudes(&self, term: &Term, positive: bool) -> Vec<(Term, Exponent)> {
         let Part { factors, coefficient } = term.as_part();
         let mut known = Vec::new();
+        self.spend((coefficient.numer().bits() + coefficient.denom().bits()) as usize);
         for (n, sign) in [(coefficient.numer().abs(), 1), (coefficient.denom().clone(), -1)] {
             let primes = small_primes(n).into_iter();
             known.extend(primes.map(|(p, k)| (Term::constant(p.into()), (sign * k).into())));

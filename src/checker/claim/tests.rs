@@ -199,7 +199,7 @@ fn moving_a_variable() {
         ),
         (
             &monotone(zero, false, true),
-            "forall real x > 0: exp(x) > 1 + x",
+            "forall real x > 0: exp(x^2) > 1",
             &[
                 ("forall real x >= 0: exp(x) > 1 + x", "step 2: the range"),
                 ("forall real x > 0: 0 > 0", "step 3: the range"),
@@ -220,7 +220,7 @@ fn moving_a_variable() {
                 ("forall real x in [0, 1]: x^2 >= x", "step 4: the range"),
                 ("forall real x in [0, 2]: x >= x^2", "step 2: the range"),
                 ("forall real x in [0, 1]: x >= 2*x^2", "step 3: the range"),
-                ("forall real x in [0, 1]: abs(2*x - 1) >= 1", "step 2: the range"),
+                ("forall real x in [0, 1]: abs(2*x - 1) >= 1", "step 4: the range"),
             ],
         ),
         (
@@ -259,11 +259,11 @@ fn sums() {
             ],
         ),
         (
-            r#"{"binomial": {"atom": 3, "scale": "1", "a": "1", "b": "1"}}; {"sum": []}"#,
-            "forall int n >= 0: sum(k, 0, n, binom(n, k)) >= 2^n",
+            r#"{"binomial": {"atom": 4, "scale": "1", "a": "1", "b": "1"}}; {"sum": []}"#,
+            "forall int n >= 1: sum(k, 0, n, binom(n, k)) >= 2^n",
             &[
-                ("forall int n >= 0: sum(k, 1, n, binom(n, k)) >= 2^n", "not a sum from 0"),
-                ("forall int n >= 0: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n", "the summand"),
+                ("forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n", "not a sum from 0"),
+                ("forall int n >= 1: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n", "the summand"),
             ],
         ),
         (
@@ -292,7 +292,7 @@ fn integrals() {
             &[
                 ("integral(x, 0, 1, 1/x) > 0", "the growth at an end"),
                 ("integral(x, 2, inf, 1/(x*log(x))) > 0", "the growth at an end"),
-                ("integral(x, 0, 1, 1/(exp(x) - 1)^2) >= 0", "the growth at an end"),
+                ("integral(x, 0, 1, (exp(x) - 1)/x^2) >= 0", "the growth at an end"),
                 ("forall real a >= 0: integral(x, 0, inf, exp(-a*x)) > 0", "the growth at an end"),
                 ("integral(x, -1, 1, 1/x^2) > 0", "step 1: the goal is an inequality"),
                 ("integral(x, 1, inf, floor(x)) > 0", "the integrand may jump"),
