@@ -259,7 +259,7 @@ fn sums() {
             ],
         ),
         (
-            r#"{"binomial": {"atom": 4, "scale": "1", "a": "1", "b": "1"}}; {"sum": []}"#,
+            r#"{"binomial": {"atom": 4, "scale": "$0 factorial -1 ^", "a": "1", "b": "1"}}; {"sum": []}"#,
             "forall int n >= 1: sum(k, 0, n, binom(n, k)) >= 2^n",
             &[
                 ("forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n", "not a sum from 0"),
