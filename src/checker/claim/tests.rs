@@ -33,7 +33,10 @@ fn table(witness: &str, steps: &str, right: &str, misses: &[(&str, &str)]) -> Ve
     accepted.into_iter().chain(misses.iter().filter_map(wrong)).collect()
 }
 
-fn proofs(tables: &[(&str, &str, &[(&str, &str)])]) {
+/// Steps, the claim that they prove, and its near misses.
+type Table<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
+
+fn proofs(tables: &[Table]) {
     let faults: Vec<_> = tables
         .iter()
         .flat_map(|(steps, right, misses)| table("null", steps, right, misses))

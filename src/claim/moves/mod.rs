@@ -8,6 +8,7 @@ mod binders;
 mod cases;
 mod changes;
 mod estimates;
+mod integrals;
 mod monotone;
 
 use std::collections::BTreeSet;
