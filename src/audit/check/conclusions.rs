@@ -70,17 +70,14 @@ impl Conclusions {
 
         let census = search.census();
         let is_satisfiable = census.is_satisfiable();
+        let may_be_unique = census.has_unique_model().or(facts.has_unique_model) != Some(false);
         let mut for_balls = Weights::new(terms.weights.shape, &at[0])?;
         let [half, separation] = slacks(masses, is_satisfiable);
         let slacks = [
             Some(lemmas::balls_and_orthants(&mut for_balls, is_satisfiable)?),
             half,
             separation,
-            by_means.or(census
-                .has_unique_model()
-                .or(facts.has_unique_model)
-                .is_none()
-                .then(unknown)),
+            by_means.or(may_be_unique.then(unknown)),
         ];
         let claim = |i: usize| LEMMAS[i].claim(formula, &at[i], slacks[i].as_ref());
         let claims: Vec<_> = (0..LEMMAS.len()).map(claim).collect();

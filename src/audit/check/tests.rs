@@ -54,6 +54,14 @@ fn a_small_beta_refutes_the_lemma_on_balls() {
 }
 
 #[test]
+fn certificates_verify_at_extreme_sizes_and_weights() {
+    audit(&Cnf::new(0), None, Some("1"), &Budget::unlimited());
+    for (alpha, beta) in [("1e20", "1e22"), ("1e-60", "1e60"), ("1e30", "1e-30")] {
+        audit(&Cnf::from_dimacs(1, [[1], [-1]]), Some(alpha), Some(beta), &Budget::unlimited());
+    }
+}
+
+#[test]
 fn a_search_that_runs_out_leans_on_the_solver_and_says_so() {
     for (cnf, verdict) in [
         (generate::pigeonhole(4), Satisfiability::Unsat),

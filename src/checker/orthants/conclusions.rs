@@ -74,6 +74,9 @@ fn half_of_the_mass(Masses { satisfying, violating, total, .. }: &Masses) -> Sho
 }
 
 fn mean(scale: &Scale, masses: &Masses) -> Shown {
+    if scale.form.variables == 0 {
+        return Ok((true, false));
+    }
     let own =
         sum(&masses.satisfying.below)?.ok_or_else(|| Invalid::new("the model has no mass"))?;
     let relative =
@@ -87,6 +90,6 @@ fn mean(scale: &Scale, masses: &Masses) -> Shown {
 
     // E vᵢxᵢ ≤ √(1 − z)/z, where z = Z/(2I)ⁿ.
     let z = (masses.total.lower() - log_power_of_two(scale.form.variables)?).exp();
-    let is_false = scale.form.variables > 0 && (int(400) * (int(1) - &z)).lt(&z.square());
+    let is_false = (int(400) * (int(1) - &z)).lt(&z.square());
     Ok((is_true, is_false))
 }

@@ -13,8 +13,11 @@ use super::state::State;
 use crate::checker::{Invalid, ensure};
 
 const MAX_DEPTH: usize = 500;
+/// The variables and clauses of all components in one count: 1 GiB of them.
+const MAX_REMEMBERED: usize = 1 << 27;
 
-/// Free variables that open clauses connect, and those clauses: all that the count depends on.
+/// Free variables that open clauses connect, and those of the clauses that have lost a literal.
+/// Any other clause is open just if all its variables are here, so this is all that a count needs.
 #[derive(PartialEq, Eq, Hash)]
 struct Component {
     variables: Vec<usize>,
@@ -27,6 +30,7 @@ struct Counter<'a, 'clauses, 'text> {
     words: &'a mut Words<'text>,
     lemmas: &'a [Vec<Lit>],
     known: HashMap<Component, BigUint>,
+    remembered: usize,
 }
 
 /// The number of ways to extend `state` to all n variables without violating another clause.
@@ -37,7 +41,7 @@ pub fn count(
     lemmas: &[Vec<Lit>],
 ) -> Result<BigUint, Invalid> {
     let everything: Vec<_> = (0..form.occurring()).collect();
-    let mut counter = Counter { form, state, words, lemmas, known: HashMap::new() };
+    let mut counter = Counter { form, state, words, lemmas, known: HashMap::new(), remembered: 0 };
     counter.product(&everything, None, 0)
 }
 
@@ -91,6 +95,10 @@ impl Counter<'_, '_, '_> {
                 "the variable is not in a component that is still to count".into()
             })?;
             let component = self.component(lit / 2);
+            if rule != "h" {
+                self.remembered += component.variables.len() + component.clauses.len();
+                ensure(self.remembered <= MAX_REMEMBERED, || "the count is too large".into())?;
+            }
             covered.extend(component.variables.iter().copied());
             let mut case = |decision| self.product(&component.variables, decision, depth + 1);
             let factor = match rule {
@@ -133,6 +141,9 @@ impl Counter<'_, '_, '_> {
         variables.sort_unstable();
         clauses.sort_unstable();
         clauses.dedup();
+        clauses.retain(|&id| self.state.clauses[id].iter().any(|&lit| self.state.is_false(lit)));
+        clauses.shrink_to_fit();
+        variables.shrink_to_fit();
         Component { variables, clauses }
     }
 }

@@ -139,7 +139,10 @@ impl Weights {
     /// The well tilted by α·`load`, unless the tilt is so steep that its envelope is of no use.
     fn tilted(&mut self, load: Cost) -> Result<Option<Arc<Moments>>, Limit> {
         let tilt = &self.parameters.alpha * Rational::from(load);
-        let is_of_use = tilt <= (&self.parameters.beta << 2u8) + Rational::from(64);
+        let beta = &self.parameters.beta;
+        // Its peak is near exp(s²/16β), which must stay within the checker's range.
+        let is_of_use = tilt <= (beta << 2u8) + Rational::from(64)
+            && &tilt * &tilt <= (beta + Rational::from(1)) << 56u8;
         is_of_use.then(|| self.well(tilt, None)).transpose()
     }
 
