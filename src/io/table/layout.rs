@@ -36,6 +36,11 @@ impl Layout {
         let mut notes = Vec::new();
         let header = match (header, find_header(above, data, width)) {
             (Some(false), _) => None,
+            (Some(true), Some(found)) if is_prose(&rows[found]) && starts_with_labels(data) => {
+                let problem = "the header may be the line of text or the whole numbers under it; \
+                               remove the text, or leave out --header to take the numbers as data";
+                return Err(TableError::Ambiguous(problem.into()));
+            }
             (_, Some(found)) => Some(found),
             (Some(true), None) => Some(after_text),
             (None, None) => is_pandas_numbering(data).then(|| {
@@ -147,6 +152,12 @@ fn is_variable(name: &str) -> bool {
 
 fn is_prose(row: &Row) -> bool {
     row.is_comment() || row.cells.iter().any(|cell| cell.contains([' ', ':', '=']))
+}
+
+/// Whether the first row is whole numbers, such as years, above a row that is not.
+fn starts_with_labels(data: &[Row]) -> bool {
+    let is_whole = |row: &Row| row.cells.iter().all(|cell| cell.parse::<u64>().is_ok());
+    matches!(data, [first, second, ..] if is_whole(first) && !is_whole(second))
 }
 
 /// Whether the first column holds what R writes there: labels, or rising whole numbers.

@@ -76,6 +76,14 @@ fn a_single_column_may_have_a_title() {
 }
 
 #[test]
+fn numbers_are_a_header_on_request_unless_a_title_could_be_it() {
+    let options = Options { header: Some(true), ..Options::default() };
+    assert_eq!(read_with("2019 2020\n1.5 2.5\n", &options), Ok((2, vec![1.5, 2.5])));
+    let titled = read_with("# my data\n2019 2020\n1.5 2.5\n", &options);
+    assert!(titled.unwrap_err().contains("the header may be"));
+}
+
+#[test]
 fn a_lone_comma_is_settled_by_evidence_or_reported() {
     assert_eq!(read("x\n1,5\n-0,25\n"), Ok((1, vec![1.5, -0.25])));
     assert_eq!(read("a,b\n1,5\n2,25\n"), Ok((2, vec![1.0, 5.0, 2.0, 25.0])));
