@@ -4,14 +4,19 @@ set -euo pipefail
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 checkout=$PWD
-# The builds share their dependencies with the checkout's. A sample leaves the crate unoptimised.
-options=(--quiet --locked --target-dir "$checkout/target/installation")
-[ "$1" = all ] || options=(--quiet --locked --debug --config profile.dev.opt-level=0 --target-dir "$checkout/target")
+if [ "$1" = all ]; then
+    options=(--quiet --locked --target-dir "$checkout/target/installation")
+    entries=()
+else
+    # An unoptimised build on the tests' dependencies, which is too slow for the whole ledger.
+    options=(--quiet --locked --debug --config profile.dev.opt-level=0 --target-dir "$checkout/target")
+    entries=(--only A.4)
+fi
 
 use() (
     cd "$1"
     bin/orthant generate planted --vars 20 | bin/orthant check - --html page.html | grep 'holds' > /dev/null
-    bin/orthant audit > /dev/null
+    bin/orthant audit "${entries[@]}" > /dev/null
     bin/orthant completions bash > completions.bash
     bash -c 'source completions.bash && complete -p orthant' > /dev/null
 )
