@@ -1,6 +1,6 @@
 //! `orthant logz`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
@@ -104,8 +104,8 @@ impl Args {
             Some(directory) => {
                 let (found, Evidence { certificate, lacking }) =
                     log_z::certify((cnf, formula), &parameters, method, &self.tol, budget)?;
-                let name = Path::new(file).file_name().unwrap_or_default().to_string_lossy();
-                let write = |certificate| certificates::write(directory, &name, &certificate);
+                let write =
+                    |certificate| certificates::write(directory, &loaded.name(), &certificate);
                 let written = certificate.map(write).transpose()?;
                 LogZReport {
                     certificate: written.map(|path| path.display().to_string()),

@@ -5,7 +5,7 @@ use malachite::base::num::logic::traits::SignificantBits;
 use super::narrowing::{Narrowing, Target};
 use super::orthants::{self, Sum};
 use super::search::{Keep, Search};
-use super::{Method, PartitionError, Shortfall, Tolerance, variational};
+use super::{Method, PartitionError, Shortfall, Tolerance};
 use crate::budget::{Budget, Limit};
 use crate::certificate::Certificate;
 use crate::cnf::{Cnf, Formula};
@@ -89,20 +89,14 @@ fn narrow(
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<(LogZ, Option<Sum>), PartitionError> {
-    let unknown = vec![Enclosure::whole(64)];
-    let mut narrowing = Narrowing::new(formula, parameters, Target::LogZ, tolerance, unknown);
+    let mut narrowing = Narrowing::new(formula, parameters, Target::LogZ, tolerance);
     let mut last = None;
     narrowing.run(method, budget, |budget| {
         let search = search.as_mut().map_err(|limit| *limit)?;
         let sum = last.insert(orthants::log_z(search, parameters, tolerance.width(), budget)?);
         Ok((vec![sum.log_z.clone()], sum.stopped))
     })?;
-    let is_settled = method == Some(Method::Orthants) && last.is_some();
-    if narrowing.shortfall().is_some() && !is_settled {
-        let found = variational::enclose(formula, parameters, budget)?;
-        narrowing.add(Method::Variational, &[found], budget.check_time().err())?;
-    }
-    let (method, shortfall) = (narrowing.method, narrowing.shortfall());
+    let (method, shortfall) = (narrowing.method(), narrowing.shortfall());
     let models = last.as_ref().and_then(|sum| sum.models.clone());
     Ok((LogZ { log_z: narrowing.values.remove(0), method, models, shortfall }, last))
 }

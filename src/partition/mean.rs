@@ -1,15 +1,11 @@
 //! Certified E xᵢ, which is the part of ∇ log Z_θ that Theorem 3.5 uses.
-//!
-//! At every α and β, E xᵢ² < 1. For given the other variables, x has the exponent
-//! p = −x⁸ − β(1−x²)² − A(x−1)² − B(x+1)² with A, B ≥ 0, and E[x p′] = −1. If s = E x² were at least 1,
-//! Jensen's inequality would give −E[x p′] ≥ 8s⁴ + 4β(s² − s) + 2(A+B)(s − √s) ≥ 8.
 
 use super::narrowing::{Narrowing, Target};
 use super::search::{Keep, Search};
 use super::{Method, PartitionError, Shortfall, Tolerance, orthants};
 use crate::budget::Budget;
 use crate::cnf::Formula;
-use crate::number::{Enclosure, Interval};
+use crate::number::Enclosure;
 use crate::reduction::Parameters;
 
 /// Enclosures of the mean of a formula's distribution.
@@ -39,16 +35,12 @@ pub fn enclose(
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<Means, PartitionError> {
-    let mut known = vec![Enclosure::exact(0, 64); formula.variables()];
-    for literal in formula.clauses().iter().flat_map(|clause| clause.iter()) {
-        known[literal.var().index()] = Enclosure::from_interval(Interval::new(-1.0, 1.0), 64);
-    }
-    let mut narrowing = Narrowing::new(formula, parameters, Target::Means, tolerance, known);
+    let mut narrowing = Narrowing::new(formula, parameters, Target::Means, tolerance);
     let mut search = Search::new(formula, Keep::Orthants, budget);
     narrowing.run(method, budget, |budget| {
         let found = orthants::means(search.as_mut().map_err(|limit| *limit)?, parameters, budget)?;
         Ok((found.means, found.stopped))
     })?;
-    let (method, shortfall) = (narrowing.method, narrowing.shortfall());
+    let (method, shortfall) = (narrowing.method(), narrowing.shortfall());
     Ok(Means { means: narrowing.values, method, shortfall })
 }

@@ -5,6 +5,7 @@ mod cubature;
 mod field;
 pub mod log_z;
 pub mod mean;
+mod method;
 mod narrowing;
 pub mod orthants;
 pub mod sample;
@@ -14,5 +15,5 @@ mod tests;
 mod tolerance;
 mod variational;
 
-pub use narrowing::{Method, PartitionError, Shortfall};
+pub use method::{Method, PartitionError, Shortfall};
 pub use tolerance::{Tolerance, ToleranceError};

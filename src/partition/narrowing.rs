@@ -1,71 +1,22 @@
 //! Tries the certified methods in turn, and intersects what they give.
 
-use std::fmt;
+use malachite::base::num::conversion::traits::RoundingFrom;
+use malachite::base::rounding_modes::RoundingMode::Ceiling;
 
-use serde::{Deserialize, Serialize};
-
-use super::Tolerance;
 use super::cubature::Narrow;
+use super::{Method, PartitionError, Shortfall, Tolerance, variational};
 use crate::budget::{Budget, Limit};
 use crate::cnf::Formula;
 use crate::number::{Enclosure, Rational};
-use crate::quadrature::CubatureError;
+use crate::quadrature::{CubatureError, Density};
 use crate::reduction::Parameters;
 
 /// The steps of a first try, which loses little time if it fails.
 pub(super) const QUICK_STEPS: u64 = 20_000_000;
-/// The steps of a try that is not expected to meet the tolerance.
-const FALLBACK_STEPS: u64 = 300_000_000;
+/// The steps of a try that takes a few seconds.
+const SHORT_STEPS: u64 = 300_000_000;
 /// A quick cubature gives at least this many bits, asked for or not.
 const CHEAP_BITS: u32 = 20;
-const FEWEST_BITS: u32 = 3;
-
-/// A way to certified bounds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Method {
-    /// A sum over the orthants, for narrow wells.
-    Orthants,
-    /// Variable elimination, for formulas of small treewidth.
-    Cubature,
-    /// Loose bounds that hold for every formula.
-    Variational,
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
-/// Why an enclosure is wider than was asked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Shortfall {
-    /// More of this might narrow it.
-    #[error("stopped by {0}")]
-    Stopped(Limit),
-    /// The wells are too wide for the orthant sum, and too many variables interact for cubature.
-    #[error("no narrower bounds are within reach for this formula at this α and β")]
-    OutOfReach,
-}
-
-/// Why there is no enclosure.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum PartitionError {
-    /// Two certified results contradict each other, which is a fault in this library.
-    #[error("two methods disagree: {method} gives {new}, and those before it {old}")]
-    Disagreement {
-        /// The last method.
-        method: Method,
-        /// Its result.
-        new: String,
-        /// What was known before.
-        old: String,
-    },
-    /// Not even the well was integrated.
-    #[error("there are no bounds")]
-    Stopped(#[from] Limit),
-}
 
 /// What is enclosed: one number, or one for each variable.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -74,14 +25,14 @@ pub(super) enum Target {
     Means,
 }
 
-/// What the orthant sum found, and the limit that stopped it.
-pub(super) type Attempt = (Vec<Enclosure>, Option<Limit>);
+/// What the orthant sum found and the limit that stopped it, or else the limit that left it nothing.
+pub(super) type Attempt = Result<(Vec<Enclosure>, Option<Limit>), Limit>;
 
 /// Enclosures on their way to a tolerance.
 pub(super) struct Narrowing<'a> {
     pub values: Vec<Enclosure>,
-    /// The last method that narrowed the widest of them by half or more.
-    pub method: Method,
+    /// The method that did best alone, and the sum of its widths.
+    best: (Method, f64),
     formula: &'a Formula,
     parameters: &'a Parameters,
     target: Target,
@@ -96,33 +47,70 @@ impl<'a> Narrowing<'a> {
         parameters: &'a Parameters,
         target: Target,
         tolerance: &'a Tolerance,
-        values: Vec<Enclosure>,
     ) -> Self {
-        let (method, is_done, limit) = (Method::Variational, false, None);
-        Self { values, method, formula, parameters, target, tolerance, is_done, limit }
+        let values = match target {
+            Target::LogZ => vec![Enclosure::whole(64)],
+            Target::Means => vec![Enclosure::whole(64); formula.variables()],
+        };
+        let (best, is_done, limit) = ((Method::Variational, f64::INFINITY), false, None);
+        Self { values, best, formula, parameters, target, tolerance, is_done, limit }
+    }
+
+    pub fn method(&self) -> Method {
+        self.best.0
     }
 
     pub fn shortfall(&self) -> Option<Shortfall> {
-        let is_met = self.is_done || self.is_within_tolerance();
-        (!is_met).then(|| self.limit.map_or(Shortfall::OutOfReach, Shortfall::Stopped))
+        (!self.is_done).then(|| self.limit.map_or(Shortfall::OutOfReach, Shortfall::Stopped))
     }
 
-    fn is_within_tolerance(&self) -> bool {
-        self.values.iter().all(|value| value.is_finite() && self.tolerance.is_met_by(value))
+    /// Uses `method`, or else each method as it seems fit. Every value ends up finite.
+    pub fn run(
+        &mut self,
+        method: Option<Method>,
+        budget: &Budget,
+        mut sum: impl FnMut(&Budget) -> Attempt,
+    ) -> Result<(), PartitionError> {
+        let uses_cubature = matches!(method, None | Some(Method::Cubature));
+        let (n, clauses) = (self.formula.variables(), self.formula.clauses());
+        let narrow = uses_cubature.then(|| Narrow::new(n, clauses, self.parameters)).flatten();
+        let worth = steps_worth_a_search(self.formula, self.parameters);
+        let first = if narrow.is_none() && worth > SHORT_STEPS { SHORT_STEPS } else { QUICK_STEPS };
+        let can_go_on = match method {
+            None => self.by_orthants(&mut sum, first, &most_of(budget))?,
+            Some(Method::Orthants) => self.by_orthants(&mut sum, u64::MAX, budget)?,
+            Some(Method::Cubature | Method::Variational) => false,
+        };
+        if let Some(narrow) = narrow {
+            self.by_cubature(&narrow, &most_of(budget))?;
+        }
+        let needs_more = match (self.target, method) {
+            (Target::Means, _) => true,
+            (Target::LogZ, Some(Method::Orthants)) => !self.values[0].is_finite(),
+            (Target::LogZ, _) => !self.is_done,
+        };
+        if needs_more {
+            self.by_variation(budget)?;
+        }
+        // Without cubature, the count of the models is worth finishing for its own sake.
+        if can_go_on && (!self.is_done || self.method() != Method::Cubature) {
+            self.by_orthants(&mut sum, worth, budget)?;
+        }
+        Ok(())
     }
 
     /// Takes in what `method` found before `limit`, if any, stopped it.
-    pub fn add(
+    fn add(
         &mut self,
         method: Method,
         found: &[Enclosure],
         limit: Option<Limit>,
     ) -> Result<(), PartitionError> {
-        let widest = |values: &[Enclosure]| {
-            values.iter().map(Enclosure::width).reduce(|a, b| if a < b { b } else { a })
-        };
-        if widest(found).is_some_and(|width| Some(width << 1u32) <= widest(&self.values)) {
-            self.method = method;
+        let most = if self.target == Target::Means { 2.0 } else { f64::MAX };
+        let width = |value: &Enclosure| f64::rounding_from(&value.width(), Ceiling).0.min(most);
+        let width = found.iter().map(width).sum();
+        if width < self.best.1 {
+            self.best = (method, width);
         }
         for (old, new) in self.values.iter_mut().zip(found) {
             *old = old.intersect(new).ok_or_else(|| PartitionError::Disagreement {
@@ -132,102 +120,78 @@ impl<'a> Narrowing<'a> {
             })?;
         }
         self.limit = limit.or(self.limit);
-        self.is_done = self.is_within_tolerance();
+        self.is_done =
+            self.values.iter().all(|value| value.is_finite() && self.tolerance.is_met_by(value));
         Ok(())
     }
 
-    /// Uses `method`, or else cubature and the orthant sum as each seems fit.
-    pub fn run(
+    /// Says whether it was cut short by `steps`, which is no limit to tell the user of.
+    fn by_orthants(
         &mut self,
-        method: Option<Method>,
+        sum: &mut impl FnMut(&Budget) -> Attempt,
+        steps: u64,
         budget: &Budget,
-        mut by_orthants: impl FnMut(&Budget) -> Result<Attempt, Limit>,
-    ) -> Result<(), PartitionError> {
-        let mut by_orthants =
-            |budget: &Budget| by_orthants(budget).unwrap_or_else(|limit| (Vec::new(), Some(limit)));
-        match method {
-            None => self.by_any_method(budget, by_orthants),
-            Some(Method::Orthants) => {
-                let (found, limit) = by_orthants(budget);
-                self.add(Method::Orthants, &found, limit)
-            }
-            Some(Method::Cubature) => {
-                self.narrow().map_or(Ok(()), |narrow| self.by_cubature(&narrow, budget))
-            }
-            Some(Method::Variational) => Ok(()),
+    ) -> Result<bool, PartitionError> {
+        let attempt = sum(&budget.with_steps(steps));
+        let limit = attempt.as_ref().map_or_else(|limit| Some(*limit), |found| found.1);
+        let is_cut_short = limit == Some(Limit::Steps) && steps < budget.steps();
+        let limit = limit.filter(|_| !is_cut_short);
+        match attempt {
+            Ok((found, _)) => self.add(Method::Orthants, &found, limit)?,
+            Err(_) => self.limit = limit.or(self.limit),
         }
-    }
-
-    fn by_any_method(
-        &mut self,
-        budget: &Budget,
-        mut by_orthants: impl FnMut(&Budget) -> Attempt,
-    ) -> Result<(), PartitionError> {
-        // A step limit of our own choosing is no reason to give the user.
-        let mut sum = |this: &mut Self, steps: u64| {
-            let (found, limit) = by_orthants(&most_of(budget).with_steps(steps));
-            let is_ours = limit == Some(Limit::Steps) && steps < budget.steps();
-            this.add(Method::Orthants, &found, limit.filter(|_| !is_ours)).map(|()| is_ours)
-        };
-        if let Some(narrow) = self.narrow() {
-            let was_cut_short = sum(self, QUICK_STEPS)?;
-            self.by_cubature(&narrow, budget)?;
-            if self.is_done || !was_cut_short {
-                return Ok(());
-            }
-        }
-        sum(self, steps_worth_a_search(self.formula, self.parameters)).map(drop)
-    }
-
-    fn narrow(&self) -> Option<Narrow<'a>> {
-        Narrow::new(self.formula.variables(), self.formula.clauses(), self.parameters)
+        Ok(is_cut_short)
     }
 
     /// Takes the best accuracy that is soon reached, so that a deadline leaves something, and then
     /// the best that fits the budget.
     fn by_cubature(&mut self, narrow: &Narrow, budget: &Budget) -> Result<(), PartitionError> {
-        let wanted = self.tolerance.bits() + 1;
-        let descent = |from: u32| {
-            let coarser = |&bits: &u32| (bits > FEWEST_BITS).then_some(bits * 2 / 3);
-            std::iter::successors(Some(from.min(800)), coarser)
-        };
-        let (budget, mut reached) = (most_of(budget), 0);
-        let extra = (wanted < CHEAP_BITS).then_some((QUICK_STEPS, vec![CHEAP_BITS]));
-        let passes = [FALLBACK_STEPS, u64::MAX].map(|steps| (steps, descent(wanted).collect()));
-        for (steps, accuracies) in extra.into_iter().chain(passes) {
-            for bits in accuracies {
-                if self.is_done || bits <= reached {
+        let wanted = self.tolerance.bits().saturating_add(1).min(Density::MOST_BITS);
+        let coarser = |&bits: &u32| (bits > Density::FEWEST_BITS).then_some(bits * 2 / 3);
+        let descent = |steps| std::iter::successors(Some(wanted), coarser).map(move |b| (steps, b));
+        let extra = (wanted < CHEAP_BITS).then_some((QUICK_STEPS, CHEAP_BITS));
+        let mut reached = 0;
+        for (steps, bits) in extra.into_iter().chain(descent(SHORT_STEPS)).chain(descent(u64::MAX))
+        {
+            if self.is_done || bits <= reached {
+                continue;
+            }
+            let found = match self.target {
+                Target::LogZ => narrow.log_z(bits, &budget.with_steps(steps)).map(|x| vec![x]),
+                Target::Means => narrow.means(bits, &budget.with_steps(steps)),
+            };
+            match found {
+                Ok(found) => {
+                    self.add(Method::Cubature, &found, None)?;
+                    reached = bits;
+                }
+                Err(CubatureError::Stopped(Limit::Time)) => {
+                    self.limit = Some(Limit::Time);
                     break;
                 }
-                let found = match self.target {
-                    Target::LogZ => narrow.log_z(bits, &budget.with_steps(steps)).map(|x| vec![x]),
-                    Target::Means => narrow.means(bits, &budget.with_steps(steps)),
-                };
-                match found {
-                    Ok(found) => {
-                        self.add(Method::Cubature, &found, None)?;
-                        reached = bits;
-                    }
-                    Err(CubatureError::Stopped(Limit::Time)) => {
-                        self.limit = Some(Limit::Time);
-                        return Ok(());
-                    }
-                    Err(CubatureError::Stopped(Limit::Memory)) => self.limit = Some(Limit::Memory),
-                    Err(_) => {}
-                }
+                Err(CubatureError::Stopped(Limit::Memory)) => self.limit = Some(Limit::Memory),
+                Err(_) => {}
             }
         }
         Ok(())
+    }
+
+    fn by_variation(&mut self, budget: &Budget) -> Result<(), PartitionError> {
+        let found = match self.target {
+            Target::LogZ => vec![variational::enclose(self.formula, self.parameters, budget)?],
+            Target::Means => variational::means(self.formula),
+        };
+        self.add(Method::Variational, &found, budget.check_time().err())
     }
 }
 
 /// The search has little to give where satisfied clauses may cost an orthant a nat for each variable.
 pub(super) fn steps_worth_a_search(formula: &Formula, parameters: &Parameters) -> u64 {
     let cost = &parameters.alpha * Rational::from(2 * formula.clauses().len()) / &parameters.beta;
-    if cost > formula.variables() { FALLBACK_STEPS } else { u64::MAX }
+    if cost > formula.variables() { SHORT_STEPS } else { u64::MAX }
 }
 
-/// Leaves a tenth of the time to the methods that follow.
+/// Leaves a tenth of the time to what follows.
 pub(super) fn most_of(budget: &Budget) -> Budget {
     budget.time_left().map_or(budget.clone(), |left| budget.with_timeout(left - left / 10))
 }

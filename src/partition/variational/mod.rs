@@ -1,11 +1,11 @@
-//! Bounds on log Z that hold at any α and β, for formulas too wide for cubature.
+//! Bounds that hold at any α and β, for formulas too wide for cubature.
 
 mod lower;
 mod upper;
 
 use crate::budget::{Budget, Limit};
 use crate::cnf::Formula;
-use crate::number::Enclosure;
+use crate::number::{Enclosure, Interval};
 use crate::quadrature::{IntegralError, Well};
 use crate::reduction::Parameters;
 
@@ -27,6 +27,19 @@ pub(super) fn enclose(
     );
     let lower = lower.unwrap_or_else(|_| lower::by_jensen(formula, parameters, &free));
     Ok(Enclosure::new(lower.lo().clone(), upper.hi().clone(), lower.precision()))
+}
+
+/// Bounds on each E xᵢ. That of a variable in no clause is 0, and always E xᵢ² < 1.
+///
+/// For given the other variables, x has the exponent p = −x⁸ − β(1−x²)² − A(x−1)² − B(x+1)² with
+/// A, B ≥ 0, and E[x p′] = −1. If s = E x² were at least 1, Jensen's inequality would give
+/// −E[x p′] ≥ 8s⁴ + 4β(s² − s) + 2(A+B)(s − √s) ≥ 8.
+pub(super) fn means(formula: &Formula) -> Vec<Enclosure> {
+    let mut means = vec![Interval::ZERO; formula.variables()];
+    for literal in formula.clauses().iter().flat_map(|clause| clause.iter()) {
+        means[literal.var().index()] = Interval::new(-1.0, 1.0);
+    }
+    means.into_iter().map(|mean| Enclosure::from_interval(mean, BITS)).collect()
 }
 
 /// log 2I, which a variable in no clause adds to log Z.

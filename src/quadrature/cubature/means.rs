@@ -8,7 +8,7 @@ use super::lanes::{fold_pairs, update};
 use super::order::Bucket;
 use super::plan::{Plan, check_bytes};
 use super::step::{Step, eliminate};
-use super::{CubatureError, Density, MOST_BITS};
+use super::{CubatureError, Density};
 use crate::budget::{Budget, Limit, Meter};
 use crate::number::{Enclosure, Interval, Rational, vectorized};
 use crate::poly::Monomial;
@@ -26,9 +26,9 @@ impl Density {
     ) -> Result<Vec<Enclosure>, CubatureError> {
         let monomials: Vec<_> = (0..self.variables()).map(|v| Monomial::power(v, 1)).collect();
         let first = &monomials[..monomials.len().min(1)];
-        let plan = Plan::new(self, first, bits.clamp(3, MOST_BITS), budget)?;
+        let plan = Plan::new(self, first, bits, budget)?;
         let drift = drift(&plan);
-        if drift.hi() > 0.5f64.powi(bits as i32 + 3)
+        if drift.hi() > (-3.0 - f64::from(bits)).exp2()
             || check_bytes(32.0 * plan.all_rows(), budget).is_err()
         {
             return Ok(self.integrate(&monomials, bits, budget)?.moments);

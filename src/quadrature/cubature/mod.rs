@@ -32,9 +32,6 @@ pub(crate) use density::Factor;
 use plan::Plan;
 pub use sampler::GridSampler;
 
-/// The errors are kept in `f64`, whose range ends soon after.
-const MOST_BITS: u32 = 800;
-
 /// The mass of a [`Density`], and moments of the distribution that it defines.
 #[derive(Clone, Debug)]
 pub struct Cubature {
@@ -62,6 +59,10 @@ pub enum CubatureError {
 }
 
 impl Density {
+    pub(crate) const FEWEST_BITS: u32 = 3;
+    /// The errors are kept in `f64`, whose range ends soon after.
+    pub(crate) const MOST_BITS: u32 = 800;
+
     /// Encloses log ∫ exp(p) to a width of about 2^−`bits`, and each E xᵃ to about 2^−`bits`·ρ^|a|,
     /// where ρ ≥ 1 is a little more than the radius of the mass. `bits` is taken from 3 to 800.
     ///
@@ -86,7 +87,7 @@ impl Density {
         bits: u32,
         budget: &Budget,
     ) -> Result<Cubature, CubatureError> {
-        let plan = Plan::new(self, monomials, bits.clamp(3, MOST_BITS), budget)?;
+        let plan = Plan::new(self, monomials, bits, budget)?;
         match plan.precision {
             0..=Single::BITS => enclose(&Single, &plan, monomials, budget),
             54..=Double::BITS => enclose(&Double::new(), &plan, monomials, budget),

@@ -51,6 +51,7 @@ impl<'a> Plan<'a> {
         bits: u32,
         budget: &Budget,
     ) -> Result<Self, CubatureError> {
+        let bits = bits.clamp(Density::FEWEST_BITS, Density::MOST_BITS);
         let plan = |jointly, budget| Self::with_search(density, monomials, bits, jointly, budget);
         if !(2..=joint::MOST_VARIABLES).contains(&density.variables()) {
             return plan(false, budget);
