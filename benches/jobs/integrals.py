@@ -28,15 +28,15 @@ def jobs(bench: Bench) -> Iterator[Job]:
         target=2,
     )
 
-    def slowest(name: str, *shape: object) -> Timing:
-        formula = bench.generate(name, *shape)
+    def slowest(*shape: object) -> Timing:
+        formula = bench.generate(f"{shape[0]}-cubature.cnf", *shape)
         corners = [("--alpha", 2, "--beta", beta) for beta in ("1/2", 20)]
         runs = [bench.orthant("logz", formula, "--tol", "1e-8", *at) for at in [(), *corners]]
         return max(runs, key=lambda timing: timing.seconds)
 
     for title, shape in [
-        ("n = 4, m = 12", ("dense.cnf", "random", "--vars", 4, "--clauses", 12)),
-        ("a chain with n = 60", ("chain.cnf", "chain", "--vars", 60)),
+        ("n = 4, m = 12", ("random", "--vars", 4, "--clauses", 12)),
+        ("a chain with n = 60", ("chain", "--vars", 60)),
     ]:
         name = f"log Z to 1e-8, {title}, slowest α and β"
         yield Job(name, partial(slowest, *shape), "none: the time allowed", lambda: Timing(10), 1)

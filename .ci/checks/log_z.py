@@ -63,12 +63,13 @@ def check_benchmarks() -> None:
             found = orthant("logz", SHARED / "benchmarks" / row["file"], "--tol", width)
             assert (found["alpha"], found["beta"]) == (row["alpha"], row["beta"])
             assert found["models"] == (row["assignments"] if is_satisfiable else "0"), row
-            assert_meets(found["log_z"], Fraction(row["log_z_lo"]), Fraction(row["log_z_hi"]), width)
+            assert_meets(
+                found["log_z"], Fraction(row["log_z_lo"]), Fraction(row["log_z_hi"]), width
+            )
 
 
 def check_wells() -> None:
     """One variable and no clause give Z = 2I(β). An irrational β goes in with 50 digits."""
-
 
     getcontext().prec = 50
     for row in references("well-integral.jsonl"):
@@ -108,7 +109,8 @@ def check_example() -> None:
     for beta, code in (("1", 0), ("50", 1)):
         command = [sys.executable, "examples/test_sampler.py", "--beta", beta]
         path = f"{Path(os.environ['ORTHANT']).parent}{os.pathsep}{os.environ['PATH']}"
-        done = subprocess.run(command, env={**os.environ, "PATH": path}, capture_output=True, text=True)
+        environment = {**os.environ, "PATH": path}
+        done = subprocess.run(command, check=False, env=environment, capture_output=True, text=True)
         assert done.returncode == code and ("PASS", "FAIL")[code] in done.stdout, done
 
 
