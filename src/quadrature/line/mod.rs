@@ -105,7 +105,7 @@ pub fn integrate(
     for cell in &cover.cells {
         let height = cell.coefficient(0) - Rational::from(&cover.top);
         let unit = cover.bits_needed(cell, &height, target);
-        let scale = Enclosure::rational(&height, precision + 32).exp().with_precision(precision);
+        let scale = series::exp(&height, precision);
         let moments = series::moments(cell, highest_moment, unit, precision, &mut meter)?;
         for (sum, moment) in sums.iter_mut().zip(moments) {
             *sum = &*sum + moment * &scale;

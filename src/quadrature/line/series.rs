@@ -5,13 +5,16 @@
 //! of N terms has g′ − q′g = r, where ∫|r| ≤ N units, and |g(s) − f(s)| ≤ |∫₀ˢ exp(q(s) − q(t)) r(t) dt|
 //! ≤ N·exp(rise) units. Rounding q itself adds at most deg q·exp(rise) units.
 
-use malachite::base::num::arithmetic::traits::{AddMulAssign, PowerOf2, ShrRoundAssign};
+use malachite::base::num::arithmetic::traits::{
+    Abs, AddMulAssign, Ceiling as _, PowerOf2, ShrRoundAssign,
+};
 use malachite::base::num::basic::traits::{One, Zero};
 use malachite::base::num::conversion::traits::SaturatingFrom;
+use malachite::base::num::logic::traits::SignificantBits;
 use malachite::base::rounding_modes::RoundingMode::{Ceiling, Down, Floor};
 
 use crate::budget::{Limit, Meter};
-use crate::number::{Enclosure, Float, Integer};
+use crate::number::{Enclosure, Float, Integer, Rational};
 use crate::quadrature::cell::{Cell, over_common_denominator};
 
 /// ∫ uʲ exp(p(u) − p(centre)) du over the cell for j ≤ `highest`, with the exponential good to 2^−`bits`.
@@ -50,6 +53,20 @@ pub(super) fn moments(
         scale = scale / &denominator;
     }
     Ok(moments)
+}
+
+/// eˣ by halving, a short series and squaring. The library's own computes ln 2 anew for every call.
+pub(super) fn exp(x: &Rational, precision: u64) -> Enclosure {
+    const SMALL_BITS: u64 = 16;
+    let halvings = x.abs().ceiling().significant_bits() + SMALL_BITS;
+    let bits = precision + halvings + 8;
+    let (small, one) = (Enclosure::exact(x >> halvings, bits), Enclosure::exact(1, bits));
+    // Lagrange's remainder is the next term times some eᶻ, which is between 0 and 2.
+    let remainder = Enclosure::new(Float::ZERO, Float::from(2), bits);
+    let series = (1..=bits.div_ceil(SMALL_BITS)).rev().fold(remainder, |sum, k| {
+        sum * &small / Enclosure::new(Float::from(k), Float::from(k), bits) + &one
+    });
+    (0..halvings).fold(series, |power, _| &power * &power).with_precision(precision)
 }
 
 fn coefficients(cell: &Cell, unit: u64, meter: &mut Meter) -> Result<Vec<Integer>, Limit> {

@@ -21,6 +21,14 @@ fn assert_tight(found: &Enclosure, truth: &Enclosure, width: &Rational) {
 }
 
 #[test]
+fn the_exponential_agrees_with_the_library() {
+    for x in ["0", "1", "-1e-30", "-22/7", "-4000.1", "1e5"].map(number) {
+        let ratio = series::exp(&x, 140) / Enclosure::rational(&x, 300).exp();
+        assert_tight(&ratio, &Enclosure::exact(1, 300), &(Rational::ONE >> 140u32));
+    }
+}
+
+#[test]
 fn gaussians_of_any_width_and_place() {
     let cases = [("1", "0"), ("1e-40", "1/3"), ("1e300", "-22/7"), ("7e9", "1e30"), ("3", "-1e-9")];
     for (steepness, mean) in cases {
