@@ -15,9 +15,6 @@ use crate::quadrature::{CubatureError, GridSampler};
 use crate::reduction::Parameters;
 use rejection::Rejection;
 
-/// No draws are made with a larger bound on the total variation.
-const MOST_TOTAL_VARIATION: f64 = 0.01;
-
 /// Orthants are preferred to cubature if they keep this share of the points, and leave out this little.
 const GOOD_ACCEPTANCE: f64 = 0.02;
 const GOOD_LEFT_OUT: f64 = 1e-9;
@@ -118,7 +115,7 @@ impl<'a> Sampler<'a> {
         // A search that never gets all it wants must leave time to draw.
         let budget = most_of(budget);
         let rejection = Rejection::new(search, parameters, &budget)?;
-        if rejection.total_variation > MOST_TOTAL_VARIATION {
+        if rejection.total_variation > GridSampler::MOST_TOTAL_VARIATION {
             return Err(SampleError::Unlisted(budget.check_time().err().unwrap_or(Limit::Steps)));
         }
         Ok(Self(Kind::Orthants(Box::new(rejection))))

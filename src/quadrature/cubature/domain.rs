@@ -15,7 +15,7 @@ use crate::budget::Meter;
 use crate::number::{Interval, Rational};
 use crate::quadrature::cell::Cell;
 
-/// An axis is cut finer until it keeps more patches than this.
+/// An axis is cut finer until it keeps more patches than this, and four for each degree.
 const PATCHES: usize = 40;
 
 /// What is kept of one axis.
@@ -162,7 +162,7 @@ impl Patchwork {
         self.loss += shares.iter().flatten().copied().sum();
         let mut shares = shares.iter();
         self.patches.retain(|_| shares.next() == Some(&None));
-        if self.patches.len() > PATCHES {
+        if self.patches.len() > PATCHES.max(4 * axis.own.len()) {
             return count - self.patches.len() > 2;
         }
         self.patches = patches(axis, self.patches.iter().flat_map(|p| p.cell.halves()).collect());

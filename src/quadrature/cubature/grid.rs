@@ -118,10 +118,10 @@ fn growth(
     start: &Rational,
     end: &Rational,
 ) -> Vec<Interval> {
-    const PIECES: u64 = 8;
+    let pieces = (axis.own.len() as u64 - 1).max(8);
     let mut growth = vec![Interval::ZERO; axis.own.len() / 2];
-    let radius = (end - start) / Rational::from(2 * PIECES);
-    for piece in 0..PIECES {
+    let radius = (end - start) / Rational::from(2 * pieces);
+    for piece in 0..pieces {
         let centre = start + &radius * Rational::from(2 * piece + 1);
         let place = (Interval::from(&centre), Interval::from(&radius));
         let mut form = Cell::new(&axis.own, centre, radius.clone()).form(&Integer::ZERO);
@@ -131,7 +131,7 @@ fn growth(
             }
         }
         for order in 1..form.len() {
-            let times = |(k, &c): (u64, &Interval)| c * Interval::from(k * PIECES);
+            let times = |(k, &c): (u64, &Interval)| c * Interval::from(k * pieces);
             form = (1..)
                 .zip(&form[1..])
                 .map(|term| times(term) / Interval::from(order as u64))

@@ -48,6 +48,9 @@ impl Density {
         let plan = plans.find(|plan| !matches!(plan, Err(CubatureError::TooCostly)));
         let plan = plan.unwrap_or(Err(CubatureError::TooCostly))?;
         let total_variation = 2.0 * plan.error(Single::BITS)?;
+        if total_variation > GridSampler::MOST_TOTAL_VARIATION {
+            return Err(CubatureError::TooSteep);
+        }
         let mut steps = Vec::new();
         eliminate(&Single, &plan, budget, |step| {
             let bucket = &plan.buckets[steps.len()];
@@ -59,6 +62,9 @@ impl Density {
 }
 
 impl GridSampler {
+    /// No draws are made with a larger bound on the total variation.
+    pub(crate) const MOST_TOTAL_VARIATION: f64 = 0.01;
+
     /// The number of coordinates of a draw.
     pub fn variables(&self) -> usize {
         self.conditionals.len()

@@ -113,6 +113,13 @@ fn draws_have_the_certified_moments() {
 }
 
 #[test]
+fn a_steep_wall_is_within_reach() {
+    let budget = Budget::unlimited().with_steps(20_000_000);
+    let moments = density(1, 42, &[]).integrate(&[Monomial::power(0, 42)], 30, &budget);
+    assert!(moments.unwrap().moments[0].contains(&Rational::from_signeds(1, 42)));
+}
+
+#[test]
 fn refuses_what_it_cannot_bound() {
     let error = |density: Density, budget| density.integrate(&[], 20, &budget).err();
     let open = density(2, 2, &[(vec![(0, 1), (1, 1)], 1)]);
