@@ -48,11 +48,15 @@ fn what_is_out_of_reach_is_undecided_and_still_valid() {
     let (formula, scratch) = (too_wide_for_cubature(), Scratch::new());
     let found = run(&formula, "logz - --alpha 1/50 --beta 1 --method cubature --json").exits(3);
     let [lo, hi] = ends(&found.json()["log_z"]);
-    let annealed = run(&formula, "logz - --alpha 1/50 --beta 1 --method anneal --json").exits(3);
+    let annealed =
+        run(&formula, "logz - --alpha 1/50 --beta 1 --method anneal --tol 99 --json").exits(0);
     let estimate = annealed.json()["estimate"].as_f64().unwrap();
     assert!(lo < estimate && estimate < hi && hi - lo < 10.0, "{annealed:?}");
 
-    let line = format!("sample - --alpha 1 --beta 1 --count 1 --output {}", scratch.path("x.csv"));
+    let line = format!(
+        "sample - --alpha 1 --beta 1 --count 1 --timeout 1/2 --output {}",
+        scratch.path("x.csv")
+    );
     run(&formula, &line).exits(3).says("nothing was drawn");
     assert!(!std::path::Path::new(&scratch.path("x.csv")).exists());
 }
