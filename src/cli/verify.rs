@@ -1,5 +1,6 @@
 //! `orthant verify`.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
@@ -39,15 +40,19 @@ pub struct Args {
     ignore_header: bool,
 }
 
-/// A formula up to the order of its clauses, and the order and repetition of their literals.
+/// A formula up to the order of its clauses, repeated literals, and the order within short clauses.
 #[derive(PartialEq)]
 struct Canonical(usize, Vec<Vec<i32>>);
 
 impl Canonical {
     fn new(variables: usize, mut clauses: Vec<Vec<i32>>) -> Self {
         for clause in &mut clauses {
-            clause.sort_unstable();
-            clause.dedup();
+            let mut seen = HashSet::new();
+            clause.retain(|&literal| seen.insert(literal));
+            // A wider clause is split in the order of its literals, on which Z then depends.
+            if clause.len() <= 3 {
+                clause.sort_unstable();
+            }
         }
         clauses.sort_unstable();
         Self(variables, clauses)
