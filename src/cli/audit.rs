@@ -54,6 +54,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let audit = ledger.audit(&wanted(&ledger, &args.only)?, || context.budget());
 
     let steps = audit.iter().flat_map(|audited| &audited.steps);
+    for Tested { step, .. } in steps.clone().filter(|tested| tested.is_vacuous()) {
+        console::warning(format_args!("the domain of {} is empty", step.id));
+    }
     let steps: Vec<_> = steps.filter(|tested| !args.findings || tested.is_finding()).collect();
     if let Some(directory) = &args.certificate {
         write_certificates(directory, &steps)?;

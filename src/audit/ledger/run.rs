@@ -111,16 +111,15 @@ fn standing(statement: &Statement, steps: &[Tested], established: bool) -> Stand
     let of = |roles: &'static [Role]| steps.iter().filter(|t| roles.contains(&t.step.role));
     let stands = |tested: &Tested| {
         let mut repairs = of(&[Role::Repair]).filter(|r| r.mends(tested)).peekable();
-        let is_repaired =
-            repairs.peek().is_some() && repairs.all(|repair| repair.standing == Standing::Proved);
-        tested.standing == Standing::Proved || (tested.is_refuted() && is_repaired)
+        let is_repaired = repairs.peek().is_some() && repairs.all(Tested::is_shown);
+        tested.is_shown() || (tested.is_refuted() && is_repaired)
     };
     let is_derived = established
         && !statement.relies_on.is_empty()
         && of(&[Role::Step]).next().is_some()
         && of(&[Role::Step, Role::Hypothesis]).all(stands);
     let is_checked = of(&[Role::Instance]).next().is_some()
-        && of(&[Role::Instance]).all(|instance| instance.standing != Standing::Undecided);
+        && of(&[Role::Instance]).all(|case| case.is_shown() || case.standing == Standing::Checked);
 
     if of(&[Role::Statement, Role::Instance]).any(Tested::is_refuted) {
         Standing::Refuted
@@ -141,6 +140,17 @@ impl Tested<'_> {
     /// Whether the step is false.
     pub fn is_refuted(&self) -> bool {
         self.standing == Standing::Refuted
+    }
+
+    /// Whether the step is proved only because its domain is empty.
+    pub fn is_vacuous(&self) -> bool {
+        let Evidence::Prover(_, outcome) = &self.evidence else { return false };
+        matches!(**outcome, Outcome::Proved { vacuous: true, .. })
+    }
+
+    /// A claim about nothing supports no other verdict.
+    fn is_shown(&self) -> bool {
+        self.standing == Standing::Proved && !self.is_vacuous()
     }
 
     /// Whether this step stands in for `other`.

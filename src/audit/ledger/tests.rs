@@ -29,6 +29,8 @@ fn a_statement_gets_no_more_than_its_steps_support() {
         (&[plain, good], (Undecided, Whole)),
         (&[joined, good], (Derived, Whole)),
         (&[joined, good, "remark aside: 2 < 1"], (Derived, Whole)),
+        (&[joined, "step empty: forall int n in [2, 1]: 1 > 2"], (Undecided, Whole)),
+        (&[plain, "instance empty: forall int n in [2, 1]: 1 > 2"], (Undecided, Whole)),
         (&[joined, good, bad], (Undecided, Gap)),
         (&[joined, good, "hypothesis unmet: 2 < 1"], (Undecided, Gap)),
         (&[joined, bad, &mends], (Derived, Gap)),
