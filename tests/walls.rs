@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 
 /// From the top. A module imports only from rows below its own.
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["cli"],
     &["report"],
     &["audit"],
@@ -13,7 +13,8 @@ const LAYERS: [&[&str]; 9] = [
     &["reduction", "quadrature", "sat"],
     &["poly", "cnf", "expr", "linalg"],
     &["checker"],
-    &["number", "certificate", "io"],
+    &["io"],
+    &["number", "certificate"],
     &["budget"],
 ];
 
