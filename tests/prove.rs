@@ -55,6 +55,9 @@ fn says_what_went_wrong() {
     orthant(["prove", "--best", "c", "1 < 2"]).exits(2).says("no claim mentions `c`");
     orthant(["prove", "--file", "missing.claims"]).exits(2).says("missing.claims");
     orthant(["prove", "forall int n in (0, 1): 1 < 0"]).exits(0).says("warning: the domain");
+    let nested =
+        (0..12).fold("1".to_string(), |limit, _| format!("integral(x, 0, {limit}, exp(-x^2))"));
+    orthant(["prove", &(nested + " < 1")]).exits(3).says("nested too deeply");
     let hard = "forall int a >= 1, int b >= 1, int c >= 1: (a^3 + b^3 - c^3)^2 > 0";
     orthant(["prove", "--timeout", "0.2", hard]).exits(3).says("the time limit").says("a in [");
 }

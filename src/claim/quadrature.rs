@@ -101,7 +101,8 @@ impl<'a> Planner<'a> {
             let total = if total.is_nan() { f64::INFINITY } else { total };
             let stalled = round % 24 == 0 && {
                 let gain = std::mem::replace(&mut earlier, total) - total;
-                parametric && (gain < 0.15 || (gain.is_nan() && round > 48))
+                (parametric && gain < 0.15)
+                    || (gain.is_nan() && round > if parametric { 48 } else { 96 })
             };
             let enough = total <= sizes.sum::<Approx>().log2() - f64::from(self.bits);
             if enough || stalled || self.domain.work() - start > MAX_WORK {

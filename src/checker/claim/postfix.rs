@@ -4,6 +4,8 @@ use crate::certificate::claim::{Comparison, Statement};
 use crate::checker::{Invalid, ensure};
 
 const MAX_DEPTH: usize = 250;
+/// How deeply sums and integrals nest. One in a limit counts three times, since limits are read often.
+const MAX_BINDERS: usize = 7;
 const UNARY: [&str; 8] = ["~", "exp", "log", "sqrt", "abs", "floor", "ceil", "factorial"];
 const BINARY: [&str; 7] = ["+", "*", "/", "^", "min", "max", "binom"];
 const RESERVED: [&str; 11] =
@@ -14,6 +16,7 @@ pub struct Node<'a> {
     pub token: &'a str,
     pub operands: Vec<Node<'a>>,
     depth: usize,
+    binders: usize,
 }
 
 /// Accepts only a name that cannot be read as anything else.
@@ -36,6 +39,7 @@ impl<'a> Node<'a> {
             };
             let mut operands =
                 stack.split_off(stack.len().checked_sub(arity).ok_or_else(malformed)?);
+            let inner = operands.iter().map(|node| node.binders).max().unwrap_or(0);
             let mut depth = 1 + operands.iter().map(|node| node.depth).max().unwrap_or(0);
             if token == "+" && operands[0].token == "+" {
                 let run = operands.remove(0);
@@ -44,7 +48,15 @@ impl<'a> Node<'a> {
                 operands.extend(last);
             }
             ensure(depth <= MAX_DEPTH, || "an expression is nested too deeply".into())?;
-            stack.push(Node { token, operands, depth });
+            let binders = match &operands[..] {
+                [from, to, body] if arity == 3 => {
+                    let limits = from.binders.max(to.binders);
+                    (body.binders + 1).max(if limits > 0 { limits + 3 } else { 0 })
+                }
+                _ => inner,
+            };
+            ensure(binders <= MAX_BINDERS, || "sums and integrals are nested too deeply".into())?;
+            stack.push(Node { token, operands, depth, binders });
         }
         stack.pop().filter(|_| stack.is_empty()).ok_or_else(malformed)
     }

@@ -113,9 +113,11 @@ impl Site {
     /// Rescales about a peak whose width depends on the parameters, so that the width becomes 1.
     fn zoom(&mut self, opened: &Opened, exponent: &Term) {
         let Opened { inside, x, binder, index, .. } = opened;
-        let steep = collect(exponent, *x)
-            .into_iter()
-            .find(|(shape, rate)| shape.mentions(*x) && rate.shape().variables != 0);
+        let steep = collect(exponent, *x).into_iter().find(|(shape, rate)| {
+            shape.shape().variables == bit(*x)
+                && rate.shape().variables != 0
+                && !matches!(shape.atom(), Some(Atom::Log(_)))
+        });
         let Some((shape, rate)) = steep else { return };
         let within = |peak: &Term| {
             binder.from.iter().all(|from| self.domain().nonnegative(&(peak - from)))

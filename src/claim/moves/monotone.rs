@@ -102,7 +102,10 @@ impl Site {
         }
         match bounds {
             [first, second, ..] => self.split(2.0 * weight, &(first - second)),
-            [only] if only.shape().variables == 0 => {}
+            // A bound that is very far away is harder to reach than infinity.
+            [only]
+                if only.shape().variables == 0
+                    && !self.values(only).iter().any(|end| end.log2() > 12.0) => {}
             _ => {
                 self.offer(2.0 * weight, monotone(None, true, false));
                 if self.strict {
