@@ -13,7 +13,7 @@ const STEPS_PER_VALUE: u64 = 150_000_000;
 const MAX_UNDECIDED: usize = 8;
 /// The most values that are tried between the two ends.
 const MAX_BISECTIONS: usize = 1_000;
-/// The powers of ten that are tried first, with both signs.
+/// The powers of ten that are tried first, and then their negatives.
 const SCAN: [i64; 14] = [0, 1, -1, 2, 3, -3, 6, -6, 12, -12, 30, -30, 100, -100];
 
 /// Two values of a constant. The set of values at which the claim holds has an end between them.
@@ -45,7 +45,7 @@ pub fn best(claim: &Claim, name: &str, tolerance: &Rational, budget: &Budget) ->
         Search { claim, name, budget: budget.with_steps(STEPS_PER_VALUE), seen: Vec::new() };
     let powers = SCAN.into_iter().map(|k| Rational::from(10).pow(k));
     for value in
-        [Rational::from(0)].into_iter().chain(powers.flat_map(|power| [power.clone(), -power]))
+        [Rational::from(0)].into_iter().chain(powers.clone().chain(powers.map(|power| -power)))
     {
         if search.bracket(false).is_some() || !search.try_value(value) {
             break;
@@ -59,7 +59,11 @@ pub fn best(claim: &Claim, name: &str, tolerance: &Rational, budget: &Budget) ->
         let value = |i: usize| &search.seen[i].0;
         let size = value(low).abs().min(value(high).abs());
         sharp = value(high) - value(low)
-            <= if size == 0 { tolerance.clone() } else { tolerance * size };
+            <= if *value(low) <= 0 && *value(high) >= 0 {
+                tolerance.clone()
+            } else {
+                tolerance * size
+            };
         // Between undecided values, the widest gap next to a decided one is halved.
         let gap = |i: &usize| value(i + 1) - value(*i);
         let next =

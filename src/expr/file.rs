@@ -54,6 +54,7 @@ impl ClaimFile {
 
     /// Reads a claim file in which the names `constants` stay free, even where a `let` defines them.
     pub fn parse_with(text: &str, constants: &[&str]) -> Result<Self, SyntaxError> {
+        let text = &text.replace("\r\n", "\n").replace('\r', "\n");
         let known = |name: &str| constants.contains(&name);
         let mut parser = Parser::new(text, &known);
         let (mut entries, mut ids) = (Vec::new(), BTreeSet::new());

@@ -93,7 +93,9 @@ fn files_expand_definitions_without_capture() {
     assert_eq!(claim, "forall real x > 0: integral(x_, 0, inf, exp(-x*x_)) > 0");
     assert_eq!(entries[0].title.as_deref(), Some("A # title"));
     assert_eq!((entries[0].field("note"), entries[0].needs.len()), (Some("one two"), 2));
-    for (text, line) in [("version 2", 1), ("claim a: 1<2\nclaim a: 1<2", 2), ("\nclaim a", 2)] {
+    for (text, line) in
+        [("version 2", 1), ("1 < 2\r1 <", 2), ("claim a: 1<2\nclaim a: 1<2", 2), ("\nclaim a", 2)]
+    {
         assert_eq!(ClaimFile::parse(text).unwrap_err().line, line, "{text}");
     }
     let doubling: String = (1..40).map(|i| format!("let a{i} = a{0}+a{0}\n", i - 1)).collect();
