@@ -58,14 +58,10 @@ def check_random_formulas() -> None:
 
 
 def check_more_digits() -> None:
-    for family in ("uf50", "uf250"):
-        few = [
-            row
-            for row in rows(family, sample=10)
-            if int(row["models"].strip("-") or 10**9) <= 10**6
-        ]
-        for found in orthant("logz", *map(path, few), "--tol", "1e-5"):
-            assert width(found["log_z"]) <= Fraction("1e-5"), found
+    counted = [row for row in rows("uf200", "uf250") if row["models"] != "-"]
+    few = [row for row in counted if int(row["models"]) <= 10 ** (4 if IS_SAMPLE else 6)]
+    for found in orthant("logz", *map(path, few), "--tol", "1e-5"):
+        assert width(found["log_z"]) <= Fraction("1e-5"), found
 
 
 def check_routes() -> None:
