@@ -8,7 +8,6 @@ use super::batch::{Batch, Entry, Outcome, Record, digest_of_text};
 use super::formulas::{FormulaOptions, Loaded};
 use super::solvers::SolverOptions;
 use super::{Context, Status, certificates};
-use crate::audit::Verdict;
 use crate::audit::check::{Options, check};
 use crate::budget::Budget;
 use crate::io::output;
@@ -56,12 +55,7 @@ impl Record for Report {
             CrossCheck::Undecided | CrossCheck::SolverUndecided => Status::Undecided,
             _ => Status::Holds,
         };
-        let claims = self.claims.iter().map(|claim| match claim.verdict {
-            Verdict::Fails => Status::Refuted,
-            Verdict::Undecided => Status::Undecided,
-            Verdict::Holds | Verdict::NotApplicable => Status::Holds,
-        });
-        claims.fold(cross_check, Status::max)
+        self.claims.iter().map(|claim| claim.verdict.into()).fold(cross_check, Status::max)
     }
 
     fn line(&self) -> String {

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::audit::Verdict;
 use crate::budget::{Budget, Limit};
 use crate::number::{Interval, parse_rational};
 use crate::partition::PartitionError;
@@ -99,6 +100,16 @@ impl Status {
             Self::Refuted
         } else {
             Self::BadInput
+        }
+    }
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Holds | Verdict::NotApplicable => Self::Holds,
+            Verdict::Undecided => Self::Undecided,
+            Verdict::Fails => Self::Refuted,
         }
     }
 }

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context as _, ensure};
+use anyhow::ensure;
 
+use super::whole::whole;
 use super::{Context, Status};
 use crate::cnf::{self, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
 use crate::io::output;
@@ -17,19 +18,19 @@ pub struct Args {
     #[arg(value_enum)]
     family: Family,
     /// The number of variables
-    #[arg(long, short = 'n', value_name = "N", value_parser = count, alias = "variables", required_unless_present = "holes")]
+    #[arg(long, short = 'n', value_name = "N", value_parser = whole::<usize>, alias = "variables", required_unless_present = "holes")]
     vars: Option<usize>,
     /// The number of clauses [default: --ratio times the variables]
-    #[arg(long, short = 'm', value_name = "M", value_parser = count)]
+    #[arg(long, short = 'm', value_name = "M", value_parser = whole::<usize>)]
     clauses: Option<usize>,
     /// Clauses per variable [default: 4.26]
     #[arg(long, value_name = "R", value_parser = parse_rational, conflicts_with = "clauses")]
     ratio: Option<Rational>,
     /// Literals per clause for `random`, and their most for `mixed` [default: 3]
-    #[arg(long, value_name = "K", value_parser = count)]
+    #[arg(long, value_name = "K", value_parser = whole::<usize>)]
     width: Option<usize>,
     /// The number of holes, for `pigeonhole`
-    #[arg(long, value_name = "H", value_parser = count, conflicts_with = "vars")]
+    #[arg(long, value_name = "H", value_parser = whole::<usize>, conflicts_with = "vars")]
     holes: Option<usize>,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -51,12 +52,6 @@ enum Family {
     Pigeonhole,
     /// A clause on each three consecutive variables: treewidth 2
     Chain,
-}
-
-fn count(text: &str) -> anyhow::Result<usize> {
-    usize::try_from(&parse_rational(text)?)
-        .ok()
-        .context("expected a whole number such as 250 or 1e6")
 }
 
 impl Args {

@@ -7,11 +7,11 @@ use anyhow::{bail, ensure};
 use super::formulas::{FormulaOptions, Loaded};
 use super::logz::Certified;
 use super::theta::{MemberArgs, undecided};
+use super::whole::whole;
 use super::{Context, Status, console};
 use crate::budget::{Budget, Limit};
 use crate::io::output;
 use crate::io::table::{Format, Writer};
-use crate::number::{Natural, parse_rational};
 use crate::partition::sample::{SampleError, Sampler};
 use crate::partition::search::{Keep, Search};
 use crate::report::logz::Subject;
@@ -25,7 +25,7 @@ pub struct Args {
     /// A DIMACS file, or - for standard input
     file: Option<PathBuf>,
     /// The number of draws
-    #[arg(long, value_name = "K", value_parser = count)]
+    #[arg(long, value_name = "K", value_parser = whole::<u64>)]
     count: u64,
     /// Write to this file instead of standard output: NumPy's format for *.npy, and otherwise CSV
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
@@ -37,12 +37,6 @@ pub struct Args {
     formulas: FormulaOptions,
     #[command(flatten, next_help_heading = "Instead of a formula")]
     member: MemberArgs,
-}
-
-fn count(text: &str) -> anyhow::Result<u64> {
-    let whole = Natural::try_from(parse_rational(text)?).ok();
-    let count = whole.and_then(|whole| u64::try_from(&whole).ok());
-    count.ok_or_else(|| anyhow::anyhow!("expected a whole number from 0 to 2^64 − 1"))
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::whole::whole;
 use super::{Status, console};
-use crate::audit::{Claim, Verdict};
+use crate::audit::Claim;
 use crate::family::{Family, Member, parse_polynomial};
 use crate::io::input;
 use crate::poly::{Monomial, Polynomial};
@@ -113,10 +113,5 @@ pub fn undecided(reason: impl std::fmt::Display) -> Status {
 
 /// The worst of the claims' verdicts.
 pub fn status<'a>(claims: impl IntoIterator<Item = &'a Claim>) -> Status {
-    let status = |claim: &Claim| match claim.verdict {
-        Verdict::Holds | Verdict::NotApplicable => Status::Holds,
-        Verdict::Undecided => Status::Undecided,
-        Verdict::Fails => Status::Refuted,
-    };
-    claims.into_iter().map(status).max().unwrap_or(Status::Holds)
+    claims.into_iter().map(|claim| claim.verdict.into()).max().unwrap_or(Status::Holds)
 }
