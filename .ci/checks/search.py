@@ -59,7 +59,7 @@ def check_random_formulas() -> None:
 
 def check_more_digits() -> None:
     counted = [row for row in rows("uf200", "uf250") if row["models"] != "-"]
-    few = [row for row in counted if int(row["models"]) <= 10 ** (4 if IS_SAMPLE else 6)]
+    few = [row for row in counted if int(row["models"]) <= 10 ** (5 if IS_SAMPLE else 6)]
     for found in orthant("logz", *map(path, few), "--tol", "1e-5"):
         assert width(found["log_z"]) <= Fraction("1e-5"), found
 
