@@ -22,7 +22,7 @@ use batch::{Fate, Plan};
 use lanes::LANES;
 
 const TASKS_PER_ROUND: usize = 32;
-const COUNTS_PER_TASK: usize = 16;
+const COUNTS_PER_TASK: usize = 8;
 /// With so few variables the lanes would stay nearly empty.
 const COUNTED_AT_ONCE: usize = 32;
 /// In a node's header, beside its place in the record: counting it has proved too slow.
@@ -45,10 +45,34 @@ pub(super) struct Tree {
     stride: usize,
     to_propagate: Vec<u64>,
     to_count: Vec<u64>,
+    /// Kept between rounds for their memory.
+    broods: Vec<Brood>,
     leaves: Vec<Leaf>,
     record: Option<Vec<Step>>,
     leaf_bytes: usize,
     steps: u64,
+}
+
+/// What one batch leaves to do.
+#[derive(Default)]
+struct Brood {
+    to_propagate: Vec<u64>,
+    to_count: Vec<u64>,
+    /// Where each pair of children starts. Both have their parent's place in the record as yet.
+    splits: Vec<(usize, Var)>,
+    steps: u64,
+}
+
+impl Brood {
+    fn split(&mut self, node: &[u64], var: Var) {
+        self.splits.push((self.to_propagate.len(), var));
+        for lit in [var.positive(), var.negative()] {
+            let start = self.to_propagate.len();
+            self.to_propagate.extend_from_slice(node);
+            self.to_propagate[start] &= !MUST_SPLIT;
+            set(&mut self.to_propagate[start..], lit);
+        }
+    }
 }
 
 impl Tree {
@@ -66,6 +90,7 @@ impl Tree {
             stride,
             to_propagate,
             to_count,
+            broods: Vec::new(),
             leaves: Vec::new(),
             record: (keep == Keep::Proof).then(|| vec![Step::Closed]),
             leaf_bytes: 0,
@@ -74,49 +99,52 @@ impl Tree {
     }
 
     fn propagate_round(&mut self) -> u64 {
-        let Self { plan, problem, stride, .. } = &*self;
-        let (stride, batch) = (*stride, LANES * stride);
-        let mut nodes = {
-            let from = self.to_propagate.len().saturating_sub(TASKS_PER_ROUND * batch);
-            self.to_propagate[from..].to_vec()
-        };
-        let advance = |nodes: &mut [u64]| plan.advance(problem, nodes, stride);
-        let (fates, steps): (Vec<_>, Vec<_>) = nodes.par_chunks_mut(batch).map(advance).unzip();
-        self.to_propagate.truncate(self.to_propagate.len() - nodes.len());
-        for (node, &fate) in nodes.chunks_exact(stride).zip(fates.iter().flatten()) {
+        let batch = LANES * self.stride;
+        let from = self.to_propagate.len().saturating_sub(TASKS_PER_ROUND * batch);
+        let batches = self.to_propagate[from..].par_chunks(batch).with_max_len(1);
+        let (mut broods, tasks) = (std::mem::take(&mut self.broods), batches.len());
+        broods.resize_with(broods.len().max(tasks), Brood::default);
+        batches.zip(&mut broods).for_each(|(nodes, brood)| self.propagate_task(nodes, brood));
+        self.to_propagate.truncate(from);
+        let mut steps = 0;
+        for brood in &mut broods[..tasks] {
+            if let Some(record) = &mut self.record {
+                for &(start, var) in &brood.splits {
+                    let first = record.len();
+                    record[place(&brood.to_propagate[start..])] = Step::Split(var, first);
+                    record.extend([Step::Closed; 2]);
+                    brood.to_propagate[start] = first as u64;
+                    brood.to_propagate[start + self.stride] = first as u64 + 1;
+                }
+            }
+            self.to_propagate.append(&mut brood.to_propagate);
+            self.to_count.append(&mut brood.to_count);
+            brood.splits.clear();
+            steps += brood.steps;
+        }
+        self.broods = broods;
+        steps
+    }
+
+    fn propagate_task(&self, nodes: &[u64], brood: &mut Brood) {
+        let mut nodes = nodes.to_vec();
+        let (fates, steps) = self.plan.advance(&self.problem, &mut nodes, self.stride);
+        brood.steps = steps;
+        for (node, fate) in nodes.chunks_exact(self.stride).zip(fates) {
             match fate {
                 Fate::Closed => {}
-                Fate::Unsettled => self.to_propagate.extend_from_slice(node),
+                Fate::Unsettled => brood.to_propagate.extend_from_slice(node),
                 Fate::Settled { branch, open_clauses, has_slack } => {
                     let fixed: u32 = node[1..].iter().map(|word| word.count_ones()).sum();
                     let free = self.problem.variables + 1 - fixed as usize;
                     let is_loose = 2 * open_clauses <= 3 * free && node[0] & MUST_SPLIT == 0;
                     if open_clauses == 0 || (is_loose && !has_slack) {
-                        self.to_count.extend_from_slice(node);
+                        brood.to_count.extend_from_slice(node);
                     } else {
-                        self.split(node, branch);
+                        brood.split(node, branch);
                     }
                 }
             }
-        }
-        steps.iter().sum()
-    }
-
-    fn split(&mut self, node: &[u64], var: Var) {
-        let first = self.record.as_ref().map_or(0, Vec::len);
-        self.note(node, Step::Split(var, first));
-        self.record.iter_mut().for_each(|record| record.extend([Step::Closed; 2]));
-        for (place, lit) in [(first, var.positive()), (first + 1, var.negative())] {
-            let start = self.to_propagate.len();
-            self.to_propagate.extend_from_slice(node);
-            self.to_propagate[start] = place as u64;
-            set(&mut self.to_propagate[start..], lit);
-        }
-    }
-
-    fn note(&mut self, node: &[u64], step: Step) {
-        if let Some(record) = &mut self.record {
-            record[(node[0] & !MUST_SPLIT) as usize] = step;
         }
     }
 
@@ -127,7 +155,8 @@ impl Tree {
         let allowed = (self.steps / TASKS_PER_ROUND as u64).clamp(1 << 17, 1 << 22);
         let budget = budget.with_steps_exactly(allowed);
         let count = |nodes| self.count_task(nodes, &budget);
-        let done: Vec<_> = self.to_count[from..].par_chunks(task).map(count).collect();
+        let done: Vec<_> =
+            self.to_count[from..].par_chunks(task).with_max_len(1).map(count).collect();
         budget.check_time()?;
 
         let nodes = self.to_count.split_off(from);
@@ -138,7 +167,9 @@ impl Tree {
             let too_slow = if leaves.is_empty() { self.stride } else { 0 };
             for (node, leaf) in counted.chunks(self.stride).zip(leaves) {
                 if self.record.is_some() || *leaf.circuit.count() > 0 {
-                    self.note(node, Step::Counted(self.leaves.len()));
+                    if let Some(record) = &mut self.record {
+                        record[place(node)] = Step::Counted(self.leaves.len());
+                    }
                     self.leaf_bytes += leaf.circuit.bytes();
                     self.leaves.push(leaf);
                 }
@@ -174,7 +205,8 @@ impl Engine for Tree {
             let record = self.record.as_deref().map_or(0, size_of_val);
             meter.budget().check_memory(2 * (8 * words + record + self.leaf_bytes))?;
             meter.spend(0)?;
-            let can_fill_a_round = self.to_count.len() >= TASKS_PER_ROUND * self.stride;
+            let can_fill_a_round =
+                self.to_count.len() >= TASKS_PER_ROUND * COUNTS_PER_TASK * self.stride;
             let steps = if can_fill_a_round || self.to_propagate.is_empty() {
                 self.count_round(meter.budget())?
             } else {
@@ -194,6 +226,10 @@ impl Engine for Tree {
         let models = ranked.filter(|(circuit, rank)| rank < circuit.count());
         models.take(2).map(|(circuit, rank)| circuit.model(rank)).collect()
     }
+}
+
+fn place(node: &[u64]) -> usize {
+    (node[0] & !MUST_SPLIT) as usize
 }
 
 fn set(node: &mut [u64], lit: Lit) {
