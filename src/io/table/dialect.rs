@@ -127,9 +127,12 @@ fn commas_are_decimal(rows: &[Row]) -> Result<bool, TableError> {
         let may_be_thousands = rest.len() == 3 && whole != "0";
         whole == "-0" || (rest.len() > 1 && rest.starts_with('0') && !may_be_thousands)
     };
+    // With no header, a padded second number may as well be a month or a code.
+    let is_below_one = |row: &&Row| row.cells[0].trim_start_matches('-') == "0";
     match (above.map(names_two), pairs.iter().any(has_fraction)) {
         (Some(true), false) => Ok(false),
-        (Some(false) | None, true) => Ok(true),
+        (Some(false), true) => Ok(true),
+        (None, true) if pairs.iter().any(is_below_one) => Ok(true),
         (None, false) if pairs.iter().any(|row| row.cells[1].len() < 3) => Ok(false),
         _ => Err(TableError::Ambiguous(format!(
             "{:?} may be two numbers, or one with a decimal comma; \

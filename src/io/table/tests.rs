@@ -88,7 +88,12 @@ fn a_lone_comma_is_settled_by_evidence_or_reported() {
     assert_eq!(read("x\n1,5\n-0,25\n"), Ok((1, vec![1.5, -0.25])));
     assert_eq!(read("a,b\n1,5\n2,25\n"), Ok((2, vec![1.0, 5.0, 2.0, 25.0])));
     assert_eq!(read("1,2\n3,4\n"), Ok((2, vec![1.0, 2.0, 3.0, 4.0])));
-    for text in ["x\n1,5\n2,25\n", "year,month\n2020,01\n2021,11\n", "price\n1,234\n2,050\n950\n"] {
+    for text in [
+        "x\n1,5\n2,25\n",
+        "year,month\n2020,01\n2021,11\n",
+        "2020,01\n2021,11\n",
+        "price\n1,234\n2,050\n950\n",
+    ] {
         assert!(read(text).unwrap_err().contains("--decimal"), "{text:?}");
     }
     assert!(read("a\tb\n1,500\t2\n2,250\t3\n").unwrap_err().contains("thousands"));
