@@ -128,3 +128,24 @@ Fixpoint search (estimate : formula -> R) (C : formula) (n : nat) : assignment :
            then update (search estimate ([Pos i] :: C) i) i true
            else update (search estimate ([Neg i] :: C) i) i false
   end.
+
+(** * Polynomials and their norms, as in Section 2 *)
+
+(** A monomial lists the exponents of x_(n-1), ..., x_0. *)
+Definition monomial := list nat.
+Definition degree (k : monomial) : nat := list_sum k.
+Fixpoint power (x : point) (k : monomial) : R :=
+  match k with [] => 1 | j :: rest => x (length rest) ^ j * power x rest end.
+
+(** The monomials in n variables of degree at most d. *)
+Fixpoint monomials (n d : nat) : list monomial :=
+  match n with
+  | O => [[]]
+  | S i => flat_map (fun j => map (cons j) (monomials i (d - j))) (seq 0 (S d))
+  end.
+
+(** The polynomial of degree at most d with the coefficients [a], and the squares of its two norms. *)
+Definition polynomial (n d : nat) (a : monomial -> R) (x : point) : R :=
+  sum_over (monomials n d) (fun k => a k * power x k).
+Definition monomial_norm2 (n d : nat) (a : monomial -> R) : R := sum_over (monomials n d) (fun k => a k ^ 2).
+Definition L2_norm2 (n : nat) (f : point -> R) : R := box_integral n (cube 1) (fun x => f x ^ 2) / 2 ^ n.
