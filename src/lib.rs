@@ -3,24 +3,17 @@
 //! Every number presented as certified is an exact rational or an enclosure of the true value.
 //! Plain floats choose what to try; they affect cost, never truth.
 
-#![forbid(unsafe_code)]
-
 pub mod audit;
-pub mod budget;
-pub mod certificate;
-pub mod checker;
-pub mod claim;
 #[doc(hidden)]
 pub mod cli;
-pub mod cnf;
-pub mod expr;
-pub mod family;
-pub mod io;
-pub mod linalg;
-pub mod number;
-pub mod partition;
-pub mod poly;
-pub mod quadrature;
-pub mod reduction;
 pub mod report;
-pub mod sat;
+
+pub use orthant_checker::{self as checker, certificate};
+pub use orthant_claims as claim;
+pub use orthant_cnf as cnf;
+pub use orthant_expr as expr;
+pub use orthant_family as family;
+pub use orthant_io as io;
+pub use orthant_numeric::{budget, number, poly, quadrature};
+pub use orthant_partition::{self as partition, reduction};
+pub use orthant_sat as sat;

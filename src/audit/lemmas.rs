@@ -7,13 +7,13 @@ use malachite::base::num::basic::traits::{Infinity, One};
 
 use super::check::Satisfiability;
 use super::{Claim, Verdict};
-use crate::budget::{Budget, Limit};
-use crate::cnf::{Assignment, Formula};
-use crate::number::log_space::{self, BITS, between, exact, power_of_two, ratio};
-use crate::number::{Enclosure, Float, Interval, Natural, Rational, Truth};
-use crate::partition::orthants::{Masses, Terms, Weights};
-use crate::partition::{Method, Tolerance, log_z};
-use crate::reduction::{Chosen, Hypotheses, Parameters};
+use orthant_cnf::{Assignment, Formula};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::log_space::{self, BITS, between, exact, power_of_two, ratio};
+use orthant_numeric::number::{Enclosure, Float, Interval, Natural, Rational, Truth};
+use orthant_partition::orthants::{Masses, Terms, Weights};
+use orthant_partition::reduction::{Chosen, Hypotheses, Parameters};
+use orthant_partition::{Method, Tolerance, log_z};
 
 /// A lemma about the distribution of a formula.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,14 +2,14 @@
 
 use super::check::Satisfiability;
 use super::lemmas::{self, Lemma};
-use crate::budget::{Budget, Limit};
-use crate::cnf::{Assignment, Formula, Var};
-use crate::number::{Enclosure, Interval, Rational, Truth};
-use crate::partition::orthants::{self, Inventory, NEGLIGIBLE, Terms};
-use crate::partition::sample::Sampler;
-use crate::partition::search::{Keep, Search};
-use crate::partition::{Tolerance, mean};
-use crate::reduction::{Chosen, Parameters};
+use orthant_cnf::{Assignment, Formula, Var};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Enclosure, Interval, Rational, Truth};
+use orthant_partition::orthants::{self, Inventory, NEGLIGIBLE, Terms};
+use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::sample::Sampler;
+use orthant_partition::search::{Keep, Search};
+use orthant_partition::{Tolerance, mean};
 
 /// The work on one value of Z beyond the question of a model, which only a weak α or β calls for.
 const ORACLE_NARROWING_STEPS: u64 = 5_000_000;
@@ -196,7 +196,7 @@ impl Run<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cnf::generate;
+    use orthant_cnf::generate;
 
     const SAMPLE: Route = Route::Sample { draws: 30, seed: 1 };
 

@@ -7,13 +7,13 @@ use std::collections::BTreeMap;
 
 use super::Verdict;
 use super::lemmas::{self, Lemma, verdict};
-use crate::budget::{Budget, Limit};
-use crate::cnf::Formula;
-use crate::number::{Enclosure, Rational, parse_rational};
-use crate::partition::Tolerance;
-use crate::partition::orthants::{Inventory, Masses, Sides, Terms};
-use crate::partition::search::{Census, Keep, Search};
-use crate::reduction::{Chosen, Parameters};
+use orthant_cnf::Formula;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Enclosure, Rational, parse_rational};
+use orthant_partition::Tolerance;
+use orthant_partition::orthants::{Inventory, Masses, Sides, Terms};
+use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::search::{Census, Keep, Search};
 
 /// The work on orthants that violate clauses, which matter at a small α: about two seconds.
 const SEARCH_STEPS: u64 = 200_000_000;
@@ -229,7 +229,7 @@ fn middle(low: &Rational, high: &Rational) -> Option<Rational> {
 mod tests {
     use super::*;
     use crate::audit::check::{Options, check};
-    use crate::cnf::{Cnf, generate};
+    use orthant_cnf::{Cnf, generate};
 
     #[test]
     fn the_ends_of_each_bracket_agree_with_the_audit_there() {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::number::{Enclosure, Rational, Truth};
+use orthant_numeric::number::{Enclosure, Rational, Truth};
 
 /// Whether a statement's conclusion is true of an instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

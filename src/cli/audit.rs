@@ -7,8 +7,8 @@ use anyhow::{Context as _, ensure};
 
 use super::{Context, Status, certificates, console};
 use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested};
-use crate::io::{input, output};
 use crate::report::audit::{self as report, Entry, Explanation, Summary};
+use orthant_io::{input, output};
 
 const PREFACE: &str = include_str!("../../proofs/preface.md");
 

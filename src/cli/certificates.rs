@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::certificate::Certificate;
+use orthant_checker::certificate::Certificate;
 
 /// The most characters of a name that go into a file's name.
 const MAX_STEM: usize = 100;

@@ -9,12 +9,12 @@ use super::formulas::{FormulaOptions, Loaded};
 use super::solvers::SolverOptions;
 use super::{Context, Status, certificates};
 use crate::audit::check::{Options, check};
-use crate::budget::Budget;
-use crate::io::output;
-use crate::partition::Tolerance;
-use crate::reduction::SavedPolynomial;
 use crate::report::check::{self as report, CrossCheck, Missing, Report, Summary};
-use crate::sat::Answer;
+use orthant_io::output;
+use orthant_numeric::budget::Budget;
+use orthant_partition::Tolerance;
+use orthant_partition::reduction::SavedPolynomial;
+use orthant_sat::Answer;
 
 /// Audit the paper's reduction from 3-SAT on DIMACS files
 ///

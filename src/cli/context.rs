@@ -9,10 +9,10 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::audit::Verdict;
-use crate::budget::{Budget, Limit};
-use crate::number::{Interval, parse_rational};
-use crate::partition::PartitionError;
-use crate::sat;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Interval, parse_rational};
+use orthant_partition::PartitionError;
+use orthant_sat as sat;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]

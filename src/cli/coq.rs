@@ -6,9 +6,9 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::{Context, certificates, console};
-use crate::claim::Outcome;
-use crate::expr::Claim;
 use crate::report::coq::{self, NoScript};
+use orthant_claims::Outcome;
+use orthant_expr::Claim;
 
 /// Writes a script for each named claim that has one, and says which have none.
 pub fn write(

@@ -7,9 +7,10 @@ use anyhow::ensure;
 use super::theta::{MemberArgs, undecided};
 use super::whole::whole;
 use super::{Context, Status};
-use crate::family::{Design, Efficiency, FisherError};
-use crate::io::output;
+use crate::report::Shown;
 use crate::report::efficiency::page;
+use orthant_family::{Design, Efficiency, FisherError};
+use orthant_io::output;
 
 const LARGEST_SIZE: usize = 100_000_000;
 
@@ -49,7 +50,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };
-    let printed = context.print(&outcome);
+    let printed = context.print(&Shown(&outcome));
     if let Some(path) = &args.html {
         output::write(path, |file| file.write_all(page(&outcome).as_bytes()))?;
     }

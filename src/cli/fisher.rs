@@ -3,10 +3,10 @@
 use super::theta::{MemberArgs, status, undecided};
 use super::{Context, Status};
 use crate::audit::family::{PRINTED_THEOREM, claims};
-use crate::family::{Fisher, FisherError};
-use crate::number::Interval;
-use crate::partition::Tolerance;
 use crate::report::fisher::FisherReport;
+use orthant_family::{Fisher, FisherError};
+use orthant_numeric::number::Interval;
+use orthant_partition::Tolerance;
 
 /// Up to this order the JSON has the matrices without being asked.
 const SMALL_ORDER: usize = 130;

@@ -8,9 +8,9 @@ use clap::builder::BoolishValueParser;
 use super::theta::undecided;
 use super::whole::whole;
 use super::{Context, Status, console};
-use crate::family::{FitError, FitOptions, Method, fit};
-use crate::io::table::{DecimalMark, Options, Table};
 use crate::report::fit::FitReport;
+use orthant_family::{FitError, FitOptions, Method, fit};
+use orthant_io::table::{DecimalMark, Options, Table};
 
 const LIKELIHOOD_HINT: &str = "; try --standardize, a lower degree or fewer columns";
 

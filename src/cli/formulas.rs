@@ -5,11 +5,11 @@ use std::path::Path;
 use anyhow::Context as _;
 
 use super::console;
-use crate::budget::Budget;
-use crate::cnf::dimacs::{self, Header, Note};
-use crate::cnf::{Cnf, Formula};
-use crate::io::input;
-use crate::reduction::{Chosen, Overrides, Parameters, SizeExpression};
+use orthant_cnf::dimacs::{self, Header, Note};
+use orthant_cnf::{Cnf, Formula};
+use orthant_io::input;
+use orthant_numeric::budget::Budget;
+use orthant_partition::reduction::{Chosen, Overrides, Parameters, SizeExpression};
 
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct FormulaOptions {

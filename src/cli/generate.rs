@@ -6,9 +6,9 @@ use anyhow::ensure;
 
 use super::whole::whole;
 use super::{Context, Status};
-use crate::cnf::{self, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
-use crate::io::output;
-use crate::number::{Interval, Rational, parse_rational};
+use orthant_cnf::{self as cnf, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
+use orthant_io::output;
+use orthant_numeric::number::{Interval, Rational, parse_rational};
 
 /// Print a seeded formula as DIMACS
 #[derive(clap::Args)]

@@ -7,10 +7,10 @@ use clap::ValueEnum;
 use super::batch::{Batch, Record};
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Status, certificates};
-use crate::budget::Budget;
-use crate::partition::log_z::{self, Evidence};
-use crate::partition::{Method, Tolerance, anneal};
 use crate::report::logz::LogZReport;
+use orthant_numeric::budget::Budget;
+use orthant_partition::log_z::{self, Evidence};
+use orthant_partition::{Method, Tolerance, anneal};
 
 /// Enclose log Z, the logarithm of a formula's partition function
 #[derive(clap::Args)]

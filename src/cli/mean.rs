@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::formulas::FormulaOptions;
 use super::logz::Certified;
 use super::{Context, Status};
-use crate::partition::Tolerance;
-use crate::partition::mean::{self, Means};
 use crate::report::logz::Subject;
 use crate::report::mean::MeanReport;
+use orthant_partition::Tolerance;
+use orthant_partition::mean::{self, Means};
 
 /// Enclose the mean E[x_i] of a formula's distribution, for every variable
 #[derive(clap::Args)]

@@ -8,7 +8,7 @@ use super::theta::{status, undecided};
 use super::whole::whole;
 use super::{Context, Status, certificates, console};
 use crate::audit::family::NormAudit;
-use crate::family::{NormError, parse_polynomial};
+use orthant_family::{NormError, parse_polynomial};
 
 /// Certify the sharp constant in Lemma 4.2, beside the paper's
 #[derive(clap::Args)]

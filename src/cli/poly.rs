@@ -6,9 +6,9 @@ use anyhow::Context as _;
 
 use super::formulas::FormulaOptions;
 use super::{Context, Status, console};
-use crate::io::output;
-use crate::reduction::Expansion;
 use crate::report::poly::{self, Statistics};
+use orthant_io::output;
+use orthant_partition::reduction::Expansion;
 
 /// Print a formula's polynomial F_C = αH + βG, or its θ, exactly
 #[derive(clap::Args)]

@@ -7,11 +7,12 @@ use anyhow::{Context as _, ensure};
 use rayon::prelude::*;
 
 use super::{Context, Status, certificates, console, coq};
-use crate::claim::{self, Outcome};
-use crate::expr::{Claim, ClaimFile};
-use crate::io::input;
-use crate::number::{Rational, parse_rational};
+use crate::report::Shown;
 use crate::report::prove::Labelled;
+use orthant_claims::{self as claim, Outcome};
+use orthant_expr::{Claim, ClaimFile};
+use orthant_io::input;
+use orthant_numeric::number::{Rational, parse_rational};
 
 /// The most bytes of a claim file.
 const MAX_FILE: u64 = 64 << 20;
@@ -80,7 +81,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
                 context.print(&Labelled {
                     id: id.as_deref(),
                     claim: claim.to_string(),
-                    result: best,
+                    result: Shown(&best),
                 })?;
             }
             continue;
@@ -110,7 +111,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
             context.print(&Labelled {
                 id: id.as_deref(),
                 claim: claim.to_string(),
-                result: outcome,
+                result: Shown(&outcome),
             })?;
         }
     }

@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use super::formulas::{FormulaOptions, Loaded};
 use super::logz::Certified;
 use super::{Context, Status};
-use crate::partition::Tolerance;
-use crate::partition::log_z::{self, LogRatio};
-use crate::reduction::Parameters;
 use crate::report::logz::LogZReport;
 use crate::report::ratio::RatioReport;
+use orthant_partition::Tolerance;
+use orthant_partition::log_z::{self, LogRatio};
+use orthant_partition::reduction::Parameters;
 
 /// Enclose log(Z_A/Z_B) for two formulas at one α and β
 ///

@@ -6,9 +6,9 @@ use anyhow::ensure;
 
 use super::batch::{Merged, Presentation};
 use super::{Context, Status, check};
-use crate::io::input;
 use crate::report::check::Report;
 use crate::report::logz::LogZReport;
+use orthant_io::input;
 
 /// Merge results files, and notice the inputs that are missing or repeated
 #[derive(clap::Args)]

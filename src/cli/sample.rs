@@ -9,13 +9,13 @@ use super::logz::Certified;
 use super::theta::{MemberArgs, undecided};
 use super::whole::whole;
 use super::{Context, Status, console};
-use crate::budget::{Budget, Limit};
-use crate::io::output;
-use crate::io::table::{Format, Writer};
-use crate::partition::sample::{SampleError, Sampler};
-use crate::partition::search::{Keep, Search};
 use crate::report::logz::Subject;
 use crate::report::sample::{SampleReport, Source};
+use orthant_io::output;
+use orthant_io::table::{Format, Writer};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_partition::sample::{SampleError, Sampler};
+use orthant_partition::search::{Keep, Search};
 
 /// Draw independent samples from a formula's distribution, or from a member of the family
 #[derive(clap::Args)]

@@ -10,7 +10,7 @@ use crate::audit::check::Satisfiability;
 use crate::audit::solve::{Route, solve};
 use crate::report::logz::Subject;
 use crate::report::solve::SolveReport;
-use crate::sat::{self, Answer};
+use orthant_sat::{self as sat, Answer};
 
 /// Solve a formula through log Z, the mean or samples, as the paper's hardness proofs do
 #[derive(clap::Args)]

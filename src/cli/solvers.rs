@@ -6,8 +6,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::certificates::write_text;
-use crate::cnf::Cnf;
-use crate::sat::{Proof, Solver};
+use orthant_cnf::Cnf;
+use orthant_sat::{Proof, Solver};
 
 #[derive(clap::Args)]
 pub struct SolverOptions {

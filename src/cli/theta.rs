@@ -9,11 +9,11 @@ use serde_json::Value;
 use super::whole::whole;
 use super::{Status, console};
 use crate::audit::Claim;
-use crate::family::{Family, Member, parse_polynomial};
-use crate::io::input;
-use crate::poly::{Monomial, Polynomial};
-use crate::reduction::{FAMILY_DEGREE, POLYNOMIAL_FORMAT};
 use crate::report::fit::FORMAT_VERSION;
+use orthant_family::{Family, Member, parse_polynomial};
+use orthant_io::input;
+use orthant_numeric::poly::{Monomial, Polynomial};
+use orthant_partition::reduction::{FAMILY_DEGREE, POLYNOMIAL_FORMAT};
 
 #[derive(clap::Args)]
 pub struct MemberArgs {

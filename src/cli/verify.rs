@@ -10,12 +10,12 @@ use anyhow::Context as _;
 use rayon::prelude::*;
 
 use super::{Context, Status};
-use crate::certificate::{self, Certificate};
-use crate::checker;
-use crate::cnf::Formula;
-use crate::cnf::dimacs::{self, Header};
-use crate::io::input;
 use crate::report::verify::{Outcome, Verification};
+use orthant_checker as checker;
+use orthant_checker::certificate::{self, Certificate};
+use orthant_cnf::Formula;
+use orthant_cnf::dimacs::{self, Header};
+use orthant_io::input;
 
 /// The largest certificate read, after decompression.
 const MAX_BYTES: u64 = 1 << 31;

@@ -1,6 +1,6 @@
 //! Whole numbers in options.
 
-use crate::number::{Rational, parse_rational};
+use orthant_numeric::number::{Rational, parse_rational};
 
 /// Reads a count, which may be written as `1e6`.
 pub fn whole<T: for<'a> TryFrom<&'a Rational>>(text: &str) -> anyhow::Result<T> {

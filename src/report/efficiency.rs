@@ -5,45 +5,46 @@ use std::fmt;
 use serde::Serialize;
 use serde_json::json;
 
+use super::Shown;
 use super::family::{abridged, printable, significant};
 use super::html;
 use super::plot::{COLOURS, Mark, Plot, Scale, Series};
-use crate::family::{Efficiency, ScaledError, Size};
+use orthant_family::{Efficiency, ScaledError, Size};
 
 /// Moves each estimator's dots a little along the axis, so that their bars do not overlap.
 const SIDE_BY_SIDE: [f64; 2] = [0.98, 1.02];
 
-impl Serialize for Efficiency {
+impl Serialize for Shown<'_, Efficiency> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let report = json!({
-            "n": self.member.family().vars(),
-            "degree": self.member.family().degree(),
-            "theta": self.member.theta(),
-            "repeats": self.repeats,
-            "score_trace": printable(self.score_trace),
-            "mle_trace": printable(self.likelihood_trace),
-            "sizes": self.sizes,
-            "shortfall": self.shortfall,
+            "n": self.0.member.family().vars(),
+            "degree": self.0.member.family().degree(),
+            "theta": self.0.member.theta(),
+            "repeats": self.0.repeats,
+            "score_trace": printable(self.0.score_trace),
+            "mle_trace": printable(self.0.likelihood_trace),
+            "sizes": self.0.sizes,
+            "shortfall": self.0.shortfall,
         });
         report.serialize(serializer)
     }
 }
 
-impl fmt::Display for ScaledError {
+impl fmt::Display for Shown<'_, ScaledError> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let mut text = self.mean.map_or("no estimate".into(), |mean| significant(mean, 4));
-        text.extend(self.std_error.map(|error| format!(" ± {}", significant(error, 2))));
-        text.extend((self.failures > 0).then(|| format!(" ({} failed)", self.failures)));
+        let mut text = self.0.mean.map_or("no estimate".into(), |mean| significant(mean, 4));
+        text.extend(self.0.std_error.map(|error| format!(" ± {}", significant(error, 2))));
+        text.extend((self.0.failures > 0).then(|| format!(" ({} failed)", self.0.failures)));
         f.pad(&text)
     }
 }
 
-impl fmt::Display for Efficiency {
+impl fmt::Display for Shown<'_, Efficiency> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(f, "{}, θ·T = {}", self.member.family(), abridged(self.member.theta()))?;
-        writeln!(f, "Mean of N·‖θ̂ − θ‖² over {} repeats, ± its standard error\n", self.repeats)?;
+        writeln!(f, "{}, θ·T = {}", self.0.member.family(), abridged(self.0.member.theta()))?;
+        writeln!(f, "Mean of N·‖θ̂ − θ‖² over {} repeats, ± its standard error\n", self.0.repeats)?;
         writeln!(f, "{:>10}  {:30}maximum likelihood", "N", "score matching")?;
-        for [samples, score, likelihood] in rows(self) {
+        for [samples, score, likelihood] in rows(self.0) {
             writeln!(f, "{samples:>10}  {score:29} {likelihood}")?;
         }
         writeln!(f, "\nThe limits, tr Γ and tr F⁻¹, are certified. The means are estimates.")
@@ -52,7 +53,9 @@ impl fmt::Display for Efficiency {
 
 /// N and both estimators' errors, and last their limits.
 fn rows(outcome: &Efficiency) -> Vec<[String; 3]> {
-    let row = |at: &Size| [at.samples.to_string(), at.score.to_string(), at.mle.to_string()];
+    let row = |at: &Size| {
+        [at.samples.to_string(), Shown(&at.score).to_string(), Shown(&at.mle).to_string()]
+    };
     let [score, likelihood] = [outcome.score_trace, outcome.likelihood_trace].map(printable);
     let limits = ["limit".into(), format!("{score:.7}"), format!("{likelihood:.7}")];
     outcome.sizes.iter().map(row).chain([limits]).collect()

@@ -5,8 +5,8 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use crate::audit::Claim;
-use crate::number::{Enclosure, Interval};
-use crate::poly::{Monomial, Polynomial};
+use orthant_numeric::number::{Enclosure, Interval};
+use orthant_numeric::poly::{Monomial, Polynomial};
 
 /// A float with about `digits` significant digits.
 pub(super) fn significant(value: f64, digits: usize) -> String {

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::family::{abridged, by_monomial, printable, write_claims};
 use crate::audit::Claim;
 use crate::audit::family::test_polynomials;
-use crate::family::Fisher;
-use crate::number::Enclosure;
+use orthant_family::Fisher;
+use orthant_numeric::number::Enclosure;
 
 /// The statistics that the text lists.
 const SHOWN_STATISTICS: usize = 35;

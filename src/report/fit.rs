@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::family::{by_monomial, significant};
-use crate::family::{Fit, Method};
-use crate::io::table::Column;
+use orthant_family::{Fit, Method};
+use orthant_io::table::Column;
 
 /// The version of the JSON, which `--theta-file` reads.
 pub const FORMAT_VERSION: u32 = 1;

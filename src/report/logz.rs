@@ -5,12 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::poly::describe_changes;
-use crate::cnf::{Changes, Formula};
-use crate::number::Decimals;
-use crate::partition::Method;
-use crate::partition::anneal::Estimate;
-use crate::partition::log_z::{LogZ, with_constant_term};
-use crate::reduction::Parameters;
+use orthant_cnf::{Changes, Formula};
+use orthant_numeric::number::Decimals;
+use orthant_partition::Method;
+use orthant_partition::anneal::Estimate;
+use orthant_partition::log_z::{LogZ, with_constant_term};
+use orthant_partition::reduction::Parameters;
 
 /// Past this many standard errors, chance does not explain a gap.
 const PLAUSIBLE_ERRORS: f64 = 4.0;

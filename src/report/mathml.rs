@@ -2,7 +2,7 @@
 //!
 //! A name holds only letters, digits and `_`, so nothing here needs escaping.
 
-use crate::expr::{Binder, Bound, Claim, Comparison, Expr, Function, Relation};
+use orthant_expr::{Binder, Bound, Claim, Comparison, Expr, Function, Relation};
 
 const GREEK: [(&str, char); 12] = [
     ("alpha", 'α'),

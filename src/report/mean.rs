@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::logz::{Subject, row, shortfall_row};
-use crate::number::Enclosure;
-use crate::partition::Method;
+use orthant_numeric::number::Enclosure;
+use orthant_partition::Method;
 
 /// The mean of one formula's distribution.
 #[derive(Clone, Debug, Serialize)]

@@ -21,3 +21,6 @@ pub mod solve;
 pub mod spreadsheet;
 pub mod tighten;
 pub mod verify;
+
+/// A result of another crate, as text and as JSON.
+pub(crate) struct Shown<'a, T>(pub &'a T);

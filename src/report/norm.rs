@@ -7,9 +7,9 @@ use serde_json::json;
 
 use super::family::{significant, write_claims};
 use crate::audit::family::NormAudit;
-use crate::family::Orbit;
-use crate::number::{Enclosure, Interval, Rational};
-use crate::poly::Monomial;
+use orthant_family::Orbit;
+use orthant_numeric::number::{Enclosure, Interval, Rational};
+use orthant_numeric::poly::Monomial;
 
 /// The orbits that the text lists.
 const SHOWN_ORBITS: usize = 20;

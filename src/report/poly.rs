@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use crate::cnf::{Changes, Formula};
-use crate::number::Rational;
-use crate::poly::{Monomial, write_sum};
-use crate::reduction::{Expansion, POLYNOMIAL_FORMAT, Parameters};
+use orthant_cnf::{Changes, Formula};
+use orthant_numeric::number::Rational;
+use orthant_numeric::poly::{Monomial, write_sum};
+use orthant_partition::reduction::{Expansion, POLYNOMIAL_FORMAT, Parameters};
 
 /// Python's compiler recurses once for each term of a sum, so SymPy cannot read a long one.
 const LONGEST_SUM: usize = 100;

@@ -6,9 +6,10 @@ use malachite::base::num::logic::traits::SignificantBits;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::claim::{Best, Outcome};
-use crate::expr::Expr;
-use crate::number::Rational;
+use super::Shown;
+use orthant_claims::{Best, Outcome};
+use orthant_expr::Expr;
+use orthant_numeric::number::Rational;
 
 /// The most bits of a number that JSON gives as a plain fraction.
 const MAX_PLAIN_BITS: u64 = 4_000;
@@ -30,23 +31,25 @@ impl<T: fmt::Display> fmt::Display for Labelled<'_, T> {
     }
 }
 
-impl Serialize for Outcome {
+impl Serialize for Shown<'_, Outcome> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let verdict = self.verdict();
+        let verdict = self.0.verdict();
         let exact = |value: &Expr| match value {
             Expr::Number(q) if q.significant_bits() <= MAX_PLAIN_BITS => q.to_string(),
             other => other.to_string(),
         };
-        match self {
-            Self::Proved { vacuous, .. } => json!({ "verdict": verdict, "empty_domain": vacuous }),
-            Self::Refuted { witness, undefined, .. } => {
+        match self.0 {
+            Outcome::Proved { vacuous, .. } => {
+                json!({ "verdict": verdict, "empty_domain": vacuous })
+            }
+            Outcome::Refuted { witness, undefined, .. } => {
                 let witness: Map<_, _> = witness
                     .iter()
                     .map(|(name, value)| (name.clone(), exact(value).into()))
                     .collect();
                 json!({ "verdict": verdict, "witness": witness, "undefined": undefined })
             }
-            Self::Undecided { region, limit } => {
+            Outcome::Undecided { region, limit } => {
                 json!({ "verdict": verdict, "region": region, "limit": limit })
             }
         }
@@ -54,23 +57,23 @@ impl Serialize for Outcome {
     }
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for Shown<'_, Outcome> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self.verdict())?;
-        match self {
-            Self::Proved { vacuous, .. } => {
+        f.write_str(self.0.verdict())?;
+        match self.0 {
+            Outcome::Proved { vacuous, .. } => {
                 f.write_str(if *vacuous { ", on an empty domain" } else { "" })
             }
-            Self::Refuted { witness, undefined, .. } => {
+            Outcome::Refuted { witness, undefined, .. } => {
                 for (index, (name, value)) in witness.iter().enumerate() {
                     write!(f, "{} {name} = {value}", if index == 0 { " at" } else { "," })?;
                 }
                 f.write_str(if *undefined { ": a side is undefined" } else { "" })
             }
-            Self::Undecided { region, limit: Some(limit) } => {
+            Outcome::Undecided { region, limit: Some(limit) } => {
                 write!(f, ": {limit} was reached on {region}")
             }
-            Self::Undecided { region, limit: None } => write!(f, ": no rule settles {region}"),
+            Outcome::Undecided { region, limit: None } => write!(f, ": no rule settles {region}"),
         }
     }
 }
@@ -79,35 +82,35 @@ fn decimal(value: &Rational) -> String {
     Expr::Number(value.clone()).to_string()
 }
 
-impl Best {
+impl Shown<'_, Best> {
     /// The two values in ascending order, if both were found.
     fn ends(&self) -> Option<[String; 2]> {
-        let (holds, fails) = (&self.holds.as_ref()?.0, &self.fails.as_ref()?.0);
+        let (holds, fails) = (&self.0.holds.as_ref()?.0, &self.0.fails.as_ref()?.0);
         Some([holds.min(fails), holds.max(fails)].map(decimal))
     }
 }
 
-impl Serialize for Best {
+impl Serialize for Shown<'_, Best> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let value =
             |end: &Option<(Rational, Outcome)>| end.as_ref().map(|(value, _)| value.to_string());
         json!({
-            "name": self.name,
+            "name": self.0.name,
             "best": self.ends().map(|[lo, hi]| json!({ "lo": lo, "hi": hi })),
-            "proved_at": value(&self.holds),
-            "refuted_at": value(&self.fails),
-            "witness": self.fails.as_ref().map_or(Value::Null, |(_, outcome)| json!(outcome)["witness"].take()),
-            "within_tolerance": self.sharp,
+            "proved_at": value(&self.0.holds),
+            "refuted_at": value(&self.0.fails),
+            "witness": self.0.fails.as_ref().map_or(Value::Null, |(_, outcome)| json!(Shown(outcome))["witness"].take()),
+            "within_tolerance": self.0.sharp,
         })
         .serialize(serializer)
     }
 }
 
-impl fmt::Display for Best {
+impl fmt::Display for Shown<'_, Best> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let name = &self.name;
+        let name = &self.0.name;
         match self.ends() {
-            Some([lo, hi]) if self.sharp => writeln!(f, "the best {name} is in [{lo}, {hi}]")?,
+            Some([lo, hi]) if self.0.sharp => writeln!(f, "the best {name} is in [{lo}, {hi}]")?,
             Some([lo, hi]) => writeln!(
                 f,
                 "the best {name} is in [{lo}, {hi}], which is wider than the tolerance"
@@ -117,9 +120,9 @@ impl fmt::Display for Best {
                 "undecided: the verdict changes at none of the values of {name} that were tried"
             )?,
         }
-        let mut ends = self.holds.iter().chain(&self.fails);
+        let mut ends = self.0.holds.iter().chain(&self.0.fails);
         ends.try_for_each(|(value, outcome)| {
-            writeln!(f, "  with {name} = {}: {outcome}", decimal(value))
+            writeln!(f, "  with {name} = {}: {}", decimal(value), Shown(outcome))
         })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::logz::{LogZReport, row, shortfall_row};
-use crate::number::Enclosure;
+use orthant_numeric::number::Enclosure;
 
 /// The ratio of two partition functions at one α and β.
 #[derive(Clone, Debug, Serialize)]

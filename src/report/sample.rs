@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use super::logz::Subject;
-use crate::number::{Enclosure, Interval};
-use crate::partition::Method;
-use crate::partition::sample::Sampler;
+use orthant_numeric::number::{Enclosure, Interval};
+use orthant_partition::Method;
+use orthant_partition::sample::Sampler;
 
 /// The description of a set of draws.
 #[derive(Clone, Debug, Serialize)]

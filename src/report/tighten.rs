@@ -9,9 +9,9 @@ use serde::Serialize;
 
 use super::logz::row;
 use crate::audit::tighten::{Bracket, Parameter, Tightened};
-use crate::budget::Limit;
-use crate::cnf::Formula;
-use crate::number::Rational;
+use orthant_cnf::Formula;
+use orthant_numeric::budget::Limit;
+use orthant_numeric::number::Rational;
 
 /// What a bracket amounts to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -27,6 +27,7 @@ const MAX_BYTES: usize = 256 << 20;
 struct Capped(AtomicUsize);
 
 // SAFETY: every block comes from `System` and returns to it, with the same layout.
+#[expect(unsafe_code, reason = "an allocator cannot be written without it")]
 unsafe impl GlobalAlloc for Capped {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if self.0.fetch_add(layout.size(), Relaxed).saturating_add(layout.size()) > MAX_BYTES {

@@ -3,9 +3,9 @@
 use malachite::base::num::arithmetic::traits::BinomialCoefficient;
 
 use crate::audit::{Claim, Verdict};
-use crate::number::{Enclosure, Interval, Natural, Rational, Truth};
-use crate::poly::Polynomial;
-use crate::reduction::{FAMILY_DEGREE, Parameters};
+use orthant_numeric::number::{Enclosure, Interval, Natural, Rational, Truth};
+use orthant_numeric::poly::Polynomial;
+use orthant_partition::reduction::{FAMILY_DEGREE, Parameters};
 
 /// The logarithm of a positive number of any size.
 fn ln(value: &Rational) -> Interval {

@@ -4,11 +4,11 @@ use malachite::base::num::arithmetic::traits::Abs;
 use rayon::slice::ParallelSliceMut;
 
 use super::squares;
-use crate::budget::{Budget, Limit};
-use crate::cnf::{Assignment, Formula};
-use crate::number::Rational;
-use crate::poly::{BYTES_PER_TERM, Monomial, Polynomial};
-use crate::reduction::{Expansion, Parameters, Part};
+use orthant_cnf::{Assignment, Formula};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::Rational;
+use orthant_numeric::poly::{BYTES_PER_TERM, Monomial, Polynomial};
+use orthant_partition::reduction::{Expansion, Parameters, Part};
 
 pub enum Expanded<'a> {
     Own(Box<Expansion>),

@@ -10,11 +10,11 @@ pub use bounds::norm_bound;
 use expanded::Expanded;
 
 use super::{Claim, Verdict};
-use crate::budget::{Budget, Limit};
-use crate::cnf::{Assignment, Formula};
-use crate::number::Rational;
-use crate::poly::Polynomial;
-use crate::reduction::{Expansion, FAMILY_DEGREE, Parameters};
+use orthant_cnf::{Assignment, Formula};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::Rational;
+use orthant_numeric::poly::Polynomial;
+use orthant_partition::reduction::{Expansion, FAMILY_DEGREE, Parameters};
 
 /// What the coefficients of one polynomial show. A size is `None` if a limit stopped the expansion.
 pub struct Algebra<'a> {

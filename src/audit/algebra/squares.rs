@@ -6,9 +6,9 @@
 
 use std::sync::LazyLock;
 
-use crate::cnf::{Formula, Var};
-use crate::poly::Polynomial;
-use crate::reduction::{Part, Stencil};
+use orthant_cnf::{Formula, Var};
+use orthant_numeric::poly::Polynomial;
+use orthant_partition::reduction::{Part, Stencil};
 
 /// A square in x1, x2 and x3. Renaming them gives the square of any clause with the same signs.
 pub struct Square {

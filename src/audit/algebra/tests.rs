@@ -1,6 +1,6 @@
 use super::*;
-use crate::cnf::generate;
-use crate::poly::{Monomial, legendre};
+use orthant_cnf::generate;
+use orthant_numeric::poly::{Monomial, legendre};
 
 fn instance(seed: u64) -> (Formula, Parameters) {
     let formula = Formula::from(&generate::mixed(6, 1 + seed as usize % 12, 5, seed));
@@ -63,7 +63,7 @@ fn each_broken_polynomial_fails_the_claims_that_it_should() {
         ("x1^8", "1", Fails),
     ];
     for (monomial, size, coefficient_bound) in cases {
-        let size = crate::number::parse_rational(size).unwrap();
+        let size = orthant_numeric::number::parse_rational(size).unwrap();
         let wrong = &right + Polynomial::term(monomial.parse().unwrap(), size);
         let mut algebra = check(&formula, &parameters, Some(&wrong), &Budget::unlimited());
         algebra.confirm_root(&Assignment::from_bits(formula.variables(), 0));

@@ -3,14 +3,14 @@
 use super::{Options, Partition, Satisfiability};
 use crate::audit::lemmas::{self, Lemma, sharpen, unknown, verdict};
 use crate::audit::{Claim, Verdict};
-use crate::budget::{Budget, Limit, Meter};
-use crate::certificate::orthants::{self as format, Orthants};
-use crate::cnf::Cnf;
-use crate::number::{Enclosure, Rational};
-use crate::partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
-use crate::partition::search::Search;
-use crate::partition::{Method, Tolerance, mean};
-use crate::reduction::{Chosen, Parameters};
+use orthant_checker::certificate::orthants::{self as format, Orthants};
+use orthant_cnf::Cnf;
+use orthant_numeric::budget::{Budget, Limit, Meter};
+use orthant_numeric::number::{Enclosure, Rational};
+use orthant_partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
+use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::search::Search;
+use orthant_partition::{Method, Tolerance, mean};
 
 /// The work on anything that a count of the models leaves open: about two seconds.
 const NARROWING_STEPS: u64 = 200_000_000;

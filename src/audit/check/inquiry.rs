@@ -2,10 +2,10 @@
 
 use super::conclusions::{Conclusions, Facts};
 use super::{Error, Options};
-use crate::budget::{Budget, Limit};
-use crate::cnf::{Assignment, Cnf, Formula};
-use crate::partition::search::{Keep, Search};
-use crate::sat::{self, Answer};
+use orthant_cnf::{Assignment, Cnf, Formula};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_partition::search::{Keep, Search};
+use orthant_sat::{self as sat, Answer};
 
 /// The own search's steps on each question before a solver is heard: about three seconds.
 const STEPS_BEFORE_THE_SOLVER: u64 = 300_000_000;

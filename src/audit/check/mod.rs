@@ -10,14 +10,14 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Claim, Verdict, algebra};
-use crate::budget::{Budget, Limit};
-use crate::certificate::Certificate;
-use crate::cnf::{Cnf, Formula};
-use crate::number::{Enclosure, Natural, Rational};
-use crate::poly::Polynomial;
-use crate::reduction::{Chosen, Parameters};
-use crate::sat::{self, Answer, Solver};
 use inquiry::Inquiry;
+use orthant_checker::certificate::Certificate;
+use orthant_cnf::{Cnf, Formula};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Enclosure, Natural, Rational};
+use orthant_numeric::poly::Polynomial;
+use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_sat::{self as sat, Answer, Solver};
 
 /// What to check, and with what.
 #[derive(Clone, Debug)]
@@ -209,8 +209,8 @@ pub fn check(
     Ok(check)
 }
 
-fn evidence(answer: &Answer) -> Option<crate::certificate::solver::Answer> {
-    use crate::certificate::solver::Answer::{Lrat, Model};
+fn evidence(answer: &Answer) -> Option<orthant_checker::certificate::solver::Answer> {
+    use orthant_checker::certificate::solver::Answer::{Lrat, Model};
     match answer {
         Answer::Sat(model) => Some(Model(model.to_dimacs())),
         Answer::Unsat(proof) => proof.as_ref().map(|proof| Lrat(proof.lrat().into())),

@@ -1,12 +1,12 @@
 use super::*;
-use crate::cnf::generate;
-use crate::number::parse_rational;
+use orthant_cnf::generate;
+use orthant_numeric::number::parse_rational;
 
 fn audit(cnf: &Cnf, alpha: Option<&str>, beta: Option<&str>, budget: &Budget) -> Check {
     let [alpha, beta] = [alpha, beta].map(|text| text.map(|text| parse_rational(text).unwrap()));
     let options = Options { chosen: Chosen { alpha, beta }, certify: true, ..Options::default() };
     let found = check(cnf, &cnf.into(), &options, budget).unwrap();
-    crate::checker::verify(found.certificate.as_ref().unwrap()).unwrap();
+    orthant_checker::verify(found.certificate.as_ref().unwrap()).unwrap();
     assert!(!found.disagrees());
     found
 }
@@ -80,7 +80,7 @@ fn a_search_that_runs_out_leans_on_the_solver_and_says_so() {
 
         let mut statement = conclusions.statement.unwrap().0;
         statement.solver = inquiry.answer.as_ref().and_then(evidence);
-        let fact = crate::checker::verify(&Certificate::Orthants(Box::new(statement))).unwrap();
+        let fact = orthant_checker::verify(&Certificate::Orthants(Box::new(statement))).unwrap();
         assert_eq!(fact.contains("which the bounds rest on"), verdict == Satisfiability::Unsat);
     }
 }

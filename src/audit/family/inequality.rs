@@ -1,7 +1,7 @@
 //! A claim made of inequalities between enclosures.
 
 use crate::audit::{Claim, Verdict};
-use crate::number::{Enclosure, Truth};
+use orthant_numeric::number::{Enclosure, Truth};
 
 /// `left` ≤ `right`, where `right` is not negative.
 pub(super) struct Inequality {

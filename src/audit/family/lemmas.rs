@@ -4,9 +4,9 @@ use malachite::base::num::arithmetic::traits::Pow;
 
 use super::inequality::{Inequality, conjunction};
 use crate::audit::{Claim, Verdict};
-use crate::family::{Family, Fisher};
-use crate::number::{Enclosure, Interval, Rational};
-use crate::poly::{Monomial, Polynomial};
+use orthant_family::{Family, Fisher};
+use orthant_numeric::number::{Enclosure, Interval, Rational};
+use orthant_numeric::poly::{Monomial, Polynomial};
 
 const BITS: u64 = 128;
 
@@ -256,8 +256,8 @@ impl<'a> Instance<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
-    use crate::family::parse_polynomial;
+    use orthant_family::parse_polynomial;
+    use orthant_numeric::budget::Budget;
 
     fn fisher(vars: usize, degree: u32, theta: &str) -> Fisher {
         let member = Family::new(vars, degree).unwrap().member(&parse_polynomial(theta).unwrap());

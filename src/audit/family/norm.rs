@@ -2,10 +2,10 @@
 
 use super::inequality::{Inequality, conjunction};
 use crate::audit::Claim;
-use crate::budget::Budget;
-use crate::family::{NormError, SharpConstant, printed_constant};
-use crate::number::{Enclosure, Rational};
-use crate::poly::Polynomial;
+use orthant_family::{NormError, SharpConstant, printed_constant};
+use orthant_numeric::budget::Budget;
+use orthant_numeric::number::{Enclosure, Rational};
+use orthant_numeric::poly::Polynomial;
 
 /// The two sides of Lemma 4.2 for one polynomial, exactly.
 #[derive(Clone, Debug, PartialEq)]

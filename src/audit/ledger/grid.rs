@@ -9,12 +9,12 @@ use super::read::items;
 use crate::audit::check::{Check, Options, check};
 use crate::audit::family::{self, NormAudit};
 use crate::audit::{Claim, Verdict};
-use crate::budget::Budget;
-use crate::certificate::Certificate;
-use crate::cnf::{Cnf, Formula, generate};
-use crate::expr::{ClaimFile, Entry};
-use crate::family::{Family, Fisher, Member, parse_polynomial};
-use crate::reduction::Overrides;
+use orthant_checker::certificate::Certificate;
+use orthant_cnf::{Cnf, Formula, generate};
+use orthant_expr::{ClaimFile, Entry};
+use orthant_family::{Family, Fisher, Member, parse_polynomial};
+use orthant_numeric::budget::Budget;
+use orthant_partition::reduction::Overrides;
 
 /// The seed that `orthant generate` uses by default.
 const SEED: u64 = 1;

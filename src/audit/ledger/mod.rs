@@ -21,7 +21,7 @@ pub use read::LedgerError;
 pub use run::{Audited, Evidence, Tested};
 pub use standing::{Proof, Role, Standing};
 
-use crate::expr::Claim;
+use orthant_expr::Claim;
 
 macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../proofs/", $name)))),*] };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Grid, Ledger, Proof, Role, Standing, Statement, Step, Subject};
-use crate::expr::{ClaimFile, Entry};
+use orthant_expr::{ClaimFile, Entry};
 
 const STATEMENT_FIELDS: [&str; 5] = ["says", "assumed", "relies", "expect", "note"];
 const CLAIM_FIELDS: [&str; 3] = ["expect", "note", "repairs"];

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 
 use super::grid::Results;
 use super::{Ledger, Proof, Role, Standing, Statement, Step, Subject, Trial};
-use crate::budget::Budget;
-use crate::claim::{self, Outcome};
-use crate::expr::Claim;
+use orthant_claims::{self as claim, Outcome};
+use orthant_expr::Claim;
+use orthant_numeric::budget::Budget;
 
 /// A statement, with its verdicts.
 pub struct Audited<'a> {

@@ -1,6 +1,6 @@
 use super::Standing::*;
 use super::*;
-use crate::budget::Budget;
+use orthant_numeric::budget::Budget;
 
 fn verdicts(text: &str) -> Vec<(Standing, Proof)> {
     let ledger = Ledger::read(&[("f", text)]).unwrap();

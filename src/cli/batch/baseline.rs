@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::entry::Stored;
 use super::note_if;
 use crate::cli::{Status, console};
-use crate::number::Decimals;
+use orthant_numeric::number::Decimals;
 
 /// Fields with one right value, unless they are null, `unknown` or `undecided`.
 const EXACT_FIELDS: [&str; 6] = ["solver", "partition", "verdict", "models", "terms", "theta_max"];

@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::Record;
 use super::stamp::{FORMAT, Stamp};
 use crate::cli::Status;
-use crate::io::input;
+use orthant_io::input;
 
 pub enum Outcome<R> {
     Done(R),

@@ -14,7 +14,7 @@ use super::entry::Stored;
 use super::stamp::Stamp;
 use super::{Entry, Record};
 use crate::cli::Status;
-use crate::io::output;
+use orthant_io::output;
 
 pub struct Journal {
     path: PathBuf,

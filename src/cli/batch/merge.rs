@@ -10,7 +10,7 @@ use super::shard::Shard;
 use super::stamp::Position;
 use super::{Finished, Presentation, Record, note_if};
 use crate::cli::{Context, Status, console};
-use crate::io::output;
+use orthant_io::output;
 
 /// The most missing inputs that are listed one by one.
 const LONGEST_LIST: usize = 10;

@@ -20,12 +20,12 @@ use serde::de::DeserializeOwned;
 
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Status, console};
-use crate::budget::Budget;
-use crate::io::input;
 use baseline::Baseline;
 pub use entry::{Entry, Outcome};
 use journal::Journal;
 pub use merge::Merged;
+use orthant_io::input;
+use orthant_numeric::budget::Budget;
 use printer::Printer;
 use shard::Shard;
 pub use stamp::digest_of_text;

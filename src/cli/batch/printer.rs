@@ -9,9 +9,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::baseline::Baseline;
 use super::{Entry, Finished, Outcome, Presentation, Record, note_if};
 use crate::cli::{Context, Status, console};
-use crate::cnf::dimacs::Note;
-use crate::io::output;
 use crate::report::spreadsheet;
+use orthant_cnf::dimacs::Note;
+use orthant_io::output;
 
 /// One very long name should not push every line to the right.
 const WIDEST_NAME_COLUMN: usize = 60;

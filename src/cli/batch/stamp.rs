@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use super::shard::Shard;
 use crate::cli::{Context, Status};
-use crate::cnf::Cnf;
+use orthant_cnf::Cnf;
 
 /// The version of results files that this release writes. It reads all up to this one.
 pub const FORMAT: u32 = 1;

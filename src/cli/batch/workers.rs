@@ -6,7 +6,7 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::budget::Budget;
+use orthant_numeric::budget::Budget;
 
 /// Address space, of which a deep search touches only what it needs.
 const STACK_BYTES: usize = 256 << 20;

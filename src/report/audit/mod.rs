@@ -13,8 +13,8 @@ use serde::Serialize;
 use serde_json::{Map, Value, json};
 
 use crate::audit::ledger::{Audited, Evidence, Proof, Role, Standing, Tested, Trial};
-use crate::claim::Outcome;
-use crate::expr::{Claim, Expr};
+use orthant_claims::Outcome;
+use orthant_expr::{Claim, Expr};
 
 const LEGEND: [(Standing, &str); 6] = [
     (Standing::Proved, "for all parameters, by the machine alone"),
@@ -123,7 +123,7 @@ fn details(tested: &Tested) -> Vec<String> {
             Outcome::Proved { vacuous, .. } => vacuous.then(|| "Its domain is empty.".into()),
             Outcome::Refuted { undefined: true, .. } => Some("A side is undefined there.".into()),
             Outcome::Refuted { witness, .. } => sides(claim, witness),
-            Outcome::Undecided { .. } => Some(outcome.to_string()),
+            Outcome::Undecided { .. } => Some(super::Shown(&**outcome).to_string()),
         }),
     }
 }

@@ -13,10 +13,10 @@ pub use summary::Summary;
 
 use crate::audit::check::{Check, Satisfiability};
 use crate::audit::{Claim, Verdict};
-use crate::cnf::{Changes, Formula};
-use crate::number::{Decimals, parse_rational};
-use crate::reduction::SavedPolynomial;
-use crate::sat::Answer;
+use orthant_cnf::{Changes, Formula};
+use orthant_numeric::number::{Decimals, parse_rational};
+use orthant_partition::reduction::SavedPolynomial;
+use orthant_sat::Answer;
 
 /// One formula's audit, with every number as text. The manual describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,9 +8,9 @@ use serde_json::{Value, json};
 use super::text::{abridged, rounded_down, shortened};
 use super::{ClaimReport, Report, Satisfiability, Summary};
 use crate::audit::Verdict;
-use crate::number::{Decimals, Interval, parse_rational};
 use crate::report::html;
 use crate::report::plot::{COLOURS, Colour, Mark, Plot, Scale, Series};
+use orthant_numeric::number::{Decimals, Interval, parse_rational};
 
 const BLACK: Colour = COLOURS[6];
 const GREY: Colour = COLOURS[7];

@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::text::{rounded_down, write_columns};
 use super::{ClaimReport, Report};
 use crate::audit::Verdict;
-use crate::number::parse_rational;
+use orthant_numeric::number::parse_rational;
 
 /// The counts of each outcome, and the least slack of each claim.
 #[derive(Clone, Debug, Serialize)]

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::{ClaimReport, Report};
 use crate::audit::Verdict;
-use crate::number::{Decimals, Enclosure, parse_rational};
 use crate::report::poly::describe_changes;
+use orthant_numeric::number::{Decimals, Enclosure, parse_rational};
 
 /// Longer exact numbers are left to the JSON.
 const MOST_DIGITS: usize = 24;

@@ -4,10 +4,10 @@
 
 use super::NoScript;
 use super::term::{Writer, variable};
-use crate::budget::Budget;
-use crate::claim::{self, Outcome};
-use crate::expr::{Binder, Claim, Comparison, Expr, Limit, Relation, ValueError};
-use crate::number::Truth;
+use orthant_claims::{self as claim, Outcome};
+use orthant_expr::{Binder, Claim, Comparison, Expr, Limit, Relation, ValueError};
+use orthant_numeric::budget::Budget;
+use orthant_numeric::number::Truth;
 
 /// The precisions at which a comparison of numbers is tried.
 const NUMBER_BITS: [u32; 4] = [64, 256, 1024, 4096];

@@ -5,11 +5,11 @@ mod term;
 
 use malachite::base::num::arithmetic::traits::{Ceiling, Floor};
 
-use crate::budget::Budget;
-use crate::claim::{self, Outcome};
-use crate::expr::{Claim, Comparison, Expr, Limit, Relation};
-use crate::number::{Integer, Rational};
 use lemma::Fact;
+use orthant_claims::{self as claim, Outcome};
+use orthant_expr::{Claim, Comparison, Expr, Limit, Relation};
+use orthant_numeric::budget::Budget;
+use orthant_numeric::number::{Integer, Rational};
 
 /// The most values of the integer variables that get a lemma each.
 const MAX_CASES: u32 = 200;

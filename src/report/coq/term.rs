@@ -6,8 +6,8 @@
 use malachite::base::num::logic::traits::SignificantBits;
 
 use super::NoScript;
-use crate::expr::{Binder, Bound, Expr, Function, Limit};
-use crate::number::Rational;
+use orthant_expr::{Binder, Bound, Expr, Function, Limit};
+use orthant_numeric::number::Rational;
 
 /// The most operations in a lemma, once its sums are written out.
 const MAX_SIZE: u64 = 20_000;

@@ -1,0 +1,218 @@
+//! Terms compiled for quick approximate evaluation.
+
+use std::cell::Cell;
+use std::f64::consts::PI;
+
+use super::Approx;
+use orthant_checker::claim::kernel::{Atom, Domain, Term};
+
+/// The most terms of a sum that are added up.
+const MAX_TERMS: i64 = 400;
+/// A variable that no goal has.
+const SPARE: usize = 126;
+/// The most symbols that one evaluation visits.
+const MAX_VISITS: usize = 400_000;
+/// The visits that count as one operation of the kernel.
+const VISITS_PER_OPERATION: usize = 12;
+/// The nodes and weights of Lobatto's rule on [−1, 1]. It has the ends, so it sees a peak next to one.
+const LOBATTO: [(f64, f64); 7] = [
+    (-1.0, 1.0 / 21.0),
+    (-0.830223896278567, 0.276826047361566),
+    (-0.468848793470714, 0.431745381209863),
+    (0.0, 256.0 / 525.0),
+    (0.468848793470714, 0.431745381209863),
+    (0.830223896278567, 0.276826047361566),
+    (1.0, 1.0 / 21.0),
+];
+
+pub struct Program {
+    parts: Vec<(Approx, Vec<(Code, f64)>)>,
+}
+
+enum Code {
+    Variable(usize),
+    Index(usize),
+    Unary(fn(Approx) -> Approx, Program),
+    Binary(fn(Approx, Approx) -> Approx, Program, Program),
+    Binder {
+        discrete: bool,
+        smooth: bool,
+        limits: [Option<Program>; 2],
+        index: usize,
+        body: Program,
+    },
+}
+
+/// The values of the variables and of the indices, the innermost first.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    values: &'a [Approx],
+    index: Option<(usize, Approx, &'a Place<'a>)>,
+    visits: &'a Cell<usize>,
+}
+
+impl Program {
+    pub fn new(term: &Term) -> Self {
+        let code = |atom: &Atom| match atom {
+            Atom::Variable(x) => Code::Variable(*x),
+            Atom::Index(i) => Code::Index(*i),
+            Atom::Pi => {
+                Code::Unary(|_| Approx::from(PI).widen(2e-16.into()), Self { parts: Vec::new() })
+            }
+            Atom::Base(t) => Code::Unary(|x| x, Self::new(t)),
+            Atom::Exp(t) => Code::Unary(Approx::exp, Self::new(t)),
+            Atom::Log(t) => Code::Unary(Approx::ln, Self::new(t)),
+            Atom::Abs(t) => Code::Unary(Approx::abs, Self::new(t)),
+            Atom::Floor(t) => Code::Unary(Approx::floor, Self::new(t)),
+            Atom::Factorial(t) => Code::Unary(Approx::factorial, Self::new(t)),
+            Atom::Binom(n, k) => Code::Binary(Approx::binom, Self::new(n), Self::new(k)),
+            Atom::Power(a, b) => Code::Binary(Approx::pow, Self::new(a), Self::new(b)),
+            Atom::Binder(binder) => Code::Binder {
+                discrete: binder.discrete,
+                smooth: binder
+                    .body
+                    .rename(&Atom::Index(binder.body.shape().height), &Atom::Variable(SPARE))
+                    .derivative(SPARE)
+                    .is_some(),
+                limits: [&binder.from, &binder.to].map(|limit| limit.as_ref().map(Self::new)),
+                index: binder.body.shape().height,
+                body: Self::new(&binder.body),
+            },
+        };
+        let parts = term.parts().iter().map(|part| {
+            let factors = part
+                .factors
+                .iter()
+                .map(|(atom, q)| (code(atom), *q.numer() as f64 / *q.denom() as f64));
+            (Approx::from(&part.coefficient), factors.collect())
+        });
+        Self { parts: parts.collect() }
+    }
+
+    /// The value of each part. The work is counted on `domain`.
+    pub fn parts_at(&self, values: &[Approx], domain: &Domain) -> Vec<Approx> {
+        let place = Place { values, index: None, visits: &Cell::new(0) };
+        let parts = self.each(place).collect();
+        domain.spend(place.visits.get().div_ceil(VISITS_PER_OPERATION));
+        parts
+    }
+
+    pub fn at(&self, values: &[Approx], domain: &Domain) -> Approx {
+        self.parts_at(values, domain).into_iter().sum()
+    }
+
+    /// The value, relative to the sizes of the parts.
+    pub fn margin(&self, values: &[Approx], domain: &Domain) -> Approx {
+        let parts = self.parts_at(values, domain);
+        let size: Approx = parts.iter().map(|part| part.abs().middle()).sum();
+        let value: Approx = parts.into_iter().sum();
+        if size.is_zero() { value } else { value / size }
+    }
+
+    fn each(&self, place: Place) -> impl Iterator<Item = Approx> {
+        self.parts.iter().map(move |(coefficient, factors)| {
+            place.visits.set(place.visits.get() + 1 + 2 * factors.len());
+            factors
+                .iter()
+                .fold(*coefficient, |product, (code, q)| product * code.value(place).powf(*q))
+        })
+    }
+
+    fn value(&self, place: Place) -> Approx {
+        if place.visits.get() > MAX_VISITS { Approx::UNKNOWN } else { self.each(place).sum() }
+    }
+}
+
+impl Code {
+    fn value(&self, place: Place) -> Approx {
+        match self {
+            Self::Variable(x) => place.values.get(*x).copied().unwrap_or(Approx::UNKNOWN),
+            Self::Index(wanted) => std::iter::successors(place.index, |(.., outer)| outer.index)
+                .find_map(|(index, value, _)| (index == *wanted).then_some(value))
+                .unwrap_or(Approx::UNKNOWN),
+            Self::Unary(function, a) => function(a.value(place)),
+            Self::Binary(function, a, b) => function(a.value(place), b.value(place)),
+            Self::Binder { discrete, smooth, limits, index, body } => {
+                let body = |x| body.value(Place { index: Some((*index, x, &place)), ..place });
+                let limits = limits.each_ref().map(|limit| limit.as_ref().map(|l| l.value(place)));
+                match limits.map(|limit| limit?.to_integer()) {
+                    _ if !discrete => integral(limits, body),
+                    [Some(from), Some(to)] if to - from < MAX_TERMS => {
+                        (from..=to).map(|k| body((k as f64).into())).sum()
+                    }
+                    _ => match limits {
+                        [Some(from), Some(to)] if *smooth => long_sum(from, to, body),
+                        _ => Approx::UNKNOWN,
+                    },
+                }
+            }
+        }
+    }
+}
+
+/// The first terms, and an integral for the others.
+fn long_sum(from: Approx, to: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
+    let (count, half) = (MAX_TERMS as f64 / 4.0, Approx::from(0.5));
+    let head: Approx = (0..MAX_TERMS / 4).map(|k| body(from + (k as f64).into())).sum();
+    let limits = [Approx::from(count) - half, to - from + half].map(|distance| Some(distance.ln()));
+    let slopes = [from + count.into(), to].map(|k| (body(k) - body(k - Approx::ONE)).abs());
+    (head + integral(limits, |log| body(from + log.exp()) * log.exp()))
+        .widen((slopes[0] + slopes[1]) * 0.1.into())
+}
+
+/// Adaptive quadrature, after a change of variable that crowds the nodes towards the ends.
+fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> Approx {
+    let weighted = |u: f64| {
+        let (grown, rate) = (Approx::from((2.0 * u.sinh()).exp()), Approx::from(2.0 * u.cosh()));
+        let (x, slope) = match limits {
+            [Some(a), Some(b)] => {
+                let share = (Approx::ONE + grown).recip();
+                let x = if u < 0.0 { a + (b - a) * grown * share } else { b - (b - a) * share };
+                (x, (b - a) * grown * share * share)
+            }
+            [Some(a), None] => (a + grown, grown),
+            [None, Some(b)] => (b - grown, grown),
+            [None, None] => (grown - grown.recip(), grown + grown.recip()),
+        };
+        let value = body(x) * slope * rate;
+        if value.is_known() || u.abs() < 2.5 { value } else { Approx::ZERO }
+    };
+    let rule = |centre: f64, radius: f64| {
+        LOBATTO
+            .iter()
+            .map(|(node, weight)| weighted(centre + radius * node) * (radius * weight).into())
+            .sum()
+    };
+    // A panel has its centre, its radius, the values on its halves, and its error.
+    let panel = |centre: f64, radius: f64, rough: Approx| {
+        let halves: [Approx; 2] =
+            [-0.5, 0.5].map(|side| rule(centre + side * radius, radius / 2.0));
+        (centre, radius, halves, (halves[0] + halves[1] - rough).abs().middle())
+    };
+    let centres = (0..8).map(|i| f64::from(i) - 3.487);
+    let mut panels: Vec<_> = centres.map(|centre| panel(centre, 0.5, rule(centre, 0.5))).collect();
+    loop {
+        let total: Approx = panels.iter().flat_map(|panel| panel.2).sum();
+        let error: Approx = panels.iter().map(|panel| panel.3).sum();
+        let size: Approx = panels.iter().flat_map(|panel| panel.2).map(Approx::abs).sum();
+        if !total.is_known()
+            || error.log2() < size.log2() - 26.0
+            || error.is_zero()
+            || panels.len() > 60
+        {
+            // The nodes stop short of the ends, which matters if the integrand is still large there.
+            let ends = weighted(-4.0).abs() + weighted(4.0).abs();
+
+            let error = error + ends * 100.0.into() + size * 1e-12.into();
+            let resolved = size.is_zero() || error.log2() < size.log2() - 7.0;
+            return if resolved { total.widen(error) } else { Approx::UNKNOWN };
+        }
+        panels.sort_by(|a, b| a.3.order(&b.3));
+        if let Some((centre, radius, halves, _)) = panels.pop() {
+            let sides = [-0.5, 0.5].into_iter().zip(halves);
+            panels.extend(
+                sides.map(|(side, rough)| panel(centre + side * radius, radius / 2.0, rough)),
+            );
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Points of a domain: its corners, its landmarks, and points of every size.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::{Approx, Program, roots};
+use orthant_checker::claim::kernel::{Atom, Domain, Term, bit};
+
+const SIMPLE: [f64; 10] = [0.0, 1.0, -1.0, 2.0, 0.5, 0.0, 1.0, 3.0, -2.0, -0.5];
+
+/// `base` + `offset`, where the base is in the variables before this one.
+#[derive(Clone, Debug)]
+pub struct Coordinate {
+    pub base: Option<Term>,
+    pub offset: Approx,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Point {
+    pub values: Vec<Approx>,
+    pub coordinates: Vec<Coordinate>,
+}
+
+impl Point {
+    /// The coordinates as terms, each in the variables before it.
+    pub fn terms(&self, digits: usize) -> Vec<Term> {
+        let term =
+            |c: &Coordinate| c.base.iter().fold(c.offset.to_term(digits), |sum, base| sum + base);
+        self.coordinates.iter().map(term).collect()
+    }
+}
+
+/// A closed form, and its value at the point being drawn.
+type Anchor = (Option<Term>, Approx);
+
+/// What limits one variable, given those before it.
+struct Axis {
+    ends: [Option<Approx>; 2],
+    nonzero: bool,
+    /// Each root of a hypothesis, with the hypothesis's slope.
+    walls: Vec<(Term, Program, Program)>,
+    marks: Vec<(Term, Program)>,
+}
+
+pub struct Sampler<'a> {
+    domain: &'a Domain,
+    hypotheses: Vec<Program>,
+    axes: Vec<Axis>,
+    random: Xoshiro256PlusPlus,
+    /// The largest log₂ of log₂ of a size that is drawn.
+    reach: f64,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(domain: &'a Domain) -> Self {
+        let axis = |x: usize| {
+            let range = domain.range(&Term::variable(x));
+            let (range, nonzero) = (range.interval, range.nonzero);
+            let last = domain.hypotheses.iter().filter(|h| h.term.shape().variables >> x == 1);
+            let mut walls = Vec::new();
+            for (term, slope) in last.filter_map(|h| Some((&h.term, h.term.derivative(x)?))) {
+                for root in roots(domain, term, x) {
+                    walls.push((root.clone(), Program::new(&root), Program::new(&slope)));
+                }
+            }
+            let ends = [range.lo(), range.hi()].map(|end| end.is_finite().then(|| end.into()));
+            Axis { ends, nonzero, walls, marks: Vec::new() }
+        };
+        Self {
+            domain,
+            hypotheses: domain.hypotheses.iter().map(|h| Program::new(&h.term)).collect(),
+            axes: (0..domain.integer.len()).map(axis).collect(),
+            random: Xoshiro256PlusPlus::seed_from_u64(1),
+            reach: 14.0,
+        }
+    }
+
+    /// Also draws the roots of these terms, points close to them, and far larger numbers.
+    pub fn with_marks(mut self, terms: &[Term]) -> Self {
+        for (x, axis) in self.axes.iter_mut().enumerate() {
+            for root in terms.iter().flat_map(|term| roots(self.domain, term, x)) {
+                if root.shape().variables < bit(x) && axis.marks.iter().all(|(own, _)| *own != root)
+                {
+                    axis.marks.push((root.clone(), Program::new(&root)));
+                }
+            }
+        }
+        Self { reach: 30.0, ..self }
+    }
+
+    /// Draws only moderate numbers, if `term` has an integral, which plain quadrature could miss.
+    pub fn suited_to(self, term: &Term) -> Self {
+        let mut factors = Default::default();
+        term.collect_factors(&mut factors);
+        if factors.iter().any(|(atom, _)| matches!(atom, Atom::Binder(binder) if !binder.discrete))
+        {
+            Self { reach: 0.0, ..self }
+        } else {
+            self
+        }
+    }
+
+    /// Up to `count` points, and only one if there are no variables.
+    pub fn points(&mut self, count: usize) -> Vec<Point> {
+        let count = if self.axes.is_empty() { 1 } else { count };
+        (0..5 * count).filter_map(|number| self.draw(number)).take(count).collect()
+    }
+
+    /// Whether no hypothesis seems to fail.
+    pub fn admits(&self, values: &[Approx]) -> bool {
+        self.hypotheses.iter().zip(&self.domain.hypotheses).all(|(program, fact)| {
+            let value = program.at(values, self.domain);
+            value.is_positive() || (!fact.strict && value.is_known() && !value.is_negative())
+        })
+    }
+
+    fn draw(&mut self, number: usize) -> Option<Point> {
+        let mut point = Point::default();
+        self.domain.spend(self.axes.len());
+        // Now and then, all the variables are of one size.
+        let shared = (number % 6 == 5).then(|| self.size());
+        for x in 0..self.axes.len() {
+            let ends = self.ends(x, &mut point.values);
+            let ((mut base, anchor), mut offset) =
+                self.choose(x, number, shared, &ends, &point.values);
+            let mut value = anchor + offset;
+            if self.domain.integer[x]
+                && base.as_ref().is_some_and(|base| self.domain.is_integer(base))
+            {
+                offset = offset.middle().floor();
+                value = anchor + offset;
+            } else if self.domain.integer[x] {
+                let below = value.middle().floor().middle();
+                let short = ends[0].as_ref().is_some_and(|(_, low)| (below - *low).is_negative());
+                (base, value) = (None, if short { below + Approx::ONE } else { below });
+            }
+            let [low, high] = self.axes[x].ends;
+            let outside = low.is_some_and(|low| (value - low).is_negative())
+                || high.is_some_and(|high| (high - value).is_negative());
+            if outside || !value.is_known() || (self.axes[x].nonzero && !value.has_sign()) {
+                return None;
+            }
+            point.values.push(value);
+            point
+                .coordinates
+                .push(Coordinate { offset: if base.is_some() { offset } else { value }, base });
+        }
+        self.admits(&point.values).then_some(point)
+    }
+
+    fn ends(&mut self, x: usize, values: &mut Vec<Approx>) -> [Option<Anchor>; 2] {
+        let axis = &self.axes[x];
+        let mut ends = axis.ends.map(|end| end.map(|value| (None, value)));
+        let first = self.random.random_range(0..axis.walls.len().max(1));
+        for (root, program, slope) in axis.walls[first..].iter().chain(&axis.walls[..first]) {
+            let value = program.at(values, self.domain);
+            values.push(value);
+            let upper = slope.at(values, self.domain).is_negative();
+            values.pop();
+            let outside = |side: usize, end: &Option<Anchor>| {
+                end.as_ref().is_some_and(|(_, end)| {
+                    if side == 0 { value - *end } else { *end - value }.is_negative()
+                })
+            };
+            if value.is_known() && !outside(0, &ends[0]) && !outside(1, &ends[1]) {
+                ends[usize::from(upper)] = Some((Some(root.clone()), value));
+            }
+        }
+        ends
+    }
+
+    /// An anchor, and an offset from it.
+    fn choose(
+        &mut self,
+        x: usize,
+        number: usize,
+        size: Option<Approx>,
+        ends: &[Option<Anchor>; 2],
+        values: &[Approx],
+    ) -> (Anchor, Approx) {
+        let (size, origin) = (size.unwrap_or_else(|| self.size()), (None, Approx::ZERO));
+        let (kind, upper) = (self.random.random_range(0..100), self.random.random_bool(0.5));
+        let inside = |value: Approx| {
+            ends[0].iter().all(|end| (value - end.1).is_positive())
+                && ends[1].iter().all(|end| (end.1 - value).is_positive())
+        };
+        let marks = &self.axes[x].marks;
+        if !marks.is_empty() && self.random.random_bool(0.25) {
+            let (term, program) = &marks[self.random.random_range(0..marks.len())];
+            let near = Approx::exp2(-self.random.random_range(0.0..8.0f64).exp2()) * size;
+            let offset = if kind < 50 {
+                Approx::ZERO
+            } else if upper {
+                near
+            } else {
+                -near
+            };
+            return ((Some(term.clone()), program.at(values, self.domain)), offset);
+        }
+        let simple = Approx::from(SIMPLE[self.random.random_range(0..SIMPLE.len())]);
+        let side = usize::from(ends[0].is_none() || (upper && number > 0 && ends[1].is_some()));
+        let inwards = |offset: Approx| if side == 0 { offset } else { -offset };
+        // With one variable, its corners need drawing only once.
+        let corners = if self.axes.len() == 1 && number > 20 { 0 } else { 30 };
+        match (&ends[side], ends) {
+            (_, [Some(low), Some(high)]) if !(high.1 - low.1).is_positive() => {
+                (if low.0.is_some() { low } else { high }.clone(), Approx::ZERO)
+            }
+            (Some(end), _) if kind < corners || number == 0 => (end.clone(), Approx::ZERO),
+            _ if kind < corners + corners / 2 && inside(simple) => (origin, simple),
+            (Some(end), _) if self.domain.integer[x] && self.axes.len() == 1 && number % 2 == 1 => {
+                (end.clone(), inwards(((number / 2) as f64).into()))
+            }
+            (Some(end), [Some(low), Some(high)]) => {
+                let (width, share) =
+                    ((high.1 - low.1).middle(), self.random.random_range(0.0..1.0));
+                let offset = match kind % 5 {
+                    0 => width * (Approx::ONE + size + size.recip()).recip(),
+                    1 if (width - size).is_positive() => size,
+                    _ => width * share.into(),
+                };
+                (end.clone(), inwards(offset.middle()))
+            }
+            (Some(end), _) if kind % 3 == 0 && end.1.has_sign() => {
+                (end.clone(), inwards((size * end.1.abs()).middle()))
+            }
+            (Some(end), _) => (end.clone(), inwards(size)),
+            (None, _) => (origin, if upper { size } else { -size }),
+        }
+    }
+
+    /// A positive number, most often near 1.
+    fn size(&mut self) -> Approx {
+        let spread = self.random.random_range(-1.0..1.0f64);
+        Approx::exp2(match self.random.random_range(0..100) {
+            0..50 => 3.5 * spread,
+            50..75 => 2.0 + 12.0 * spread,
+            _ if self.reach == 0.0 => 8.0 + 24.0 * spread,
+            75..88 => 10.0 + 60.0 * spread,
+            88..92 => -(3.0 + spread.abs() * (self.reach - 3.0) * 0.6).exp2(),
+            _ => (3.0 + spread * spread * (self.reach - 3.0)).exp2(),
+        })
+    }
+}

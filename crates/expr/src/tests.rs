@@ -1,0 +1,129 @@
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use orthant_numeric::number::parse_rational;
+
+fn value(text: &str) -> Result<Value, ValueError> {
+    Expr::parse(text, &[]).unwrap().evaluate(&[], 128)
+}
+
+#[test]
+fn rational_values_are_exact() {
+    for (text, expected) in [
+        ("-2^2", "-4"),
+        ("2^3^2", "512"),
+        ("2^-2*3", "3/4"),
+        ("1 - 2 - 3", "-4"),
+        ("12/2/3", "2"),
+        ("0.1 + 2e-1", "3/10"),
+        ("0^0 + 0^pi", "1"),
+        ("(-2)^3", "-8"),
+        ("(8/27)^(-2/3)", "9/4"),
+        ("sqrt(49/4) + log(1)*pi + exp(0)", "9/2"),
+        ("ceil(100*log(3)) + floor(-pi)", "106"),
+        ("min(3, pi, 4) + max(1, 1/2)", "4"),
+        ("binom(10, 3) + binom(3, 4) + binom(3, -1) + binom(-2, 3)", "116"),
+        ("sum(k, 1, 4, factorial(k)) + sum(k, 1, 0, 1/0)", "33"),
+        ("2 ** 3 − 1", "7"),
+    ] {
+        assert_eq!(value(text), Ok(Value::Exact(parse_rational(expected).unwrap())), "{text}");
+    }
+}
+
+#[test]
+fn definedness_is_tracked() {
+    let undefined = ["0*(1/0)", "log(0)", "sqrt(-1)", "(-8)^(1/3)", "(-1)^pi", "0^-1"];
+    for text in undefined.into_iter().chain(["factorial(-1)", "binom(1/2, 1)", "sum(k, 0, e, 1)"]) {
+        assert!(matches!(value(text), Err(ValueError::Undefined(_))), "{text}");
+    }
+    assert!(matches!(value("1/(pi - pi)"), Err(ValueError::Undecided(_))));
+    assert!(matches!(value("factorial(10^9)"), Err(ValueError::OutOfReach(_))));
+    assert!(matches!(value("10^10^10^10"), Ok(Value::Enclosed(_))));
+    let root = value("2^(1/3) * e").unwrap().enclosure(128);
+    assert!(root.decimals().lo.starts_with("3.42482"));
+}
+
+#[test]
+fn errors_point_at_their_place() {
+    for (text, column, message) in [
+        ("forall real x: 2x <= 1", 17, "needs `*`"),
+        ("forall real x: x <= y", 21, "unknown name `y`"),
+        ("forall x: x <= 1", 8, "`int` or `real`"),
+        ("forall real x, int x: 0 < 1", 20, "already in use"),
+        ("forall real e: 0 < 1", 13, "reserved"),
+        ("1 = 1", 3, "`==`"),
+        ("0 < 1 < 2", 7, "do not chain"),
+        ("(1 < 2", 4, "expected `)`"),
+        ("1 <", 4, "the text ends"),
+        ("inf > 0", 1, "limit of integration"),
+        ("forall real x in (inf, 0): x > 0", 19, "limit of integration"),
+        ("binom(1) > 0", 1, "takes 2 arguments"),
+        ("1e999999 > 0", 1, "beyond the limit"),
+    ] {
+        let error = Claim::parse(text).unwrap_err();
+        assert!(error.column == column && error.message.contains(message), "{text}: {error}");
+    }
+    for unit in ["(", "-", "2^", "2*", "exp("] {
+        let error = Claim::parse(&unit.repeat(100_000)).unwrap_err();
+        assert!(error.message.contains("nested beyond"), "{unit}");
+    }
+}
+
+#[test]
+fn a_range_or_an_argument_may_be_infinite() {
+    let claim = Claim::parse("forall real x in (0, inf), int n in (-inf, +inf): x > n").unwrap();
+    assert_eq!(claim.to_string(), "forall real x > 0, int n: x > n");
+    let file =
+        ClaimFile::parse("let tail(to) = integral(x, 1, to, 1/x^2)\nlet twice(a) = 2*a").unwrap();
+    assert!(
+        file.expression("tail(inf)", &[]).is_ok() && file.expression("twice(inf)", &[]).is_err()
+    );
+}
+
+#[test]
+fn files_expand_definitions_without_capture() {
+    let text = "version 1\r\n# note\r\nlet mass(b) = integral(x, 0, inf, exp(-b*x)) # why\r\n\r\n\
+        claim A.4/x \"A # title\": forall real x > 0:\r\n    mass(x) > 0\r\n  @needs a, b\r\n  \
+        @note one\r\n    two\r\nstatement 2.2\r\n1 < 2";
+    let entries = ClaimFile::parse(text).unwrap().entries;
+    let ids: Vec<_> = entries.iter().map(|entry| entry.id.as_str()).collect();
+    assert_eq!(ids, ["A.4/x", "2.2", "line-11"]);
+    let claim = entries[0].claim.as_ref().unwrap().to_string();
+    assert_eq!(claim, "forall real x > 0: integral(x_, 0, inf, exp(-x*x_)) > 0");
+    assert_eq!(entries[0].title.as_deref(), Some("A # title"));
+    assert_eq!((entries[0].field("note"), entries[0].needs.len()), (Some("one two"), 2));
+    for (text, line) in
+        [("version 2", 1), ("1 < 2\r1 <", 2), ("claim a: 1<2\nclaim a: 1<2", 2), ("\nclaim a", 2)]
+    {
+        assert_eq!(ClaimFile::parse(text).unwrap_err().line, line, "{text}");
+    }
+    let doubling: String = (1..40).map(|i| format!("let a{i} = a{0}+a{0}\n", i - 1)).collect();
+    let error = ClaimFile::parse(&format!("let a0 = 1\n{doubling}")).unwrap_err();
+    assert!(error.message.contains("expand past"));
+}
+
+#[test]
+fn mutated_claims_are_refused_or_print_back_to_themselves() {
+    let seed = "forall int n >= 1 , real x in ( 0 , 1e20 ] where x < 0.5 and n > 1e-30 : - x ^ 2 \
+        / ( n - 1 ) * min ( x , e ) <= integral ( t , - inf , x , sum ( k , 1 , n , t ^ - k ) )";
+    let words: Vec<&str> = seed.split(' ').collect();
+    let extra = ["é", "≤", "\n", "#", "\"", "@", "let", "claim", ".", "\n  ", ""];
+    let (mut random, mut accepted) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
+    for _ in 0..20_000 {
+        let mut mutant = words.clone();
+        for _ in 0..random.random_range(1..4) {
+            let from = if random.random_bool(0.8) { &words[..] } else { &extra[..] };
+            mutant[random.random_range(0..words.len())] = from[random.random_range(0..from.len())];
+        }
+        let text = mutant.join(if random.random_bool(0.8) { " " } else { "" });
+        if let Err(error) = ClaimFile::parse(&text) {
+            assert!(error.line <= text.lines().count() + 1);
+        }
+        if let Ok(claim) = Claim::parse(&text) {
+            assert_eq!(Claim::parse(&claim.to_string()), Ok(claim), "{text}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 200);
+}

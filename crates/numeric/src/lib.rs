@@ -1,0 +1,6 @@
+//! The arithmetic under orthant's searches: budgets, enclosures, polynomials and quadrature.
+
+pub mod budget;
+pub mod number;
+pub mod poly;
+pub mod quadrature;

@@ -1,0 +1,152 @@
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use super::*;
+use crate::cubature::density;
+use crate::search::Keep;
+use orthant_cnf::{Assignment, Formula, generate};
+use orthant_numeric::number::parse_rational;
+use orthant_numeric::poly::Monomial;
+
+fn at(alpha: &str, beta: &str) -> Parameters {
+    Parameters::new(parse_rational(alpha).unwrap(), parse_rational(beta).unwrap())
+}
+
+fn start(formula: &Formula) -> Search<'_> {
+    Search::new(formula, Keep::Proof, &Budget::unlimited()).unwrap()
+}
+
+/// log Z and the means, by a method that knows nothing of orthants.
+fn by_cubature(formula: &Formula, parameters: &Parameters) -> (Enclosure, Vec<Enclosure>) {
+    let monomials: Vec<_> = (0..formula.variables()).map(|i| Monomial::power(i, 1)).collect();
+    let density = density(formula.variables(), formula.clauses(), parameters);
+    let found = density.integrate(&monomials, 30, &Budget::unlimited()).unwrap();
+    (found.log_z, found.moments)
+}
+
+fn overlap(a: &Enclosure, b: &Enclosure) -> bool {
+    a.intersect(b).is_some()
+}
+
+fn tiny(seed: u64) -> Cnf {
+    let mut cnf = generate::mixed(3, 1 + seed as usize % 9, 3, seed);
+    if seed % 7 == 6 {
+        cnf.push(&[]);
+    }
+    cnf
+}
+
+#[test]
+fn every_stage_of_the_search_encloses_the_true_values_and_is_certified() {
+    let choices =
+        [at("8", "24000"), at("1/100", "3000"), at("1", "100"), at("1/50", "2"), at("3", "1/2")];
+    for seed in 0..35 {
+        let (cnf, parameters) = (tiny(seed), &choices[seed as usize % choices.len()]);
+        let formula = Formula::from(&cnf);
+        let (log_z, means) = by_cubature(&formula, parameters);
+        let mut search = start(&formula);
+        for stage in 0..6 {
+            let inventory = Inventory::of(&search);
+            let terms = Terms::new(&inventory, parameters).unwrap();
+            assert!(
+                terms.masses.log_z().is_finite() && overlap(&terms.masses.log_z(), &log_z),
+                "{cnf}"
+            );
+            let bounds = Sides::new(&inventory, &terms).means();
+            assert!(bounds.iter().zip(&means).all(|(a, b)| overlap(a, b)), "{cnf}");
+            if stage < 4 {
+                orthant_checker::verify(&certificate(&cnf, &search, parameters).unwrap()).unwrap();
+            }
+            match stage {
+                0 => search.accept(Assignment::from_bits(3, seed)),
+                _ => search.deepen(&mut Budget::unlimited().meter()).unwrap(),
+            }
+        }
+    }
+}
+
+#[test]
+fn the_sum_over_the_models_is_narrow_and_right() {
+    for seed in 0..12 {
+        let formula = Formula::from(&generate::planted(3, 2 + seed as usize % 5, seed));
+        for (parameters, width) in
+            [(at("8", "100000"), 1e-6), (at("8", "2000"), 5e-3), (at("2", "30"), 3.0)]
+        {
+            let zero = Rational::from(0);
+            let sum = log_z(&mut start(&formula), &parameters, Some(&zero), &Budget::unlimited())
+                .unwrap();
+            assert!(sum.is_refined && sum.log_z.width() < width, "{}", sum.log_z);
+            assert!(overlap(&sum.log_z, &by_cubature(&formula, &parameters).0));
+        }
+    }
+}
+
+#[test]
+fn bounds_for_a_range_hold_inside_it() {
+    for seed in 0..12 {
+        let formula = Formula::from(&tiny(seed));
+        let mut search = start(&formula);
+        (0..seed % 4).for_each(|_| search.deepen(&mut Budget::unlimited().meter()).unwrap());
+        let inventory = Inventory::of(&search);
+        let terms = |parameters| Terms::new(&inventory, &parameters).unwrap();
+        let (low, high) = (terms(at("1/20", "900")), terms(at("1/18", "950")));
+        let sides = Sides::new(&inventory, &low).up_to(&Sides::new(&inventory, &high));
+        for inside in [at("1/20", "950"), at("1/19", "920"), at("1/18", "900")] {
+            let (log_z, means) = by_cubature(&formula, &inside);
+            let total = log_z - terms(inside).masses.log_well * Enclosure::exact(3, 64);
+            assert!(overlap(&low.masses.up_to(&high.masses).total, &total));
+            assert!(sides.means().iter().zip(&means).all(|(a, b)| overlap(a, b)));
+        }
+    }
+}
+
+#[test]
+fn a_starved_budget_only_widens_the_enclosure() {
+    for seed in 0..8 {
+        let cnf = generate::random(70, 290 + 5 * seed as usize, 3, seed);
+        let (formula, parameters) = (Formula::from(&cnf), Parameters::paper(70, 300));
+        let tolerance = parse_rational("0.05").unwrap();
+        let run = |steps| {
+            let mut search = start(&formula);
+            let sum = log_z(
+                &mut search,
+                &parameters,
+                Some(&tolerance),
+                &Budget::unlimited().with_steps(steps),
+            )
+            .unwrap();
+            orthant_checker::verify(&certificate(&cnf, &search, &parameters).unwrap()).unwrap();
+            sum
+        };
+        let full = run(u64::MAX);
+        assert!(full.log_z.is_within(&tolerance) && full.stopped.is_none());
+        for starved in [0, 300, 5000, 60_000].map(run) {
+            assert!(starved.log_z.is_finite() && overlap(&starved.log_z, &full.log_z));
+            assert!(starved.log_z.is_within(&tolerance) || starved.stopped == Some(Limit::Steps));
+        }
+    }
+}
+
+#[test]
+fn orthants_are_drawn_by_their_weights() {
+    // With such narrow wells, violating the unit clause costs a factor of very nearly exp(4α).
+    let formula = Formula::from_dimacs(70, [[1]]);
+    let mut search = start(&formula);
+    let sampler = Sampler::new(&mut search, &at("1/4", "1e6"), 1e-9, &Budget::unlimited()).unwrap();
+    assert!(sampler.left_out().hi() < 1e-9 && sampler.acceptance().lo() > 0.999);
+    let (mut random, mut signs, mut positive) =
+        (Xoshiro256PlusPlus::seed_from_u64(1), [false; 70], [0.0; 70]);
+    for _ in 0..20_000 {
+        let envelope = sampler.draw(&mut random, &mut signs);
+        assert_eq!(
+            (&envelope.floor, envelope.tilted.len()),
+            (&Rational::from(!signs[0] as u8), usize::from(!signs[0]))
+        );
+        positive
+            .iter_mut()
+            .zip(signs)
+            .for_each(|(share, sign)| *share += f64::from(sign) / 20_000.0);
+    }
+    assert!((positive[0] - 1.0 / (1.0 + (-1f64).exp())).abs() < 0.015);
+    assert!(positive[1..].iter().all(|share| (share - 0.5).abs() < 0.015));
+}

@@ -1,0 +1,205 @@
+//! Independent draws from a formula's distribution.
+
+mod rejection;
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use super::Method;
+use super::cubature::{Narrow, density};
+use super::narrowing::{QUICK_STEPS, most_of, steps_worth_a_search};
+use super::search::Search;
+use crate::reduction::Parameters;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::quadrature::{CubatureError, GridSampler};
+use rejection::Rejection;
+
+/// Orthants are preferred to cubature if they keep this share of the points, and leave out this little.
+const GOOD_ACCEPTANCE: f64 = 0.02;
+const GOOD_LEFT_OUT: f64 = 1e-9;
+
+/// The numbers that one stream of random bits makes, and the streams that are held at a time.
+const BLOCK_VALUES: usize = 1 << 13;
+const BATCH_BLOCKS: usize = 64;
+
+/// Why there are no draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SampleError {
+    /// Cubature was asked for.
+    #[error(transparent)]
+    Cubature(#[from] CubatureError),
+    /// The envelopes of the orthants are far above the density.
+    #[error("the wells are too wide to draw by orthants")]
+    WideWells,
+    /// Neither method applies.
+    #[error(
+        "the wells are too wide to draw by orthants, and too many variables interact for cubature"
+    )]
+    OutOfReach,
+    /// The test of a point is in `f64`.
+    #[error("drawing by orthants needs α below 1e150")]
+    OutOfRange,
+    /// The search has not listed the heaviest orthants.
+    #[error("{0} ended the search before the orthants not yet found were shown to be light")]
+    Unlisted(#[from] Limit),
+}
+
+/// Draws points of ℝⁿ, independently.
+///
+/// ```
+/// use orthant_partition::{sample::Sampler, search::{Keep, Search}};
+/// use orthant_numeric::budget::Budget;
+/// use orthant_cnf::Formula;
+/// use orthant_partition::reduction::Parameters;
+///
+/// let (formula, budget) = (Formula::from_dimacs(2, [[1], [-2]]), Budget::unlimited());
+/// let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
+/// let sampler = Sampler::new(&mut search, &Parameters::paper(2, 2), None, &budget)?;
+/// assert!(sampler.total_variation() < 1e-8);
+/// assert!(sampler.draws(1, 100, &budget)?.chunks(2).all(|x| x[0] > 0.0 && x[1] < 0.0));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Sampler<'a>(Kind<'a>);
+
+enum Kind<'a> {
+    Grid(GridSampler),
+    Orthants(Box<Rejection<'a>>),
+}
+
+impl From<GridSampler> for Sampler<'_> {
+    fn from(grid: GridSampler) -> Self {
+        Self(Kind::Grid(grid))
+    }
+}
+
+impl<'a> Sampler<'a> {
+    /// Prepares draws for the formula of `search`, by `method` or by whichever suits it.
+    pub fn new(
+        search: &'a mut Search,
+        parameters: &Parameters,
+        method: Option<Method>,
+        budget: &Budget,
+    ) -> Result<Self, SampleError> {
+        let formula = search.formula();
+        let (n, clauses) = (formula.variables(), formula.clauses());
+        let by_cubature = || density(n, clauses, parameters).sampler(budget);
+        match method {
+            Some(Method::Orthants) => return Self::by_orthants(search, parameters, budget),
+            Some(Method::Cubature) => return Ok(by_cubature()?.into()),
+            Some(Method::Variational) | None => {}
+        }
+        if Narrow::new(n, clauses, parameters).is_some() {
+            let quick = rejection::orthants(search, parameters, &budget.with_steps(QUICK_STEPS));
+            let is_good = quick.is_ok_and(|orthants| {
+                orthants.acceptance().lo() >= GOOD_ACCEPTANCE
+                    && orthants.left_out().hi() <= GOOD_LEFT_OUT
+            });
+            if !is_good && let Ok(grid) = by_cubature() {
+                return Ok(grid.into());
+            }
+        }
+        let steps = steps_worth_a_search(formula, parameters);
+        Self::by_orthants(search, parameters, &budget.with_steps(steps)).map_err(|why| match why {
+            SampleError::WideWells => SampleError::OutOfReach,
+            SampleError::Unlisted(Limit::Steps) if steps < budget.steps() => {
+                SampleError::OutOfReach
+            }
+            other => other,
+        })
+    }
+
+    fn by_orthants(
+        search: &'a mut Search,
+        parameters: &Parameters,
+        budget: &Budget,
+    ) -> Result<Self, SampleError> {
+        // A search that never gets all it wants must leave time to draw.
+        let budget = most_of(budget);
+        let rejection = Rejection::new(search, parameters, &budget)?;
+        if rejection.total_variation > GridSampler::MOST_TOTAL_VARIATION {
+            return Err(SampleError::Unlisted(budget.check_time().err().unwrap_or(Limit::Steps)));
+        }
+        Ok(Self(Kind::Orthants(Box::new(rejection))))
+    }
+
+    /// How the draws are made.
+    pub fn method(&self) -> Method {
+        match self.0 {
+            Kind::Grid(_) => Method::Cubature,
+            Kind::Orthants(_) => Method::Orthants,
+        }
+    }
+
+    /// The number of coordinates of a draw.
+    pub fn variables(&self) -> usize {
+        match &self.0 {
+            Kind::Grid(grid) => grid.variables(),
+            Kind::Orthants(rejection) => rejection.variables,
+        }
+    }
+
+    /// A bound on the total variation between one draw and the true law, the rounding of the draw aside.
+    pub fn total_variation(&self) -> f64 {
+        match &self.0 {
+            Kind::Grid(grid) => grid.total_variation(),
+            Kind::Orthants(rejection) => rejection.total_variation,
+        }
+    }
+
+    /// `count` draws, one after another. They depend on `seed`, and not on the number of threads.
+    pub fn draws(&self, seed: u64, count: usize, budget: &Budget) -> Result<Vec<f64>, Limit> {
+        budget.check_memory(count.saturating_mul(8 * self.variables()))?;
+        let mut all = Vec::with_capacity(count * self.variables());
+        self.stream(seed, count as u64, budget, |draws| {
+            all.extend_from_slice(draws);
+            Ok::<_, Limit>(())
+        })?;
+        Ok(all)
+    }
+
+    /// Hands the same draws to `sink` a batch at a time, while the next batch is made.
+    pub fn stream<E: From<Limit>>(
+        &self,
+        seed: u64,
+        count: u64,
+        budget: &Budget,
+        mut sink: impl FnMut(&[f64]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let n = self.variables();
+        let block = BLOCK_VALUES.next_multiple_of(n.max(1));
+        let batch = block * (BATCH_BLOCKS * BLOCK_VALUES / block).max(rayon::current_num_threads());
+        let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut make = |values: &mut [f64]| {
+            let blocks = values.chunks_mut(block);
+            let blocks = Vec::from_iter(blocks.map(|block| (block, source.fork())));
+            blocks.into_par_iter().try_for_each(|(block, random)| self.fill(random, block, budget))
+        };
+        let (mut ready, mut next) = (Vec::new(), Vec::new());
+        let mut left = u128::from(count) * n as u128;
+        while left > 0 || !ready.is_empty() {
+            next.resize(left.min(batch as u128) as usize, 0.0);
+            left -= next.len() as u128;
+            let mut made = Ok(());
+            rayon::in_place_scope(|scope| {
+                scope.spawn(|_| made = make(&mut next));
+                sink(&ready)
+            })?;
+            made?;
+            std::mem::swap(&mut ready, &mut next);
+        }
+        Ok(())
+    }
+
+    fn fill(
+        &self,
+        mut random: Xoshiro256PlusPlus,
+        draws: &mut [f64],
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        match &self.0 {
+            Kind::Grid(grid) => budget.check_time().map(|()| grid.fill(&mut random, draws)),
+            Kind::Orthants(rejection) => rejection.fill(&mut random, draws, budget),
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Chooses a branch variable in every lane at once.
+//!
+//! A literal's demand counts the open clauses that need it. Its weight adds the demand for what
+//! would become false with it, one step of propagation away. The best variable has the largest
+//! product of its two weights.
+
+use pulp::Simd;
+
+use super::lanes::{Row, Tally};
+use crate::search::problem::Problem;
+use orthant_cnf::Lit;
+
+pub const VARIABLE_BITS: usize = 10;
+const DEMAND_BITS: usize = 5;
+const WEIGHT_BITS: usize = 8;
+const SCORE_BITS: usize = 2 * WEIGHT_BITS + 1;
+
+/// The number of a free variable in each lane that has one. `is_true` has a row for each literal.
+#[inline(always)]
+pub fn choose<S: Simd>(simd: S, problem: &Problem, is_true: &[Row<S>]) -> [Row<S>; VARIABLE_BITS] {
+    let none = Row::empty(simd);
+    let mut demands = Vec::with_capacity(2 * problem.variables + 2);
+    for index in 0..2 * problem.variables {
+        let mut demand = Tally::<S, DEMAND_BITS>::zero(simd);
+        for occurrence in problem.occurrences(Lit::from_index(index)) {
+            let (open, [b, c]) = false_in_open(is_true, occurrence.others);
+            // One for a ternary clause, three for a binary one.
+            demand.add([open & !(b & c), open & (b ^ c)], 0);
+        }
+        demands.push(demand.saturated());
+    }
+    demands.extend([[none; DEMAND_BITS]; 2]);
+
+    let (mut best, mut best_score) = ([none; VARIABLE_BITS], [none; SCORE_BITS]);
+    for var in problem.all_variables() {
+        let (positive, needed) = weigh(simd, problem, is_true, &demands, var.positive());
+        let (negative, also_needed) = weigh(simd, problem, is_true, &demands, var.negative());
+        let mut score = product(simd, positive, negative);
+        score[0] = none.filled(true);
+        // A unit clause that may still be violated is the quickest way to use up the slack.
+        score[SCORE_BITS - 1] = needed | also_needed;
+
+        let mut is_better = none;
+        for (&new, &old) in score.iter().zip(&best_score) {
+            is_better = (new ^ old).select(new, is_better);
+        }
+        is_better =
+            is_better & !(is_true[var.positive().index()] | is_true[var.negative().index()]);
+        for (old, &new) in best_score.iter_mut().zip(&score) {
+            *old = is_better.select(new, *old);
+        }
+        for (i, old) in best.iter_mut().enumerate() {
+            *old = is_better.select(none.filled(var.index() >> i & 1 == 1), *old);
+        }
+    }
+    best
+}
+
+/// The lanes where neither literal is true, and for each of them the lanes where it is false.
+#[inline(always)]
+fn false_in_open<S: Simd>(is_true: &[Row<S>], [b, c]: [Lit; 2]) -> (Row<S>, [Row<S>; 2]) {
+    let open = !(is_true[b.index()] | is_true[c.index()]);
+    (open, [is_true[(!b).index()], is_true[(!c).index()]])
+}
+
+/// A literal's weight, and the lanes where it is all that is left of a clause.
+#[inline(always)]
+fn weigh<S: Simd>(
+    simd: S,
+    problem: &Problem,
+    is_true: &[Row<S>],
+    demands: &[[Row<S>; DEMAND_BITS]],
+    lit: Lit,
+) -> ([Row<S>; WEIGHT_BITS], Row<S>) {
+    let (mut weight, mut is_unit) = (Tally::zero(simd), Row::empty(simd));
+    weight.bits[0] = is_unit.filled(true);
+    weight.add(demands[lit.index()], 0);
+    for occurrence in problem.occurrences(lit) {
+        let [b, c] = occurrence.others;
+        let (open, [b_is_false, c_is_false]) = false_in_open(is_true, [b, c]);
+        let is_binary = open & (b_is_false ^ c_is_false);
+        let mut forced = demands[(!b).index()];
+        for (bit, &other) in forced.iter_mut().zip(&demands[(!c).index()]) {
+            *bit = is_binary & b_is_false.select(other, *bit);
+        }
+        weight.add(forced, 0);
+        is_unit |= b_is_false & c_is_false;
+    }
+    (weight.saturated(), is_unit)
+}
+
+#[inline(always)]
+fn product<S: Simd>(
+    simd: S,
+    left: [Row<S>; WEIGHT_BITS],
+    right: [Row<S>; WEIGHT_BITS],
+) -> [Row<S>; SCORE_BITS] {
+    let mut product = [Row::empty(simd); SCORE_BITS];
+    for (i, &factor) in right.iter().enumerate() {
+        let mut carry = Row::empty(simd);
+        for (sum, &bit) in product[i..].iter_mut().zip(&left) {
+            let half = *sum ^ (bit & factor);
+            (*sum, carry) = (half ^ carry, half.select(carry, *sum));
+        }
+        product[i + WEIGHT_BITS] = carry;
+    }
+    product
+}
