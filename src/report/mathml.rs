@@ -2,7 +2,7 @@
 //!
 //! A name holds only letters, digits and `_`, so nothing here needs escaping.
 
-use orthant_expr::{Binder, Bound, Claim, Comparison, Expr, Function, Relation};
+use orthant_expr::{Binder, Bound, Claim, Comparison, Expr, Function, Limit, Relation};
 
 const GREEK: [(&str, char); 12] = [
     ("alpha", 'α'),
@@ -30,11 +30,11 @@ enum Level {
 
 /// One `math` element for each part, so that a long claim can break between them.
 pub fn claim(claim: &Claim) -> String {
-    let binders: Vec<_> = claim.binders.iter().map(|binder| math(&range(binder))).collect();
+    let binders: Vec<_> = claim.binders.iter().map(range).collect();
     let conditions: Vec<_> = claim.conditions.iter().map(comparison).collect();
     let mut parts = String::new();
     if !binders.is_empty() {
-        parts += &format!("For all {}", binders.join(", "));
+        parts += &format!("For every {}", binders.join(", "));
         if !conditions.is_empty() {
             parts += &format!(" with {}", conditions.join(" and "));
         }
@@ -67,27 +67,29 @@ fn symbol(relation: Relation) -> &'static str {
     }
 }
 
+/// Every variable has its own type in front, or it would seem to share that of the one before it.
 fn range(binder: &Binder) -> String {
-    let set = if binder.integer { "<mi>ℤ</mi>" } else { "<mi>ℝ</mi>" };
-    let ends = [&binder.lower, &binder.upper].map(Option::as_ref);
-    let [from, to] = ends.map(|end| end.map(|end| (at(&end.value, Level::Sum), end.strict)));
+    let kind = if binder.integer { "integer" } else { "real" };
     let variable = name(&binder.name);
-    let one_sided = |relation, end| format!("{variable}<mo>{}</mo>{end}", symbol(relation));
-    let range = match (from, to) {
-        (None, None) => return format!("{variable}<mo>∈</mo>{set}"),
-        (Some((end, strict)), None) => {
-            one_sided(if strict { Relation::Gt } else { Relation::Ge }, end)
+    let value = |end: &Limit| at(&end.value, Level::Sum);
+    let bounds = match (&binder.lower, &binder.upper) {
+        (None, None) => String::new(),
+        (Some(from), None) => {
+            let relation = if from.strict { Relation::Gt } else { Relation::Ge };
+            format!("<mo>{}</mo>{}", symbol(relation), value(from))
         }
-        (None, Some((end, strict))) => {
-            one_sided(if strict { Relation::Lt } else { Relation::Le }, end)
+        (None, Some(to)) => {
+            let relation = if to.strict { Relation::Lt } else { Relation::Le };
+            format!("<mo>{}</mo>{}", symbol(relation), value(to))
         }
-        (Some((from, left_open)), Some((to, right_open))) => {
-            let (open, close) =
-                (if left_open { '(' } else { '[' }, if right_open { ')' } else { ']' });
-            format!("{variable}<mo>∈</mo>{}", fenced(open, &format!("{from}<mo>,</mo>{to}"), close))
+        (Some(from), Some(to)) => {
+            let open = if from.strict { '(' } else { '[' };
+            let close = if to.strict { ')' } else { ']' };
+            let ends = format!("{}<mo>,</mo>{}", value(from), value(to));
+            format!("<mo>∈</mo>{}", fenced(open, &ends, close))
         }
     };
-    if binder.integer { format!("<mtext>integers&nbsp;</mtext>{range}") } else { range }
+    format!("{kind}&nbsp;{}", math(&format!("{variable}{bounds}")))
 }
 
 fn name(name: &str) -> String {
@@ -212,9 +214,17 @@ mod tests {
     use super::*;
 
     /// What a reader sees, in the order of writing.
-    fn visible(text: &str) -> String {
-        let markup = at(&Expr::parse(text, &["x", "beta"]).unwrap(), Level::Sum);
-        markup.split('<').filter_map(|piece| Some(piece.split_once('>')?.1)).collect()
+    fn visible(markup: &str) -> String {
+        let pieces = markup.split('<').map(|piece| piece.split_once('>').map_or(piece, |cut| cut.1));
+        pieces.collect::<String>().replace("&nbsp;", " ").replace("&gt;", ">").replace("&lt;", "<")
+    }
+
+    #[test]
+    fn keeps_the_type_of_every_binder() {
+        let text = "forall int m >= 1, real alpha > 0, int k in [0, m), real x, int j < 3: x >= x";
+        let shown = visible(&claim(&Claim::parse(text).unwrap()));
+        let binders = "integer m≥1, real α>0, integer k∈[0,m), real x, integer j<3:";
+        assert!(shown.starts_with(&format!("For every {binders}")), "{shown}");
     }
 
     #[test]
@@ -229,7 +239,8 @@ mod tests {
             ("sum(k, 1, 3, k + x)*2", "(∑k=13(k+x))⋅2"),
             ("factorial(x + 1)", "(x+1)!"),
         ] {
-            assert_eq!(visible(text), expected, "{text}");
+            let expr = Expr::parse(text, &["x", "beta"]).unwrap();
+            assert_eq!(visible(&at(&expr, Level::Sum)), expected, "{text}");
         }
     }
 }
