@@ -215,7 +215,8 @@ mod tests {
 
     /// What a reader sees, in the order of writing.
     fn visible(markup: &str) -> String {
-        let pieces = markup.split('<').map(|piece| piece.split_once('>').map_or(piece, |cut| cut.1));
+        let pieces =
+            markup.split('<').map(|piece| piece.split_once('>').map_or(piece, |cut| cut.1));
         pieces.collect::<String>().replace("&nbsp;", " ").replace("&gt;", ">").replace("&lt;", "<")
     }
 
