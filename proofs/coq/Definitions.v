@@ -96,6 +96,7 @@ Definition ball_about (v : assignment) (r : R) : box := fun i => (vertex v i - r
 Section Distribution.
   Variables (n : nat) (C : formula) (alpha beta : R).
 
+  (** The density is weight / Z. The masses are probabilities under it. *)
   Definition weight (x : point) : R := base_measure n x * exp (- F_C n C alpha beta x).
   Definition Z_C : R := integral n cube weight.
   Definition orthant_mass (v : assignment) : R := integral n (orthant v) weight / Z_C.
