@@ -1,14 +1,15 @@
 //! `orthant audit`.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
 
-use super::{Context, Status, certificates, console};
+use super::context::Noted;
+use super::{Context, Destination, Status, certificates, console};
 use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested};
 use crate::report::audit::{self as report, Entry, Explanation, Summary};
-use orthant_io::{input, output};
+use orthant_io::input;
 
 const PREFACE: &str = include_str!("../../proofs/preface.md");
 
@@ -35,10 +36,10 @@ pub struct Args {
     findings: bool,
     /// Write a page with the graph of the statements and every claim typeset
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    html: Option<Destination>,
     /// Write the refuted claims and their repairs as Markdown
     #[arg(long, value_name = "FILE")]
-    errata: Option<PathBuf>,
+    errata: Option<Destination>,
     /// Copy the paper's ledger to this directory, for editing, and stop
     #[arg(long, value_name = "DIR", conflicts_with_all = ["paths", "only", "certificate", "coq", "html", "errata"])]
     export: Option<PathBuf>,
@@ -50,7 +51,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         return Ok(Status::Holds);
     }
     let is_paper = args.paths.is_empty();
-    let ledger = if is_paper { Ledger::paper() } else { read(&args.paths)? };
+    let ledger = if is_paper { Ledger::paper() } else { read(&args.paths, context)? };
     let audit = ledger.audit(&wanted(&ledger, &args.only)?, || context.budget());
 
     let steps = audit.iter().flat_map(|audited| &audited.steps);
@@ -68,26 +69,25 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         });
         super::coq::write(directory, &claims.collect::<Vec<_>>(), context)?;
     }
-    let write = |path, text: String| output::write(path, |file| file.write_all(text.as_bytes()));
     if let Some(path) = &args.html {
         let title =
             if is_paper { "Audit of “Provable benefits of score matching”" } else { "Audit" };
-        write(path, report::page(title, &audit))?;
+        path.write_text(&report::page(title, &audit))?;
     }
     if let Some(path) = &args.errata {
-        write(path, report::errata(if is_paper { PREFACE } else { "# Errata" }, &audit))?;
+        path.write_text(&report::errata(if is_paper { PREFACE } else { "# Errata" }, &audit))?;
     }
-    if ![args.html, args.errata].contains(&Some("-".into())) {
+    if !args.html.iter().chain(&args.errata).any(Destination::is_stdout) {
         print(&audit, !args.only.is_empty(), context)?;
     }
     Ok(status(&audit))
 }
 
-fn read(paths: &[PathBuf]) -> anyhow::Result<Ledger> {
+fn read(paths: &[PathBuf], context: &Context) -> anyhow::Result<Ledger> {
     let load = |path: &PathBuf| {
         let name = path.display().to_string();
         ensure!(!path.is_dir(), "{name}: no claim file (*.claims) was found in this directory");
-        let text = input::open_text(path).and_then(io::read_to_string);
+        let text = input::read_text(path, input::MAX_CLAIMS_BYTES, &context.budget());
         Ok((name.clone(), text.context(name)?))
     };
     let files: anyhow::Result<Vec<_>> = input::expand(paths, "claims").iter().map(load).collect();
@@ -115,9 +115,8 @@ fn export(directory: &Path) -> anyhow::Result<()> {
         let is_edited = std::fs::read(&path).is_ok_and(|old| old != text.as_bytes());
         ensure!(!is_edited, "{} exists with other content; nothing was written", path.display());
     }
-    std::fs::create_dir_all(directory).with_context(|| directory.display().to_string())?;
     for (name, text) in PAPER {
-        output::write(&directory.join(name), |file| file.write_all(text.as_bytes()))?;
+        certificates::write_text(directory, name.trim_end_matches(".claims"), "claims", text)?;
     }
     console::note(format_args!("wrote {} claim files to {}", PAPER.len(), directory.display()));
     Ok(())
@@ -154,15 +153,15 @@ fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
 
 fn print(audit: &[Audited], in_full: bool, context: &Context) -> io::Result<()> {
     if context.json {
-        let line = |audited| serde_json::to_string(&Entry::new(audited));
-        return audit.iter().try_for_each(|audited| writeln!(io::stdout(), "{}", line(audited)?));
+        let line = |audited| serde_json::to_string(&Noted::new(Entry::new(audited)));
+        return audit.iter().try_for_each(|audited| console::print(&(line(audited)? + "\n")));
     }
     let text = if in_full {
         audit.iter().map(|audited| Explanation(audited).to_string()).collect::<Vec<_>>().join("\n")
     } else {
         Summary(audit).to_string()
     };
-    io::stdout().lock().write_all(console::plain_lines(&text).as_bytes())
+    console::print(&console::plain_lines(&text))
 }
 
 /// A difference from the record is only undecided while an undecided step may explain it.

@@ -1,9 +1,10 @@
 //! Writing certificates, and files that go with them, to a directory.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use orthant_checker::certificate::Certificate;
+use orthant_io::output;
 
 /// The most characters of a name that go into a file's name.
 const MAX_STEM: usize = 100;
@@ -27,24 +28,15 @@ pub fn write_text(
     let stem = if stem.is_empty() { "result" } else { &stem };
     let attempt = || {
         std::fs::create_dir_all(directory)?;
-        let create = |path: &Path| std::fs::File::create_new(path);
-        let mut file = tempfile::Builder::new().make_in(directory, create)?;
-        file.write_all(text.as_bytes())?;
         let mut path = directory.join(format!("{stem}.{extension}"));
-        for copy in 2u64.. {
-            match file.persist_noclobber(&path) {
-                Ok(_) => break,
-                Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => {
-                    return Err(failure.error);
-                }
-                Err(_) if std::fs::read(&path).is_ok_and(|old| old == text.as_bytes()) => break,
-                Err(failure) => file = failure.file,
-            }
+        let mut copy = 1;
+        while !output::write_new(&path, text.as_bytes())? {
+            copy += 1;
             path = directory.join(format!("{stem}_{copy}.{extension}"));
         }
         Ok(path)
     };
-    attempt().map_err(|error| {
+    attempt().map_err(|error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write to {}: {error}", directory.display()))
     })
 }

@@ -7,10 +7,9 @@ use anyhow::Context as _;
 use super::batch::{Batch, Entry, Outcome, Record, digest_of_text};
 use super::formulas::{FormulaOptions, Loaded};
 use super::solvers::SolverOptions;
-use super::{Context, Status, certificates};
+use super::{Context, Destination, Status, certificates};
 use crate::audit::check::{Options, check};
 use crate::report::check::{self as report, CrossCheck, Missing, Report, Summary};
-use orthant_io::output;
 use orthant_numeric::budget::Budget;
 use orthant_partition::Tolerance;
 use orthant_partition::reduction::SavedPolynomial;
@@ -40,7 +39,7 @@ pub struct Args {
     certificate: Option<PathBuf>,
     /// Write the results as a self-contained page
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    html: Option<Destination>,
     #[command(flatten)]
     batch: Batch,
 }
@@ -68,7 +67,6 @@ impl Record for Report {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    args.batch.ensure_writable(args.html.as_deref())?;
     let read = |path: &Path| read_polynomial(path).with_context(|| path.display().to_string());
     let saved = args.poly.as_deref().map(read).transpose()?;
     let options = Options {
@@ -127,12 +125,12 @@ impl Args {
     }
 }
 
-pub fn write_page(path: &Path, entries: &[Entry<Report>]) -> std::io::Result<()> {
+pub fn write_page(path: &Destination, entries: &[Entry<Report>]) -> anyhow::Result<()> {
     let reports: Vec<_> = entries.iter().filter_map(Entry::record).collect();
     let missing = entries.iter().filter_map(|Entry { file, outcome, .. }| match outcome {
         Outcome::Done(_) => None,
         Outcome::Stopped(reason) | Outcome::Failed(reason) => Some(Missing { file, reason }),
     });
     let page = report::page(&reports, &missing.collect::<Vec<_>>());
-    output::write(path, |sink| sink.write_all(page.as_bytes()))
+    path.write_text(&page)
 }

@@ -1,10 +1,8 @@
 //! `orthant completions`.
 
-use std::io::{self, Write};
-
 use clap::CommandFactory;
 
-use super::{Cli, Context, Status};
+use super::{Cli, Context, Status, console};
 
 /// Print a script that completes orthant's commands and options in a shell
 #[derive(clap::Args)]
@@ -20,6 +18,6 @@ pub fn run(args: Args, _: &Context) -> anyhow::Result<Status> {
     // The generator would panic on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "orthant", &mut script);
-    io::stdout().write_all(&script)?;
+    console::print(&String::from_utf8(script)?)?;
     Ok(Status::Holds)
 }

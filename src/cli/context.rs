@@ -1,13 +1,14 @@
 //! The options that every command shares, and the way that it ends.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::console;
 use crate::audit::Verdict;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Interval, parse_rational};
@@ -44,10 +45,29 @@ impl Context {
         outer.with_timeout(self.timeout).with_memory(self.memory)
     }
 
-    /// Prints a result as JSON or as text, with a final newline.
+    /// Prints a result as text, or as JSON with the notes that were given since the last result.
     pub fn print(&self, result: &(impl Serialize + Display)) -> io::Result<()> {
-        let line = if self.json { serde_json::to_string(result)? } else { result.to_string() };
-        writeln!(io::stdout().lock(), "{}", line.trim_end())
+        let result = Noted::new(result);
+        let text = match self.json {
+            true => serde_json::to_string(&result)?,
+            false => console::plain_lines(result.result.to_string().trim_end()),
+        };
+        console::print(&(text + "\n"))
+    }
+}
+
+/// A result with the field `notes`.
+#[derive(Serialize)]
+pub struct Noted<T> {
+    #[serde(flatten)]
+    result: T,
+    notes: Vec<String>,
+}
+
+impl<T> Noted<T> {
+    /// Adds the notes that were given since the last result.
+    pub fn new(result: T) -> Self {
+        Self { result, notes: console::take_notes() }
     }
 }
 
@@ -92,7 +112,10 @@ impl Status {
         let is_false_model = |cause: &(dyn std::error::Error + 'static)| {
             matches!(cause.downcast_ref(), Some(sat::Error::FalseModel))
         };
-        if error.chain().any(|cause| cause.is::<Limit>()) {
+        let is_limit = |cause: &(dyn std::error::Error + 'static)| {
+            cause.is::<Limit>() || cause.downcast_ref().and_then(Limit::of_io).is_some()
+        };
+        if error.chain().any(is_limit) {
             Self::Undecided
         } else if error.chain().any(is_false_model)
             || matches!(error.downcast_ref(), Some(PartitionError::Disagreement { .. }))

@@ -1,16 +1,13 @@
 //! `orthant efficiency`.
 
-use std::path::PathBuf;
-
 use anyhow::ensure;
 
 use super::theta::{MemberArgs, undecided};
 use super::whole::whole;
-use super::{Context, Status};
+use super::{Context, Destination, Status};
 use crate::report::Shown;
 use crate::report::efficiency::page;
 use orthant_family::{Design, Efficiency, FisherError};
-use orthant_io::output;
 
 const LARGEST_SIZE: usize = 100_000_000;
 
@@ -28,7 +25,7 @@ pub struct Args {
     repeats: Option<usize>,
     /// Also write a page that plots the error against N
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    html: Option<Destination>,
 }
 
 fn count(text: &str) -> anyhow::Result<usize> {
@@ -38,7 +35,7 @@ fn count(text: &str) -> anyhow::Result<usize> {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let member = args.member.member()?;
+    let member = args.member.member(context)?;
     let mut design = Design::for_family(member.family(), context.seed);
     design.repeats = args.repeats.unwrap_or(design.repeats);
     if !args.sizes.is_empty() {
@@ -50,10 +47,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };
-    let printed = context.print(&Shown(&outcome));
+    let status = outcome.shortfall.as_ref().map_or(Status::Holds, undecided);
+    context.print(&Shown(&outcome))?;
     if let Some(path) = &args.html {
-        output::write(path, |file| file.write_all(page(&outcome).as_bytes()))?;
+        path.write_text(&page(&outcome))?;
     }
-    printed?;
-    Ok(outcome.shortfall.map_or(Status::Holds, undecided))
+    Ok(status)
 }

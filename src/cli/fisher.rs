@@ -29,16 +29,17 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let tolerance = args.tol.width().map_or(f64::INFINITY, |width| Interval::from(width).lo());
-    let fisher = match Fisher::new(&args.member.member()?, tolerance, &context.budget()) {
+    let fisher = match Fisher::new(&args.member.member(context)?, tolerance, &context.budget()) {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };
     let with_matrices = args.matrices || fisher.statistics.len() <= SMALL_ORDER;
     let report = FisherReport { claims: claims(&fisher), fisher, with_matrices };
-    context.print(&report)?;
     let verdicts = status(report.claims.iter().filter(|claim| claim.id != PRINTED_THEOREM));
-    Ok(match &report.fisher.shortfall {
+    let status = match &report.fisher.shortfall {
         Some(reason) => verdicts.max(undecided(format!("--tol was not reached: {reason}"))),
         None => verdicts,
-    })
+    };
+    context.print(&report)?;
+    Ok(status)
 }

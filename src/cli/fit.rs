@@ -115,11 +115,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     if report.fit.dropped > 0 {
         note(&format!("dropped {} bad row(s)", report.fit.dropped));
     }
-    context.print(&report)?;
     if let Some(limit) = report.fit.stopped {
-        return Ok(undecided(format!("{file}: the standard errors were stopped by {limit}")));
+        undecided(format!("{file}: the standard errors were stopped by {limit}"));
     } else if errors && report.fit.std_error.is_none() {
         note("the system is too ill conditioned for standard errors");
     }
-    Ok(Status::Holds)
+    context.print(&report)?;
+    Ok(Status::undecided_if(report.fit.stopped.is_some()))
 }

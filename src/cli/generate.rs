@@ -1,13 +1,10 @@
 //! `orthant generate`.
 
-use std::path::PathBuf;
-
 use anyhow::ensure;
 
 use super::whole::whole;
-use super::{Context, Status};
+use super::{Context, Destination, Status};
 use orthant_cnf::{self as cnf, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
-use orthant_io::output;
 use orthant_numeric::number::{Interval, Rational, parse_rational};
 
 /// Print a seeded formula as DIMACS
@@ -33,8 +30,8 @@ pub struct Args {
     #[arg(long, value_name = "H", value_parser = whole::<usize>, conflicts_with = "vars")]
     holes: Option<usize>,
     /// Write to this file instead of standard output
-    #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true, value_parser = Destination::for_formula())]
+    output: Destination,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
@@ -109,6 +106,6 @@ impl Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let cnf = args.formula(context.seed)?;
-    output::write(&args.output, |sink| write!(sink, "{cnf}"))?;
+    args.output.write(|sink| write!(sink, "{cnf}"))?;
     Ok(Status::Holds)
 }

@@ -1,4 +1,11 @@
 //! The command line: arguments, batches, progress and exit codes. No mathematics.
+//!
+//! A command prints through [`console`], and writes files through a [`Destination`] or
+//! [`certificates`]. The lints below leave it no other way.
+#![cfg_attr(
+    not(test),
+    deny(clippy::disallowed_methods, clippy::print_stdout, clippy::print_stderr)
+)]
 
 mod audit;
 mod batch;
@@ -8,6 +15,7 @@ mod completions;
 mod console;
 mod context;
 mod coq;
+mod destination;
 mod efficiency;
 mod fisher;
 mod fit;
@@ -21,6 +29,8 @@ mod prove;
 mod ratio;
 mod report;
 mod sample;
+#[cfg(unix)]
+mod signals;
 mod solve;
 mod solvers;
 mod theta;
@@ -32,9 +42,10 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use context::{Context, Status};
+use destination::Destination;
 
 #[derive(Parser)]
 #[command(version, about, after_help = "Example:\n  orthant check fixtures/tiny.cnf")]
@@ -68,7 +79,11 @@ enum Command {
     Completions(completions::Args),
 }
 
-fn run(Cli { command, context }: Cli) -> anyhow::Result<Status> {
+fn run(matches: &clap::ArgMatches) -> anyhow::Result<Status> {
+    let Cli { command, context } = Cli::from_arg_matches(matches)?;
+    #[cfg(unix)]
+    signals::clean_up_on_termination()?;
+    destination::check_all(matches)?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(context.jobs.map_or(0, usize::from))
         .use_current_thread()
@@ -113,11 +128,8 @@ fn arguments() -> Vec<OsString> {
 
 /// Runs the program.
 pub fn main() -> ExitCode {
-    let status = run(Cli::parse_from(arguments())).unwrap_or_else(|error| {
-        let io = error.downcast_ref::<std::io::Error>();
-        if io.is_some_and(|io| io.kind() == std::io::ErrorKind::BrokenPipe) {
-            return Status::Holds;
-        }
+    let matches = Cli::command().get_matches_from(arguments());
+    let status = run(&matches).unwrap_or_else(|error| {
         console::error(format!("{error:#}"));
         Status::of(&error)
     });

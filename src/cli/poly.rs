@@ -5,9 +5,8 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 
 use super::formulas::FormulaOptions;
-use super::{Context, Status, console};
+use super::{Context, Destination, Status, console};
 use crate::report::poly::{self, Statistics};
-use orthant_io::output;
 use orthant_partition::reduction::Expansion;
 
 /// Print a formula's polynomial F_C = αH + βG, or its θ, exactly
@@ -29,7 +28,7 @@ pub struct Args {
     theta: bool,
     /// Write to this file instead of standard output
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    output: Destination,
     #[command(flatten)]
     formulas: FormulaOptions,
 }
@@ -59,7 +58,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         true => ("theta", Box::new(expansion.theta())),
         false => ("coefficients", Box::new(expansion.terms())),
     };
-    output::write(&args.output, |sink| match (format, args.stats) {
+    args.output.write(|sink| match (format, args.stats) {
         (Format::Json, true) => writeln!(sink, "{}", serde_json::to_string(&statistics)?),
         (_, true) => write!(sink, "{statistics}"),
         (Format::Json, false) => poly::json(&statistics, field, terms, sink),

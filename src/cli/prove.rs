@@ -1,6 +1,5 @@
 //! `orthant prove`.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
@@ -13,9 +12,6 @@ use orthant_claims::{self as claim, Outcome};
 use orthant_expr::{Claim, ClaimFile};
 use orthant_io::input;
 use orthant_numeric::number::{Rational, parse_rational};
-
-/// The most bytes of a claim file.
-const MAX_FILE: u64 = 64 << 20;
 
 /// Prove an inequality for all values of its variables, or find a counterexample
 #[derive(clap::Args)]
@@ -54,8 +50,10 @@ fn tolerance(text: &str) -> anyhow::Result<Rational> {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let constants: Vec<&str> = args.best.as_deref().into_iter().collect();
     let mut claims = match (args.claim.as_deref(), &args.file) {
-        (_, Some(path)) => read(path, &constants).with_context(|| path.display().to_string())?,
-        (Some("-"), _) => read(Path::new("-"), &constants)?,
+        (_, Some(path)) => {
+            read(path, &constants, context).with_context(|| path.display().to_string())?
+        }
+        (Some("-"), _) => read(Path::new("-"), &constants, context)?,
         (text, _) => vec![(None, Claim::parse_with(text.unwrap_or_default(), &constants)?)],
     };
     if let Some(name) = &args.best {
@@ -135,14 +133,12 @@ impl Args {
 }
 
 /// The claims of a file, with their names.
-fn read(path: &Path, constants: &[&str]) -> anyhow::Result<Vec<(Option<String>, Claim)>> {
-    let mut text = String::new();
-    input::open_text(path)?.take(MAX_FILE + 1).read_to_string(&mut text)?;
-    ensure!(
-        text.len() as u64 <= MAX_FILE,
-        "the file is beyond the limit of {} MiB",
-        MAX_FILE >> 20
-    );
+fn read(
+    path: &Path,
+    constants: &[&str],
+    context: &Context,
+) -> anyhow::Result<Vec<(Option<String>, Claim)>> {
+    let text = input::read_text(path, input::MAX_CLAIMS_BYTES, &context.budget())?;
     let entries = ClaimFile::parse_with(&text, constants)?.entries.into_iter();
     let claims: Vec<_> = entries.filter_map(|entry| Some((Some(entry.id), entry.claim?))).collect();
     ensure!(!claims.is_empty(), "there is no claim");

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::batch::{Merged, Presentation};
-use super::{Context, Status, check};
+use super::{Context, Destination, Status, check};
 use crate::report::check::Report;
 use crate::report::logz::LogZReport;
 use orthant_io::input;
@@ -21,11 +21,11 @@ pub struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Keep the merged results in this new file
-    #[arg(long, value_name = "FILE.jsonl")]
-    output: Option<PathBuf>,
+    #[arg(long, value_name = "FILE.jsonl", value_parser = Destination::for_results())]
+    output: Option<Destination>,
     /// Write the results of `check` as a self-contained page
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    html: Option<Destination>,
     #[command(flatten)]
     presentation: Presentation,
 }
@@ -33,7 +33,6 @@ pub struct Args {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let Args { paths, output, html, presentation } = args;
     let paths = input::expand(&paths, "jsonl");
-    presentation.ensure_writable(html.as_deref(), paths.iter().chain(&output))?;
     let merged = Merged::read(&paths)?;
     let is_check = merged.is_of::<Report>();
     ensure!(is_check || merged.is_of::<LogZReport>(), "these are not results of `check` or `logz`");

@@ -1,6 +1,6 @@
 //! `orthant sample`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
@@ -8,10 +8,9 @@ use super::formulas::{FormulaOptions, Loaded};
 use super::logz::Certified;
 use super::theta::{MemberArgs, undecided};
 use super::whole::whole;
-use super::{Context, Status, console};
+use super::{Context, Destination, Status, console};
 use crate::report::logz::Subject;
 use crate::report::sample::{SampleReport, Source};
-use orthant_io::output;
 use orthant_io::table::{Format, Writer};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_partition::sample::{SampleError, Sampler};
@@ -29,7 +28,7 @@ pub struct Args {
     count: u64,
     /// Write to this file instead of standard output: NumPy's format for *.npy, and otherwise CSV
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
-    output: PathBuf,
+    output: Destination,
     /// How to draw from a formula
     #[arg(long, value_enum, default_value = "auto", ignore_case = true, requires = "file")]
     method: Certified,
@@ -43,8 +42,6 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
     match (&args.file, args.member.is_given()) {
         (Some(file), false) => {
-            let paths = file.canonicalize().ok().zip(args.output.canonicalize().ok());
-            ensure!(paths.is_none_or(|(a, b)| a != b), "--output would overwrite the formula");
             let Loaded { file, formula, .. } = args.formulas.load(file, &budget)?;
             let parameters = args.formulas.parameters(&formula)?;
             let source = Source::Formula(Subject::new(&file, &formula, &parameters));
@@ -54,7 +51,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         }
         (None, true) => {
             ensure!(args.formulas.describe().is_empty(), "--alpha and --beta need a formula");
-            let member = args.member.member()?;
+            let member = args.member.member(context)?;
             let (n, degree) = (member.family().vars(), member.family().degree());
             let sampler = member.density().sampler(&budget).map(Sampler::from);
             args.write(Source::Member { n, degree }, sampler.map_err(Into::into), context, &budget)
@@ -76,8 +73,8 @@ impl Args {
             Ok(sampler) => sampler,
             Err(why) => return Ok(undecided(format!("nothing was drawn: {why}"))),
         };
-        let written = output::write(&self.output, |sink| {
-            let format = Format::of(&self.output);
+        let written = self.output.write(|sink| {
+            let format = Format::of(self.output.path());
             let mut writer = Writer::new(sink, format, sampler.variables(), self.count)?;
             let write = |draws: &[f64]| anyhow::Ok(writer.write_rows(draws)?);
             sampler.stream(context.seed, self.count, budget, write)?;
@@ -88,7 +85,7 @@ impl Args {
         }
         written?;
         let report = SampleReport::new(source, &sampler, self.count, context.seed);
-        match (self.output == Path::new("-"), context.json) {
+        match (self.output.is_stdout(), context.json) {
             (false, _) => context.print(&report)?,
             (true, false) => console::note(report),
             (true, true) => console::note(serde_json::to_string(&report)?),

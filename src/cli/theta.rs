@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::whole::whole;
-use super::{Status, console};
+use super::{Context, Status, console};
 use crate::audit::Claim;
 use crate::report::fit::FORMAT_VERSION;
 use orthant_family::{Family, Member, parse_polynomial};
@@ -56,10 +56,10 @@ impl MemberArgs {
         has_theta || self.vars.is_some() || self.degree.is_some()
     }
 
-    pub fn member(&self) -> anyhow::Result<Member> {
+    pub fn member(&self, context: &Context) -> anyhow::Result<Member> {
         let (theta, vars, degree) = match (&self.theta, &self.theta_file) {
             (Some(text), _) => (parse_polynomial(text).context("--theta")?, None, None),
-            (_, Some(path)) => read(path).with_context(|| path.display().to_string())?,
+            (_, Some(path)) => read(path, context).with_context(|| path.display().to_string())?,
             _ => (Polynomial::zero(), None, None),
         };
         let vars = self.vars.or(vars).context("--vars is required")?;
@@ -69,8 +69,11 @@ impl MemberArgs {
 }
 
 /// θ, and n and d if the file has them.
-fn read(path: &Path) -> anyhow::Result<(Polynomial, Option<usize>, Option<u32>)> {
-    let text = std::io::read_to_string(input::open_text(path)?)?;
+fn read(
+    path: &Path,
+    context: &Context,
+) -> anyhow::Result<(Polynomial, Option<usize>, Option<u32>)> {
+    let text = input::read_text(path, input::MAX_POLYNOMIAL_BYTES, &context.budget())?;
     if !text.trim_start().starts_with('{') {
         let hint = "expected a polynomial, or what `fit --json` or `poly --format json` wrote";
         let theta = parse_polynomial(&text).context(hint)?;

@@ -1,27 +1,34 @@
 //! Finding and opening input files.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use walkdir::WalkDir;
 
-const COMPRESSED: [&str; 4] = ["gz", "xz", "bz2", "zst"];
+use crate::compression::Compression;
+use orthant_numeric::budget::Budget;
 
-fn extension(path: &Path) -> Option<String> {
-    Some(path.extension()?.to_string_lossy().to_lowercase())
+/// The most text in a file of claims, which is some hundreds of thousands of them.
+pub const MAX_CLAIMS_BYTES: usize = 64 << 20;
+/// The most text in a file that holds a polynomial or a fitted model: tens of millions of terms.
+pub const MAX_POLYNOMIAL_BYTES: usize = 1 << 30;
+
+/// Whether the file's extension names a compression.
+pub fn is_compressed(path: &Path) -> bool {
+    Compression::of(path).is_some()
 }
 
 /// The file's name without the extension of a compression: `A.CNF` for `in/A.CNF.gz`.
 pub fn plain_name(path: &Path) -> &Path {
-    let is_compressed = extension(path).is_some_and(|outer| COMPRESSED.contains(&outer.as_str()));
-    Path::new(if is_compressed { path.file_stem() } else { path.file_name() }.unwrap_or_default())
+    let name = if is_compressed(path) { path.file_stem() } else { path.file_name() };
+    Path::new(name.unwrap_or_default())
 }
 
 /// The extension of [`plain_name`] in lower case: `cnf` for `A.CNF.gz`.
 pub fn plain_extension(path: &Path) -> Option<String> {
-    extension(plain_name(path))
+    Some(plain_name(path).extension()?.to_string_lossy().to_lowercase())
 }
 
 /// Opens a file, or standard input for `-`, and decompresses it as its extension says.
@@ -32,26 +39,10 @@ pub fn open(path: &Path) -> io::Result<Box<dyn Read + Send>> {
         return Ok(Box::new(io::stdin()));
     }
     let file = File::open(path)?;
-    Ok(match extension(path).as_deref() {
-        Some("gz") => Box::new(Archive(flate2::read::MultiGzDecoder::new(file))),
-        Some("xz") => {
-            Box::new(Archive(liblzma::bufread::XzDecoder::new_multi_decoder(BufReader::new(file))))
-        }
-        Some("bz2") => Box::new(Archive(bzip2::read::MultiBzDecoder::new(file))),
-        Some("zst") => Box::new(Archive(zstd::Decoder::new(file)?)),
-        _ => Box::new(file),
+    Ok(match Compression::of(path) {
+        Some(compression) => Box::new(compression.decoder(file)?),
+        None => Box::new(file),
     })
-}
-
-/// Says that a decoder's error is about the archive, which its own message may not.
-struct Archive<R>(R);
-
-impl<R: Read> Read for Archive<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| {
-            io::Error::new(error.kind(), format!("the archive is truncated or damaged: {error}"))
-        })
-    }
 }
 
 /// Drops a byte-order mark, and turns UTF-16 into UTF-8. Other bytes pass unchanged.
@@ -62,6 +53,33 @@ pub fn text(source: impl Read) -> impl Read {
 /// [`open`], then [`text`].
 pub fn open_text(path: &Path) -> io::Result<impl Read + use<>> {
     Ok(text(open(path)?))
+}
+
+/// The whole of [`open_text`], which may have at most `most_bytes` once it is decompressed.
+///
+/// The text may take half of the budget's memory, since its reader will make something of it. If
+/// the budget stops the reading, `Limit::of_io` finds the limit in the error.
+pub fn read_text(path: &Path, most_bytes: usize, budget: &Budget) -> io::Result<String> {
+    /// How much is read between two looks at the limits.
+    const PIECE_BYTES: u64 = 1 << 20;
+    let mut source = open_text(path)?;
+    let mut bytes = Vec::new();
+    while source.by_ref().take(PIECE_BYTES).read_to_end(&mut bytes)? as u64 == PIECE_BYTES
+        && bytes.len() <= most_bytes
+    {
+        budget.check_time()?;
+        budget.check_memory(2 * bytes.len())?;
+    }
+    if bytes.len() > most_bytes {
+        let message = format!("the text is beyond the limit of {} MiB", most_bytes >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    String::from_utf8(bytes).map_err(|error| {
+        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+        let line = 1 + memchr::memchr_iter(b'\n', valid).count();
+        let message = format!("line {line} is not UTF-8; save the file in that encoding");
+        io::Error::new(io::ErrorKind::InvalidData, message)
+    })
 }
 
 /// Replaces each directory by the files below it that have `extension`, in natural order.
@@ -111,33 +129,37 @@ fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
 #[cfg(test)]
 mod tests {
     use std::fs;
-    use std::io::Write;
 
     use super::*;
+    use crate::output;
+    use orthant_numeric::budget::Limit;
 
-    fn compress(extension: &str, bytes: &[u8]) -> Vec<u8> {
-        let mut packed = Vec::new();
-        let mut encoder: Box<dyn Write> = match extension {
-            "gz" => Box::new(flate2::write::GzEncoder::new(&mut packed, Default::default())),
-            "xz" => Box::new(liblzma::write::XzEncoder::new(&mut packed, 1).auto_finish()),
-            "bz2" => Box::new(bzip2::write::BzEncoder::new(&mut packed, Default::default())),
-            _ => Box::new(zstd::Encoder::new(&mut packed, 1).unwrap().auto_finish()),
-        };
-        encoder.write_all(bytes).unwrap();
-        drop(encoder);
-        packed
+    #[test]
+    fn reading_stops_at_the_stated_limit_and_at_the_budget() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("spaces.zst");
+        output::write(&path, |file| file.write_all(&vec![b' '; 5 << 20])).unwrap();
+        let unlimited = Budget::unlimited();
+        assert_eq!(read_text(&path, 5 << 20, &unlimited).unwrap().len(), 5 << 20);
+        let too_long = read_text(&path, 4 << 20, &unlimited).unwrap_err();
+        assert!(too_long.to_string().contains("limit of 4 MiB"));
+        let stopped = read_text(&path, 5 << 20, &unlimited.with_memory(4 << 20)).unwrap_err();
+        assert_eq!(Limit::of_io(&stopped), Some(Limit::Memory));
     }
 
     #[test]
     fn archives_give_every_stream_and_fail_when_cut() {
         let folder = tempfile::tempdir().unwrap();
-        for extension in COMPRESSED {
+        for extension in ["gz", "xz", "bz2", "zst"] {
             let path = folder.path().join(format!("f.cnf.{}", extension.to_uppercase()));
             let read = |bytes: &[u8]| {
                 fs::write(&path, bytes).unwrap();
                 io::read_to_string(open_text(&path)?)
             };
-            let (first, second) = (compress(extension, b"first "), compress(extension, b"second"));
+            let [first, second] = ["first ", "second"].map(|text| {
+                output::write(&path, |file| file.write_all(text.as_bytes())).unwrap();
+                fs::read(&path).unwrap()
+            });
             let both = [&first[..], &second].concat();
             assert_eq!(read(&both).unwrap(), "first second");
             for length in (1..both.len()).filter(|&length| length != first.len()) {

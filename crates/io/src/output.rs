@@ -2,9 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Writes what `fill` produces to `path`, or to standard output for `-`.
+use crate::cleanup::Guard;
+use crate::compression::Compression;
+
+/// Writes what `fill` produces to `path`, compressed if the extension says so.
 ///
 /// A file appears, or is replaced, only once `fill` has succeeded. Devices and pipes are written
 /// in place.
@@ -15,28 +18,77 @@ pub fn write<T, E: From<io::Error>>(
     let named = |error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write {}: {error}", path.display()))
     };
-    if path == Path::new("-") {
-        return buffered(io::stdout().lock(), fill);
-    }
+    let encode = |file: &File| match Compression::of(path) {
+        Some(compression) => compression.encode(file, |sink| buffered(sink, fill)),
+        None => buffered(file, fill),
+    };
     let existing = fs::metadata(path).ok();
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return buffered(File::create(path).map_err(named)?, fill);
+        return encode(&File::create(path).map_err(named)?);
     }
-    // Renaming onto a symbolic link would replace the link and not its target.
-    let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(named)?;
-    let mut draft = tempfile::Builder::new()
-        .prefix(".orthant-")
-        .make_in(target.parent().unwrap_or(&target), |path| File::create_new(path))
-        .map_err(named)?;
+    let target = resolve(path).map_err(named)?;
+    let draft = Draft::new(target.parent().unwrap_or(&target)).map_err(named)?;
     if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions()).map_err(named)?;
+        draft.file.set_permissions(metadata.permissions()).map_err(named)?;
     }
-    let value = buffered(draft.as_file_mut(), fill)?;
-    draft.persist(&target).map_err(|failure| named(failure.error))?;
+    let value = encode(&draft.file)?;
+    fs::rename(&draft.path, &target).map_err(named)?;
     Ok(value)
 }
 
-fn buffered<T, E: From<io::Error>>(
+/// Writes `bytes` whole to `path` unless a file is there, and tells whether `path` now holds them.
+pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
+    if fs::symlink_metadata(path).is_err() {
+        let mut draft = Draft::new(path.parent().unwrap_or(path))?;
+        draft.file.write_all(bytes)?;
+        match tempfile::TempPath::try_from_path(&draft.path)?.persist_noclobber(path) {
+            Ok(()) => return Ok(true),
+            Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => {}
+            Err(failure) => return Err(failure.error),
+        }
+    }
+    let is_as_long = |old: fs::Metadata| old.is_file() && old.len() == bytes.len() as u64;
+    Ok(fs::metadata(path).is_ok_and(is_as_long) && fs::read(path).is_ok_and(|old| old == bytes))
+}
+
+/// The absolute path that writing to `path` fills, with every symbolic link followed. The file
+/// need not exist, but its directory must.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            let path = std::path::absolute(path)?;
+            let (directory, name) = path.parent().zip(path.file_name()).ok_or(error)?;
+            match fs::read_link(&path) {
+                Ok(target) => resolve(&directory.join(target)),
+                Err(_) => Ok(fs::canonicalize(directory)?.join(name)),
+            }
+        }
+        other => other,
+    }
+}
+
+/// A hidden file, which is removed unless it has been renamed.
+struct Draft {
+    file: File,
+    path: PathBuf,
+    _removal: Guard,
+}
+
+impl Draft {
+    fn new(directory: &Path) -> io::Result<Self> {
+        let ((file, path), _removal) = Guard::new(|| {
+            // `make_in` leaves the permissions to the umask, as for any other file.
+            let create = |path: &Path| File::create_new(path);
+            let draft = tempfile::Builder::new().prefix(".orthant-").make_in(directory, create)?;
+            let (file, path) = draft.into_parts();
+            Ok(((file, path.to_path_buf()), move || drop(path)))
+        })?;
+        Ok(Self { file, path, _removal })
+    }
+}
+
+/// Lets `fill` write to `sink` through a buffer, and empties the buffer.
+pub fn buffered<T, E: From<io::Error>>(
     sink: impl Write,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<T, E> {

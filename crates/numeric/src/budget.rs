@@ -22,6 +22,19 @@ pub enum Limit {
     Depth,
 }
 
+impl Limit {
+    /// The limit that stopped a reader or a writer, if one did.
+    pub fn of_io(error: &std::io::Error) -> Option<Self> {
+        error.get_ref()?.downcast_ref().copied()
+    }
+}
+
+impl From<Limit> for std::io::Error {
+    fn from(limit: Limit) -> Self {
+        Self::other(limit)
+    }
+}
+
 /// Steps, a deadline and memory. Clones share the deadline and the cancellation.
 ///
 /// Steps are counted by a [`Meter`] that belongs to one task, so that where a computation gives up

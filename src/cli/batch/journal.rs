@@ -2,6 +2,7 @@
 //!
 //! A result is appended in one write as soon as it is known. At the end the file is replaced, in
 //! one step, by a copy in input order.
+#![allow(clippy::disallowed_methods)]
 
 use std::collections::HashMap;
 use std::fs::{File, TryLockError};
@@ -14,7 +15,7 @@ use super::entry::Stored;
 use super::stamp::Stamp;
 use super::{Entry, Record};
 use crate::cli::Status;
-use orthant_io::output;
+use orthant_io::{input, output};
 
 pub struct Journal {
     path: PathBuf,
@@ -31,6 +32,9 @@ impl Journal {
     fn lock_and_read(path: &Path, resume: bool) -> anyhow::Result<Self> {
         if path == Path::new("-") || path.metadata().is_ok_and(|existing| !existing.is_file()) {
             bail!("--output needs a plain file; --json prints the results");
+        }
+        if input::is_compressed(path) {
+            bail!("results are added one by one, so this file cannot be compressed");
         }
         let mut options = File::options();
         let mut file =

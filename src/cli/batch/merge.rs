@@ -1,7 +1,7 @@
 //! Joins results files, and notices the inputs that are missing or repeated.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::baseline::{Baseline, contradictions};
 use super::entry::Stored;
@@ -9,8 +9,7 @@ use super::printer::Printer;
 use super::shard::Shard;
 use super::stamp::Position;
 use super::{Finished, Presentation, Record, note_if};
-use crate::cli::{Context, Status, console};
-use orthant_io::output;
+use crate::cli::{Context, Destination, Status, console};
 
 /// The most missing inputs that are listed one by one.
 const LONGEST_LIST: usize = 10;
@@ -66,13 +65,14 @@ impl Merged {
     }
 
     /// Writes one results file, which must not exist yet.
-    pub fn save(&self, path: &Path) -> anyhow::Result<()> {
+    pub fn save(&self, output: &Destination) -> anyhow::Result<()> {
+        let path = output.path();
         anyhow::ensure!(
             !path.is_file(),
             "{}: the file exists; choose another name",
             path.display()
         );
-        Ok(output::write(path, |sink| Stored::write_all(&self.results, sink))?)
+        output.write(|sink| Stored::write_all(&self.results, sink))
     }
 
     /// Prints the results as the batch would have.

@@ -11,15 +11,14 @@ mod workers;
 
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
-use anyhow::ensure;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::formulas::{FormulaOptions, Loaded};
-use super::{Context, Status, console};
+use super::{Context, Destination, Status, console};
 use baseline::Baseline;
 pub use entry::{Entry, Outcome};
 use journal::Journal;
@@ -54,7 +53,7 @@ pub trait Record: Serialize + DeserializeOwned + Display + Send {
 pub struct Presentation {
     /// Print CSV for a spreadsheet, or write it to FILE.csv
     #[arg(long, value_name = "FILE.csv", num_args = 0..=1, require_equals = true, default_missing_value = "-")]
-    csv: Option<PathBuf>,
+    csv: Option<Destination>,
     /// Fail if a verdict or an enclosure contradicts these earlier results
     #[arg(long, value_name = "OLD.jsonl")]
     baseline: Option<PathBuf>,
@@ -66,8 +65,8 @@ pub struct Batch {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Keep each result in this file as soon as it is finished
-    #[arg(long, value_name = "FILE.jsonl")]
-    output: Option<PathBuf>,
+    #[arg(long, value_name = "FILE.jsonl", value_parser = Destination::for_results())]
+    output: Option<Destination>,
     /// Continue the file of --output, skipping what is done
     #[arg(long, requires = "output")]
     resume: bool,
@@ -105,7 +104,6 @@ impl Batch {
         options: &str,
         work: impl Fn(&Loaded, &Budget) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<Finished<R>> {
-        self.ensure_writable(None)?;
         let all = input::expand(&self.paths, "cnf");
         let is_table = self.shard.is_none() && all.len() == 1 && all == self.paths;
         let mut positions = Position::of_each(&all, self.shard);
@@ -115,8 +113,11 @@ impl Batch {
         let baseline = self.presentation.baseline.as_deref().map(Baseline::read).transpose()?;
         let options = format!("{}{options} seed={}", formulas.describe(), context.seed);
         let blank = Stamp::new(R::COMMAND, options.trim(), context);
-        let journal =
-            self.output.as_deref().map(|path| Journal::open(path, self.resume)).transpose()?;
+        let journal = self
+            .output
+            .as_ref()
+            .map(|output| Journal::open(output.path(), self.resume))
+            .transpose()?;
         let keeps_stamps = journal.is_some() || self.shard.is_some();
         let names = positions.iter().map(|position| path(position).display().to_string());
         let printer = Mutex::new(Printer::new(context, &self.presentation, names, is_table));
@@ -148,39 +149,6 @@ impl Batch {
         let printer = printer.into_inner().expect("printing does not panic");
         journal.map(|journal| journal.close(printer.entries())).transpose()?;
         printer.finish(baseline.as_ref())
-    }
-
-    /// Fails now, and not after the work, if `page` is no place for a report.
-    pub fn ensure_writable(&self, page: Option<&Path>) -> anyhow::Result<()> {
-        self.presentation.ensure_writable(page, self.paths.iter().chain(&self.output))
-    }
-}
-
-impl Presentation {
-    /// Fails if `page` or the spreadsheet has no directory to go to, or would replace a formula,
-    /// a results file or one of `inputs`.
-    pub fn ensure_writable<'a>(
-        &'a self,
-        page: Option<&'a Path>,
-        inputs: impl Iterator<Item = &'a PathBuf> + Clone,
-    ) -> anyhow::Result<()> {
-        let identity =
-            |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
-        let reports = page.into_iter().chain(self.csv.as_deref());
-        for report in reports.filter(|&report| report != Path::new("-")) {
-            let (name, target) = (report.display(), identity(report));
-            let has_place = target.as_deref().and_then(Path::parent).is_some_and(Path::is_dir);
-            ensure!(has_place && !report.is_dir(), "cannot write {name}: no such place for a file");
-            let holds_data = report.exists()
-                && matches!(input::plain_extension(report).as_deref(), Some("cnf" | "jsonl"));
-            let is_input =
-                inputs.clone().chain(&self.baseline).any(|path| identity(path) == target);
-            ensure!(
-                !holds_data && !is_input,
-                "a report would overwrite {name}; choose another name"
-            );
-        }
-        Ok(())
     }
 }
 

@@ -1,17 +1,15 @@
 //! Prints results in input order as they arrive, under a progress bar, and then the summary.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::path::Path;
+use std::io;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::baseline::Baseline;
 use super::{Entry, Finished, Outcome, Presentation, Record, note_if};
-use crate::cli::{Context, Status, console};
+use crate::cli::{Context, Destination, Status, console};
 use crate::report::spreadsheet;
 use orthant_cnf::dimacs::Note;
-use orthant_io::output;
 
 /// One very long name should not push every line to the right.
 const WIDEST_NAME_COLUMN: usize = 60;
@@ -27,7 +25,7 @@ enum Style {
 
 pub struct Printer<'a, R> {
     style: Style,
-    csv: Option<&'a Path>,
+    csv: Option<&'a Destination>,
     name_width: usize,
     bar: ProgressBar,
     early: BTreeMap<usize, (Entry<R>, Vec<Note>)>,
@@ -42,9 +40,9 @@ impl<'a, R: Record> Printer<'a, R> {
         names: impl ExactSizeIterator<Item: AsRef<str>>,
         is_table: bool,
     ) -> Self {
-        let csv = presentation.csv.as_deref();
+        let csv = presentation.csv.as_ref();
         let style = match () {
-            () if csv == Some(Path::new("-")) => Style::Csv,
+            () if csv.is_some_and(Destination::is_stdout) => Style::Csv,
             () if context.json => Style::Json,
             () if is_table => Style::Table,
             () => Style::Lines,
@@ -101,7 +99,7 @@ impl<'a, R: Record> Printer<'a, R> {
             (_, Outcome::Stopped(reason)) => format!("{file:width$}  undecided: {reason}"),
             (_, Outcome::Failed(_)) => format!("{file:width$}  error"),
         };
-        io::stdout().write_all((text + "\n").as_bytes())
+        console::print(&(text + "\n"))
     }
 
     pub fn entries(&self) -> &[Entry<R>] {
@@ -117,14 +115,14 @@ impl<'a, R: Record> Printer<'a, R> {
         );
         if let Some(path) = self.csv {
             let rows = entries.iter().map(|entry| entry.to_stored().fields);
-            output::write(path, |sink| spreadsheet::write(rows, sink))?;
+            path.write(|sink| spreadsheet::write(rows, sink))?;
         }
         let compared =
             baseline.map(|baseline| baseline.compare(entries.iter().map(Entry::to_stored)));
         if self.style == Style::Lines {
             let records: Vec<&R> = entries.iter().filter_map(Entry::record).collect();
             let summary = console::plain_lines(&R::summary(&records));
-            write!(io::stdout(), "\n{}\n{summary}", tally(&entries))?;
+            console::print(&format!("\n{}\n{summary}", tally(&entries)))?;
         }
         let status = entries.iter().map(|entry| entry.status).chain(compared).max();
         Ok(Finished { entries, status: status.unwrap_or(Status::Holds) })
