@@ -54,14 +54,16 @@ fn equation_two_as_printed_converges_to_something_else() {
     let member = member(1, 3, "0");
     let rows = draw(&member, 200_000);
     // T = (x, x², x³), so J = (1, 2x, 3x²) and ΔT = (0, 2, 6x).
-    let jacobian =
-        faer::Mat::from_fn(3, rows.len(), |j, i| (j + 1) as f64 * rows[i].powi(j as i32));
-    let laplacian = faer::col![0.0, 2.0 * rows.len() as f64, 6.0 * rows.iter().sum::<f64>()];
-    let gram = (&jacobian * jacobian.transpose()).partial_piv_lu();
-    let printed = -faer::linalg::solvers::Solve::solve(&gram, laplacian);
-
     let limit = Fisher::new(&member, 1e-8, &Budget::unlimited()).unwrap().spectrum.equation_two;
-    assert!((0..3).all(|j| limit[j].widen(0.05).contains(printed[j])), "{printed:?}");
+    // The printed estimate zeroes the mean of JJᵀθ + ΔT, so its limit does so too, up to noise.
+    let residual = |x: f64| {
+        let slope = limit[0].mid() + 2.0 * x * limit[1].mid() + 3.0 * x * x * limit[2].mid();
+        [slope, 2.0 * x * slope + 2.0, 3.0 * x * x * slope + 6.0 * x]
+    };
+    for j in 0..3 {
+        let mean = rows.iter().map(|&x| residual(x)[j]).sum::<f64>() / rows.len() as f64;
+        assert!(mean.abs() < 0.03, "{mean}");
+    }
     assert!(limit[1].hi() < -1.47);
     assert!(estimate(&member, &rows, Method::Score).theta.iter().all(|entry| entry.abs() < 0.05));
 }

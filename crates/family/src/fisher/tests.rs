@@ -1,7 +1,6 @@
-use faer::{Mat, Side};
-
 use super::*;
-use crate::linalg::Factored;
+use crate::linalg::tests::{eigenvalues, largest_ratio};
+use crate::linalg::{Factored, symmetric};
 use crate::{Family, parse_polynomial};
 use orthant_numeric::poly::Polynomial;
 
@@ -38,17 +37,16 @@ fn by_definition(member: &Member, statistics: &[Monomial]) -> [f64; 6] {
         let all: Vec<_> =
             statistics.iter().map(|m| values(of(Polynomial::term(m.clone(), 1)))).collect();
         let centre = |j: usize| if centred { mean(&all[j], &vec![1.0; points.len()]) } else { 0.0 };
-        Mat::from_fn(all.len(), all.len(), |j, k| mean(&all[j], &all[k]) - centre(j) * centre(k))
+        symmetric(all.len(), |j, k| mean(&all[j], &all[k]) - centre(j) * centre(k))
     };
     let score =
         |t: &Polynomial, i| t.derivative(i).derivative(i) + t.derivative(i) * log_p.derivative(i);
     let f = gram(&|t| t, true);
-    let a = Factored::new(gram(&|t| t.derivative(0), false) + gram(&|t| t.derivative(1), false))
-        .unwrap();
-    let gamma =
-        a.solve(a.solve(gram(&|t| score(&t, 0) + score(&t, 1), false)).transpose().to_owned());
-    let [of_f, of_gamma] = [&f, &gamma].map(|m| m.self_adjoint_eigenvalues(Side::Lower).unwrap());
-    let poincare = a.solve(f).eigenvalues().unwrap().iter().map(|z| z.re).fold(0.0, f64::max);
+    let a = gram(&|t| t.derivative(0), false) + gram(&|t| t.derivative(1), false);
+    let poincare = largest_ratio(f.clone(), a.clone());
+    let a = Factored::new(a).unwrap();
+    let gamma = a.solve(a.solve(gram(&|t| score(&t, 0) + score(&t, 1), false)).reversed_axes());
+    let [of_f, of_gamma] = [f, gamma].map(eigenvalues);
     let last = statistics.len() - 1;
     let inverse_trace = of_f.iter().map(|x| x.recip()).sum();
     [of_f[0], of_f[last], poincare, of_gamma[last], inverse_trace, of_gamma.iter().sum()]

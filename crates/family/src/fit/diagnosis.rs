@@ -1,10 +1,8 @@
 //! Why the data does not determine θ.
 
-use faer::Mat;
-
 use super::moments::Moments;
 use crate::basis::Basis;
-use crate::linalg::Factored;
+use crate::linalg::{Factored, symmetric};
 use orthant_io::table::Column;
 use orthant_numeric::poly::Monomial;
 
@@ -49,7 +47,7 @@ pub enum Degeneracy {
 }
 
 pub(super) fn is_solvable(matrix: &Factored) -> bool {
-    matrix.condition < HOPELESS_CONDITION
+    matrix.condition() < HOPELESS_CONDITION
 }
 
 impl Degeneracy {
@@ -78,7 +76,7 @@ impl Degeneracy {
         }
         let are_dependent = |monomials: &[Monomial]| {
             let mean = |a: usize, b: usize| moments.mean(&(&monomials[a] * &monomials[b]));
-            let gram = Factored::new(Mat::from_fn(monomials.len(), monomials.len(), mean));
+            let gram = Factored::new(symmetric(monomials.len(), mean));
             !gram.as_ref().is_some_and(is_solvable)
         };
         let degree = basis.family.degree();

@@ -4,6 +4,7 @@
 //! is an affine function of θ. Both estimators commute with that change, so they are solved for φ.
 
 use crate::basis::Basis;
+use crate::linalg::Matrix;
 
 /// The map y = (x − `centre`)/`scale`, variable by variable.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -84,12 +85,13 @@ impl Unframe {
     }
 
     /// Column j is the gradient of θⱼ with respect to φ.
-    pub fn gradients(&self) -> faer::Mat<f64> {
-        let mut gradients = faer::Mat::identity(self.scales.len(), self.scales.len());
-        for j in 0..self.scales.len() {
-            let column: &mut [f64] = gradients.col_as_slice_mut(j);
-            self.steps.iter().rev().for_each(|&(to, from, by)| column[from] += by * column[to]);
-            column.iter_mut().zip(&self.scales).for_each(|(entry, scale)| *entry /= scale);
+    pub fn gradients(&self) -> Matrix {
+        let mut gradients = Matrix::from_diag(
+            &self.scales.iter().map(|s| s.recip()).collect::<ndarray::Array1<_>>(),
+        );
+        for mut row in gradients.rows_mut() {
+            let scaled = row.as_slice_mut().expect("rows lie together");
+            self.steps.iter().for_each(|&(to, from, factor)| scaled[to] += factor * scaled[from]);
         }
         gradients
     }

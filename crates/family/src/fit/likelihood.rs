@@ -2,12 +2,10 @@
 //!
 //! It works on the centred data x − c, which is modelled by the same family.
 
-use faer::Mat;
-
 use super::FitError;
 use super::problem::Problem;
 use crate::basis::monomials;
-use crate::linalg::Factored;
+use crate::linalg::{Factored, Matrix, symmetric};
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::Rational;
 use orthant_numeric::poly::{Monomial, Polynomial};
@@ -68,17 +66,16 @@ impl Likelihood<'_> {
             let covariance = moments.get(&(&statistics[j] * &statistics[k])) - mean(j) * mean(k);
             covariance.approximate() / (self.scales[j] * self.scales[k])
         };
-        let lower = |j, k| if k <= j { covariance(j, k) } else { 0.0 };
-        let Some(fisher) = Factored::new(Mat::from_fn(phi.len(), phi.len(), lower)) else {
+        let Some(fisher) = Factored::new(symmetric(phi.len(), covariance)) else {
             return Ok(None);
         };
         let observed: Vec<_> = statistics.iter().map(|m| self.problem.moments.mean(m)).collect();
         let gradient: Vec<_> =
             (0..phi.len()).map(|j| observed[j] - mean(j).approximate() / self.scales[j]).collect();
-        let inverse = fisher.solve(Mat::identity(phi.len(), phi.len()));
+        let inverse = fisher.solve(Matrix::eye(phi.len()));
         let spread =
             |j: usize| mean(j).to_interval().width() / self.scales[j] * inverse[(j, j)].sqrt();
-        let step = fisher.solve_vector(&gradient);
+        let step = fisher.solve_vector((&gradient).into()).to_vec();
         Ok(Some(Point {
             value: dot(&phi, &observed) - moments.log_z.approximate(),
             decrement: dot(&gradient, &step),

@@ -12,7 +12,6 @@ mod score;
 #[cfg(test)]
 mod tests;
 
-use faer::Mat;
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode::Nearest;
 
@@ -21,7 +20,7 @@ pub use frame::Frame;
 pub(super) use problem::both_estimates;
 
 use super::{Family, FamilyError, Member};
-use crate::linalg::product;
+use crate::linalg::{Matrix, product};
 use orthant_io::table::{Table, TableError};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;
@@ -156,7 +155,7 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
     let sandwich = |solution: &Solution| {
         let right = solution.matrix.solve(unframe.gradients());
         let middle = solution.score_covariance(table, (basis, plan, &moments.frame), budget)?;
-        let left = product(middle.as_ref(), right.as_ref());
+        let left = product(middle.view(), right.view());
         Ok::<_, FitError>(standard_errors(&left, &right, moments.rows))
     };
     let (mut exact, mut errors) = (None, None);
@@ -164,7 +163,7 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
         Method::Score => {
             let solution = score?;
             errors = options.errors.then(|| sandwich(&solution));
-            (unframe.theta(&solution.phi), Some(solution.matrix.condition))
+            (unframe.theta(&solution.phi), Some(solution.matrix.condition()))
         }
         Method::ExactScore => {
             let theta =
@@ -179,7 +178,7 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
                 let solved = fisher.solve(gradients.clone());
                 errors = Some(Ok(standard_errors(&gradients, &solved, moments.rows)));
             }
-            (unframe.theta(&phi), Some(fisher.condition))
+            (unframe.theta(&phi), Some(fisher.condition()))
         }
     };
     let (std_error, stopped) = match errors.transpose() {
@@ -205,8 +204,8 @@ pub fn fit(table: &Table, options: &FitOptions, budget: &Budget) -> Result<Fit, 
 }
 
 /// The square roots of the diagonal of `left`ᵀ·`right`/`rows`.
-fn standard_errors(left: &Mat<f64>, right: &Mat<f64>, rows: u64) -> Vec<f64> {
-    let variances = left.col_iter().zip(right.col_iter()).map(|(a, b)| a.transpose() * b);
+fn standard_errors(left: &Matrix, right: &Matrix, rows: u64) -> Vec<f64> {
+    let variances = (left * right).sum_axis(ndarray::Axis(0)).into_iter();
     variances.map(|variance: f64| (variance.abs() / rows as f64).sqrt()).collect()
 }
 

@@ -5,15 +5,14 @@
 use std::iter::Sum;
 use std::ops::Mul;
 
-use faer::linalg::matmul::triangular::{BlockStructure, matmul};
-use faer::{Accum, Mat, MatMut, MatRef, Par};
+use ndarray::{Array1, ArrayView2, ArrayViewMut2};
 
 use super::FitError;
 use super::frame::Frame;
 use super::moments::{Moments, sum_chunks};
 use super::plan::Plan;
 use crate::basis::{Basis, Derivative};
-use crate::linalg::Factored;
+use crate::linalg::{Factored, Matrix, add_gram, symmetric};
 use orthant_io::table::Table;
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::vectorized;
@@ -82,10 +81,13 @@ impl Solution {
         let system = System::new(basis, frame.scale.iter().map(variable).collect(), |monomial| {
             moments.mean(monomial)
         });
-        let lower = |j, k| if k <= j { system.matrix(j, k) } else { 0.0 };
-        let matrix = Factored::new(Mat::from_fn(order, order, lower))?;
-        let right_side: Vec<_> = (0..order).map(|j| system.right_side(j)).collect();
-        Some(Self { phi: matrix.solve_vector(&right_side), matrix, variables: system.variables })
+        let matrix = Factored::new(symmetric(order, |j, k| system.matrix(j, k)))?;
+        let right_side: Array1<_> = (0..order).map(|j| system.right_side(j)).collect();
+        Some(Self {
+            phi: matrix.solve_vector(right_side.view()).to_vec(),
+            matrix,
+            variables: system.variables,
+        })
     }
 
     /// The second pass: the mean of uuᵀ, where u = ΔT + J∇log p at the solution.
@@ -94,7 +96,7 @@ impl Solution {
         table: &Table,
         (basis, plan, frame): (&Basis, &Plan, &Frame),
         budget: &Budget,
-    ) -> Result<Mat<f64>, FitError> {
+    ) -> Result<Matrix, FitError> {
         let order = self.phi.len();
         let sum = |(): &(), rows: &[f64]| {
             let mut sums = vec![0.0; order * order];
@@ -109,16 +111,16 @@ impl Solution {
                         self.scores(basis, &values, &mut slopes, &mut scores);
                     },
                 );
-                let u = MatRef::from_column_major_slice(&scores, BLOCK_ROWS, order);
-                let sums = MatMut::from_column_major_slice_mut(&mut sums, order, order);
-                let (half, full) = (BlockStructure::TriangularLower, BlockStructure::Rectangular);
-                matmul(sums, half, Accum::Add, u.transpose(), full, u, full, 1.0, Par::Seq);
+                let u =
+                    ArrayView2::from_shape((order, BLOCK_ROWS), &scores).expect("a whole block");
+                let sums = ArrayViewMut2::from_shape((order, order), &mut sums).expect("a square");
+                add_gram(sums, 1.0, u.t());
             }
             Ok(sums)
         };
         let (totals, ()) = sum_chunks(table, order * order, budget, |_| (), sum)?;
         let total = |j: usize, k: usize| totals.sums[j.min(k) * order + j.max(k)];
-        Ok(Mat::from_fn(order, order, |j, k| total(j, k) / totals.rows as f64))
+        Ok(symmetric(order, |j, k| total(j, k) / totals.rows as f64))
     }
 
     /// Fills `slopes` with ∂log p/∂yᵢ and `scores` with u, for one block of the plan's `values`.

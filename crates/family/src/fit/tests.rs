@@ -29,19 +29,20 @@ fn assert_close(a: &[f64], b: &[f64], tolerance: f64) {
 }
 
 /// For each row, u = ΔT + J∇log p, and the sum of JJᵀ, straight from the definitions.
-fn naive_scores(rows: &[f64], fit: &Fit, theta: Vec<Rational>) -> (Vec<Vec<Rational>>, Mat<f64>) {
+fn naive_scores(rows: &[f64], fit: &Fit, theta: Vec<Rational>) -> (Vec<Vec<Rational>>, Matrix) {
     let (vars, order) = (fit.family.vars(), theta.len());
     let theta: Polynomial = fit.statistics.iter().cloned().zip(theta).collect();
     let log_p = fit.family.member(&theta).unwrap().exponent();
-    let (mut scores, mut gram) = (Vec::new(), Mat::<f64>::zeros(order, order));
+    let (mut scores, mut gram) = (Vec::new(), Matrix::zeros((order, order)));
     for row in rows.chunks(vars) {
         let x: Vec<_> = row.iter().map(|&x| Rational::try_from(x).unwrap()).collect();
         let slope = |j: usize, i| Polynomial::term(fit.statistics[j].clone(), 1).derivative(i);
         let term =
             |j, i| (slope(j, i).derivative(i) + slope(j, i) * log_p.derivative(i)).evaluate(&x);
         scores.push((0..order).map(|j| (0..vars).map(|i| term(j, i)).sum()).collect());
-        let jacobian = Mat::from_fn(order, vars, |j, i| nearest(&slope(j, i).evaluate(&x)));
-        gram += &jacobian * jacobian.transpose();
+        let jacobian =
+            Matrix::from_shape_fn((order, vars), |(j, i)| nearest(&slope(j, i).evaluate(&x)));
+        gram += &jacobian.dot(&jacobian.t());
     }
     (scores, gram)
 }
@@ -67,9 +68,9 @@ fn the_exact_estimate_zeroes_the_gradient_and_has_the_sandwich_errors() {
     let (scores, gram) = naive_scores(&rows, &fit, fit.exact.clone().unwrap());
     assert!((0..9).all(|j| scores.iter().map(|u| &u[j]).sum::<Rational>() == 0));
 
-    let scores = Mat::from_fn(9, scores.len(), |j, row| nearest(&scores[row][j]));
+    let scores = Matrix::from_shape_fn((9, scores.len()), |(j, row)| nearest(&scores[row][j]));
     let influence = crate::linalg::Factored::new(gram).unwrap().solve(scores);
-    let errors: Vec<_> = influence.row_iter().map(|row| row.norm_l2()).collect();
+    let errors: Vec<_> = influence.outer_iter().map(|row| row.dot(&row).sqrt()).collect();
     assert_close(&errors, &fit.std_error.unwrap(), 1e-9);
 }
 

@@ -1,8 +1,6 @@
 //! Matrices of floats, each entry with a radius.
 
-use faer::{Mat, MatRef};
-
-use super::product;
+use super::float::{Matrix, product};
 use orthant_numeric::number::Interval;
 
 /// Far more than underflow can lose in one entry of a product.
@@ -13,12 +11,8 @@ const UNDERFLOW: f64 = 1e-250;
 /// An entry whose midpoint or radius is not finite stands for every number.
 #[derive(Clone, Debug)]
 pub struct BallMatrix {
-    pub(super) mid: Mat<f64>,
-    pub(super) radius: Mat<f64>,
-}
-
-fn entrywise(shape: MatRef<f64>, entry: impl Fn(usize, usize) -> f64) -> Mat<f64> {
-    Mat::from_fn(shape.nrows(), shape.ncols(), entry)
+    pub(super) mid: Matrix,
+    pub(super) radius: Matrix,
 }
 
 impl BallMatrix {
@@ -27,8 +21,8 @@ impl BallMatrix {
         columns: usize,
         entry: impl Fn(usize, usize) -> Interval,
     ) -> Self {
-        let mut ball = Self::point(Mat::zeros(rows, columns));
-        for (i, j) in (0..columns).flat_map(|j| (0..rows).map(move |i| (i, j))) {
+        let mut ball = Self::point(Matrix::zeros((rows, columns)));
+        for (i, j) in ndarray::indices((rows, columns)) {
             let entry = entry(i, j);
             let mid = if entry.width().is_finite() { entry.mid() } else { 0.0 };
             ball.mid[(i, j)] = mid;
@@ -39,8 +33,8 @@ impl BallMatrix {
         ball
     }
 
-    pub(super) fn point(mid: Mat<f64>) -> Self {
-        Self { radius: Mat::zeros(mid.nrows(), mid.ncols()), mid }
+    pub(super) fn point(mid: Matrix) -> Self {
+        Self { radius: Matrix::zeros(mid.dim()), mid }
     }
 
     /// The number of rows.
@@ -63,29 +57,25 @@ impl BallMatrix {
     }
 
     pub(super) fn transposed(&self) -> Self {
-        Self { mid: self.mid.transpose().to_owned(), radius: self.radius.transpose().to_owned() }
+        Self { mid: self.mid.t().to_owned(), radius: self.radius.t().to_owned() }
     }
 
     /// Encloses every product of two members.
     ///
     /// A float dot product of length k errs by at most k·ε·Σ|aᵢbᵢ|, with ε = 2⁻⁵², in any order of
     /// summation and with or without fused operations. The radius is itself such a sum.
+    /// With midpoints A and B and radii R and S, a product of members is within |A|·S + R·(|B| + S)
+    /// of AB. Eight more roundings than k cover the few operations that join these sums.
     pub(crate) fn times(&self, other: &Self) -> Self {
-        let (a, b) = (self, other);
-        let rounding = (a.mid.ncols() + 8) as f64 * f64::EPSILON;
-        let a_size = entrywise(a.mid.as_ref(), |i, j| a.mid[(i, j)].abs());
-        let b_plus_radius = |weight: f64| {
-            entrywise(b.mid.as_ref(), |i, j| {
-                weight * b.mid[(i, j)].abs() + b.radius[(i, j)] + UNDERFLOW
-            })
-        };
-        let mut error = product(a_size.as_ref(), b_plus_radius(rounding).as_ref());
-        if a.radius.col_iter().any(|column| column.iter().any(|&radius| radius != 0.0)) {
-            error += product(a.radius.as_ref(), b_plus_radius(1.0).as_ref());
+        let rounding = (self.mid.ncols() + 8) as f64 * f64::EPSILON;
+        let size_and_radius = |weight: f64| other.mid.abs() * weight + &other.radius + UNDERFLOW;
+        let mut error = product(self.mid.abs().view(), size_and_radius(rounding).view());
+        if self.radius.iter().any(|&radius| radius != 0.0) {
+            error += &product(self.radius.view(), size_and_radius(1.0).view());
         }
         Self {
-            mid: product(a.mid.as_ref(), b.mid.as_ref()),
-            radius: entrywise(error.as_ref(), |i, j| error[(i, j)] * (1.0 + rounding) + UNDERFLOW),
+            mid: product(self.mid.view(), other.mid.view()),
+            radius: error * (1.0 + rounding) + UNDERFLOW,
         }
     }
 
@@ -97,7 +87,6 @@ impl BallMatrix {
 
 /// The largest row sum, which bounds the operator norm of a symmetric matrix.
 pub(super) fn norm_bound(order: usize, entry: impl Fn(usize, usize) -> Interval) -> f64 {
-    // Columns lie together in memory, and their sums are the rows'.
-    let sum = |j| (0..order).map(|i| entry(i, j).abs()).sum::<Interval>().hi();
+    let sum = |i| (0..order).map(|j| entry(i, j).abs()).sum::<Interval>().hi();
     (0..order).map(sum).fold(0.0, f64::max)
 }

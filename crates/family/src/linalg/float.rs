@@ -1,76 +1,60 @@
-//! Products and positive definite systems in plain floats.
+//! Matrix products in plain floats.
 
-use faer::linalg::matmul::matmul;
-use faer::linalg::solvers::{Llt, Solve};
-use faer::{Accum, Mat, MatRef, Par, Side};
+use ndarray::linalg::general_mat_mul;
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayViewMut2, Axis, s};
 use rayon::prelude::*;
 
-/// The columns of a product that one task forms. It is fixed so that threads cannot change a sum.
-const COLUMNS_PER_TASK: usize = 256;
+/// A dense matrix of floats.
+pub(crate) type Matrix = Array2<f64>;
 
-pub(crate) fn product(a: MatRef<f64>, b: MatRef<f64>) -> Mat<f64> {
-    let mut result = Mat::zeros(a.nrows(), b.ncols());
-    let (mut rest, mut tasks) = (result.as_mut(), Vec::new());
-    for first in (0..b.ncols()).step_by(COLUMNS_PER_TASK) {
-        let (count, part) = (rest.ncols().min(COLUMNS_PER_TASK), rest);
-        let (part, others) = part.split_at_col_mut(count);
-        tasks.push((part, b.subcols(first, count)));
-        rest = others;
-    }
-    tasks.into_par_iter().for_each(|(part, b)| matmul(part, Accum::Replace, a, b, 1.0, Par::Seq));
+/// The rows of a product that one task forms. It is fixed so that threads cannot change a sum.
+const ROWS_PER_TASK: usize = 256;
+/// A symmetric product is formed in bands of this many rows. Thinner bands waste less work below
+/// the diagonal, and spend more on packing their operands.
+const BAND_ROWS: usize = 64;
+
+/// The product `a`·`b`.
+///
+/// Each entry is the sum of its k products in some order, with or without fused operations.
+/// [`BallMatrix`](super::BallMatrix) relies on that. It holds for matrixmultiply, which ndarray
+/// calls: that library cuts the classical product into blocks, and scaling by 1 is exact.
+pub(crate) fn product(a: ArrayView2<f64>, b: ArrayView2<f64>) -> Matrix {
+    let mut result = Matrix::zeros((a.nrows(), b.ncols()));
+    let parts = result.axis_chunks_iter_mut(Axis(0), ROWS_PER_TASK);
+    let tasks: Vec<_> = parts.zip(a.axis_chunks_iter(Axis(0), ROWS_PER_TASK)).collect();
+    tasks.into_par_iter().for_each(|(mut part, a)| general_mat_mul(1.0, &a, &b, 0.0, &mut part));
     result
 }
 
-/// A positive definite matrix, scaled to a unit diagonal and factored.
-pub(crate) struct Factored {
-    scale: Vec<f64>,
-    factor: Llt<f64>,
-    /// An estimate of the scaled matrix's condition number.
-    pub condition: f64,
+/// Adds `factor`·`a`ᵀ`a` to the upper triangle of `sum`. What it leaves below has no meaning.
+pub(crate) fn add_gram(mut sum: ArrayViewMut2<f64>, factor: f64, a: ArrayView2<f64>) {
+    for start in (0..a.ncols()).step_by(BAND_ROWS) {
+        let end = a.ncols().min(start + BAND_ROWS);
+        let left = a.slice(s![.., start..end]);
+        let right = a.slice(s![.., start..]);
+        general_mat_mul(
+            factor,
+            &left.t(),
+            &right,
+            1.0,
+            &mut sum.slice_mut(s![start..end, start..]),
+        );
+    }
 }
 
-impl Factored {
-    /// Reads the lower triangle. `None` if floats find the matrix singular.
-    pub fn new(mut matrix: Mat<f64>) -> Option<Self> {
-        let order = matrix.nrows();
-        let scale: Vec<_> = (0..order).map(|i| matrix[(i, i)].sqrt().recip()).collect();
-        let mut row_sums = vec![0.0; order];
-        for j in 0..order {
-            let mut below = 0.0;
-            for (i, entry) in matrix.col_as_slice_mut(j).iter_mut().enumerate().skip(j) {
-                *entry *= scale[i] * scale[j];
-                row_sums[i] += entry.abs();
-                below += entry.abs();
-            }
-            row_sums[j] += below - 1.0;
+/// The symmetric matrix with `entry(i, j)` at each i ≤ j.
+pub(crate) fn symmetric(order: usize, entry: impl Fn(usize, usize) -> f64) -> Matrix {
+    let mut matrix = Matrix::zeros((order, order));
+    for i in 0..order {
+        for j in i..order {
+            matrix[(i, j)] = entry(i, j);
+            matrix[(j, i)] = matrix[(i, j)];
         }
-        if !row_sums.iter().all(|sum| sum.is_finite()) {
-            return None;
-        }
-        let factor = matrix.llt(Side::Lower).ok()?;
-        let mut probe = Mat::from_fn(order, 1, |i, _| (i as f64 + 1.0).powi(2).sin());
-        for _ in 0..3 {
-            probe = factor.solve(&probe / probe.norm_l2());
-        }
-        let condition = probe.norm_l2() * row_sums.into_iter().fold(0.0, f64::max);
-        condition.is_finite().then_some(Self { scale, factor, condition })
     }
+    matrix
+}
 
-    /// The inverse times `right`.
-    pub fn solve(&self, mut right: Mat<f64>) -> Mat<f64> {
-        let rescale = |matrix: &mut Mat<f64>| {
-            for column in matrix.col_iter_mut() {
-                column.iter_mut().zip(&self.scale).for_each(|(entry, scale)| *entry *= scale);
-            }
-        };
-        rescale(&mut right);
-        self.factor.solve_in_place(&mut right);
-        rescale(&mut right);
-        right
-    }
-
-    /// The inverse times one vector.
-    pub fn solve_vector(&self, right: &[f64]) -> Vec<f64> {
-        self.solve(Mat::from_fn(right.len(), 1, |i, _| right[i])).col_as_slice(0).to_vec()
-    }
+/// The Euclidean norm, without overflow in the squares.
+pub(crate) fn norm(vector: ArrayView1<f64>) -> f64 {
+    vector.fold(0.0, |norm, &entry| entry.hypot(norm))
 }

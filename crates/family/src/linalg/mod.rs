@@ -2,16 +2,18 @@
 //! floats for estimates.
 
 mod ball;
+mod cholesky;
 mod eigen;
 mod exact;
 mod float;
 mod symmetric;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod whitening;
 
 pub use ball::BallMatrix;
+pub(crate) use cholesky::Factored;
 pub(crate) use exact::{over_common_denominator, solve_exactly};
-pub(crate) use float::{Factored, product};
+pub(crate) use float::{Matrix, add_gram, product, symmetric};
 pub use symmetric::Symmetric;
 pub(crate) use whitening::Whitening;

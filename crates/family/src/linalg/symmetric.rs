@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::BallMatrix;
+use super::ball::BallMatrix;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Enclosure;
 

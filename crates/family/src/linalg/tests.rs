@@ -1,7 +1,8 @@
-use faer::Mat;
+use ndarray::array;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::cholesky::Cholesky;
 use super::*;
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::{Enclosure, Interval, Rational};
@@ -19,12 +20,87 @@ fn holds(interval: Interval, value: &Rational) -> bool {
     interval.lo() <= *value && interval.hi() >= *value
 }
 
+/// The eigenvalues in ascending order, by Jacobi's rotations, which share nothing with the code
+/// under test.
+pub(crate) fn eigenvalues(mut matrix: Matrix) -> Vec<f64> {
+    let order = matrix.nrows();
+    for (_sweep, p, q) in ndarray::indices((10, order, order)) {
+        if p >= q || matrix[(p, q)].abs() < 1e-20 * (matrix[(p, p)] * matrix[(q, q)]).abs().sqrt() {
+            continue;
+        }
+        let tangent = 2.0 * matrix[(p, q)] / (matrix[(p, p)] - matrix[(q, q)]);
+        let (sin, cos) = (tangent.atan() / 2.0).sin_cos();
+        let rotate = |a: f64, b: f64| (cos * a + sin * b, cos * b - sin * a);
+        for k in 0..order {
+            (matrix[(p, k)], matrix[(q, k)]) = rotate(matrix[(p, k)], matrix[(q, k)]);
+        }
+        for k in 0..order {
+            (matrix[(k, p)], matrix[(k, q)]) = rotate(matrix[(k, p)], matrix[(k, q)]);
+        }
+    }
+    let mut values = matrix.diag().to_vec();
+    values.sort_by(f64::total_cmp);
+    values
+}
+
+/// The largest value of wᵀ·`top`·w / wᵀ·`bottom`·w.
+pub(crate) fn largest_ratio(top: Matrix, bottom: Matrix) -> f64 {
+    let factor = Cholesky::new(bottom).unwrap();
+    let whitened = factor.solve_lower(factor.solve_lower(top).reversed_axes());
+    eigenvalues(whitened).pop().unwrap()
+}
+
+#[test]
+fn systems_of_every_size_are_solved() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for order in [1, 2, 9, 17, 150] {
+        let root = Matrix::from_shape_fn((order, order), |_| rng.random_range(-1.0..1.0));
+        let matrix = root.dot(&root.t()) + Matrix::eye(order);
+        let solution = Matrix::from_shape_fn((order, 3), |_| rng.random_range(-1.0..1.0));
+        let right = matrix.dot(&solution);
+        let factored = Factored::new(matrix).unwrap();
+        let vector_error = factored.solve_vector(right.column(0)) - solution.column(0);
+        let matrix_error = factored.solve(right) - solution;
+        assert!(vector_error.iter().chain(&matrix_error).all(|error| error.abs() < 1e-11));
+    }
+}
+
+#[test]
+fn the_largest_eigenvalue_is_tight_at_any_scale_and_sign() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(4);
+    for order in 1..12 {
+        for (scale, diagonal) in [(1.0, 0.0), (1e200, 0.0), (1e-100, -20.0), (1.0, 1e9)] {
+            let half = Matrix::from_shape_fn((order, order), |_| rng.random_range(-1.0..1.0));
+            let matrix = &half + &half.t() + Matrix::eye(order) * diagonal;
+            let expected = scale * eigenvalues(matrix.clone())[order - 1];
+            let largest = BallMatrix::point(matrix * scale).largest_eigenvalue();
+            let slack = 1e-12 * scale * (1.0 + f64::abs(diagonal));
+            assert!(largest.width() < slack && largest.widen(slack).contains(expected));
+        }
+    }
+}
+
+#[test]
+fn a_long_product_that_cancels_is_enclosed() {
+    // The sums are longer than the blocks that the library cuts them into.
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(5);
+    let mut random = |_| rng.random_range(-1.0..1.0) * 2f64.powi(rng.random_range(-30..30));
+    let a = Matrix::from_shape_fn((2, 700), &mut random);
+    let b = Matrix::from_shape_fn((700, 2), &mut random);
+    let product = BallMatrix::point(a.clone()).times(&BallMatrix::point(b.clone()));
+    let exact = |x: f64| Rational::try_from(x).unwrap();
+    for (i, j) in ndarray::indices((2, 2)) {
+        let sum = (0..700).map(|k| exact(a[(i, k)]) * exact(b[(k, j)])).sum();
+        assert!(holds(product.get(i, j), &sum));
+    }
+}
+
 #[test]
 fn products_contain_the_exact_product_of_any_members() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
     for scale in [1.0, 1e-170, 1e100] {
         let mut random = |radius: f64| {
-            let mid = Mat::from_fn(9, 9, |_, _| rng.random_range(-scale..scale));
+            let mid = Matrix::from_shape_fn((9, 9), |_| rng.random_range(-scale..scale));
             BallMatrix::from_fn(9, 9, |i, j| Interval::point(mid[(i, j)]).widen(radius * scale))
         };
         for (a, b) in [(random(0.0), random(0.0)), (random(1e-3), random(1e-5))] {
@@ -89,11 +165,11 @@ fn what_is_not_shown_positive_definite_is_refused() {
 
 #[test]
 fn the_condition_number_ignores_the_scale_of_rows() {
-    let matrix = faer::mat![[1e20, 0.5], [0.5, 1e-20]];
+    let matrix = array![[1e20, 0.5], [0.5, 1e-20]];
     let factored = Factored::new(matrix).unwrap();
-    assert!((factored.condition - 3.0).abs() < 0.5);
-    assert!((factored.solve_vector(&[1e20, 0.5])[0] - 1.0).abs() < 1e-14);
-    assert!(Factored::new(faer::mat![[0.0, 0.0], [0.0, 1.0]]).is_none());
+    assert!((factored.condition() - 3.0).abs() < 0.5);
+    assert!((factored.solve_vector(array![1e20, 0.5].view())[0] - 1.0).abs() < 1e-14);
+    assert!(Factored::new(array![[0.0, 0.0], [0.0, 1.0]]).is_none());
 }
 
 #[test]

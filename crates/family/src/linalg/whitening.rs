@@ -3,11 +3,12 @@
 //! A guess Y at the inverse of A's Cholesky factor makes G = YAYᵀ nearly the identity. That one
 //! product holds all the cancellation, so it alone may need more than floats. Then A⁻¹ = YᵀG⁻¹Y.
 
-use faer::{Mat, Side};
 use rayon::prelude::*;
 
-use super::Symmetric;
 use super::ball::{BallMatrix, norm_bound};
+use super::cholesky::Cholesky;
+use super::float::Matrix;
+use super::symmetric::Symmetric;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval};
 
@@ -33,9 +34,8 @@ fn dot<'a>(a: &[Enclosure], b: impl IntoIterator<Item = &'a Enclosure>) -> Enclo
 
 impl Guess {
     fn in_floats(matrix: &Symmetric) -> Option<Self> {
-        let factor = matrix.to_ball().mid.llt(Side::Lower).ok()?;
-        let mut inverse = Mat::identity(matrix.order(), matrix.order());
-        factor.L().solve_lower_triangular_in_place(&mut inverse);
+        let factor = Cholesky::new(matrix.to_ball().mid)?;
+        let inverse = factor.solve_lower(Matrix::eye(matrix.order()));
         Some(Self { rounded: BallMatrix::point(inverse), precise: None })
     }
 

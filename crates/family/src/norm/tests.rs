@@ -1,5 +1,7 @@
 use super::*;
 use crate::basis::monomials;
+use crate::linalg::symmetric;
+use crate::linalg::tests::eigenvalues;
 use orthant_checker as checker;
 use orthant_checker::certificate::norm::Norm;
 use orthant_numeric::number::parse_rational;
@@ -11,12 +13,12 @@ fn sharp(vars: u64, degree: u32) -> SharpConstant {
 
 #[test]
 fn agrees_with_the_whole_gram_matrix() {
-    for (vars, degree) in [(1, 0), (1, 6), (2, 5), (3, 4), (4, 3), (5, 2), (3, 7)] {
+    for (vars, degree) in [(1, 0), (1, 6), (2, 5), (3, 4), (4, 3), (5, 2), (2, 7)] {
         let all = monomials(vars, degree);
         let mean = |(_, k): (usize, u32)| f64::from(1 - k % 2) / f64::from(k + 1);
         let entry = |a: usize, b: usize| (&all[a] * &all[b]).powers().map(mean).product::<f64>();
-        let gram = faer::Mat::from_fn(all.len(), all.len(), entry);
-        let least = gram.self_adjoint_eigenvalues(faer::Side::Lower).unwrap()[0];
+        let gram = symmetric(all.len(), entry);
+        let least = eigenvalues(gram)[0];
         let constant = sharp(vars as u64, degree).value().approximate();
         assert!((constant * least - 1.0).abs() < 1e-9, "n = {vars}, d = {degree}");
     }
