@@ -4,7 +4,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::guess::{Approx, Program};
 use super::precise;
-use super::write::Writer;
+use super::spell::Writer;
 use orthant_checker::arith::{Interval, Rational};
 use orthant_checker::certificate::claim::Step;
 use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};

@@ -16,6 +16,8 @@
 mod best;
 mod cover;
 mod derivation;
+#[cfg(test)]
+mod forward;
 mod guess;
 mod moves;
 mod precise;
@@ -24,6 +26,7 @@ mod refute;
 #[cfg(test)]
 mod rule_tests;
 mod search;
+mod spell;
 #[cfg(test)]
 mod tests;
 pub(crate) mod write;
@@ -33,7 +36,7 @@ pub use best::{Best, best};
 use self::derivation::{Derivation, Progress};
 use self::guess::Sampler;
 use self::refute::{Effort, Refutation, Refuter};
-use self::write::Writer;
+use self::spell::Writer;
 use orthant_checker::certificate::Certificate;
 use orthant_checker::certificate::claim::{Comparison, Statement};
 use orthant_checker::claim::MAX_BITS;

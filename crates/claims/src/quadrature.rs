@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::cover::middle;
 use super::guess::{Approx, Point, Program, Sampler, roots};
-use super::write::Writer;
+use super::spell::Writer;
 use orthant_checker::arith::{Interval, Rational};
 use orthant_checker::certificate::claim::{Panel, Piece, Step};
 use orthant_checker::claim::kernel::{

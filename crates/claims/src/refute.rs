@@ -6,7 +6,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::derivation::Derivation;
 use super::guess::{Approx, Coordinate, Point, Program, Sampler};
-use super::write::Writer;
+use super::spell::Writer;
 use super::{precise, work_allowed};
 use orthant_checker::certificate::claim::{self, End, Probe, Statement, Step, Witness};
 use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};

@@ -1,10 +1,6 @@
-//! Writes claims and terms in the certificate's postfix form, and reads terms back as expressions.
+//! Writes claims in the certificate's postfix form.
 
-use num_traits::{One, Signed};
-
-use orthant_checker::arith::Rational;
 use orthant_checker::certificate::claim::{Comparison, Postfix, Statement, Variable};
-use orthant_checker::claim::kernel::{Atom, Exponent, Node, Part, Term};
 use orthant_expr::{self as expr, Claim, Expr, Relation};
 
 /// The claim, with the bounds of its variables among the hypotheses.
@@ -55,69 +51,4 @@ fn postfix(expr: &Expr) -> Postfix {
         Expr::Sum(bound) => format!("sum:{}", bound.name),
     });
     words.join(" ")
-}
-
-/// Spells terms. An atom of the goal is referred to by its index, so that it is read back unchanged.
-#[derive(Default)]
-pub struct Writer {
-    pub atoms: Vec<Atom>,
-    pub names: Vec<String>,
-}
-
-impl Writer {
-    pub fn postfix(&self, term: &Term) -> Postfix {
-        let parts = term.parts().iter().rev().map(|part| self.part(part));
-        parts.reduce(|sum, part| sum + " " + &part + " +").unwrap_or("0".into())
-    }
-
-    /// The term in the claim language.
-    pub fn text(&self, term: &Term) -> String {
-        Node::parse(&self.postfix(term)).map_or_else(|_| "…".into(), |node| node.infix(0))
-    }
-
-    fn part(&self, Part { factors, coefficient }: &Part) -> Postfix {
-        let size: Rational = coefficient.abs();
-        let number = (!size.is_one() || factors.is_empty()).then(|| size.to_string());
-        let words = number.into_iter().chain(factors.iter().map(|(atom, q)| self.power(atom, *q)));
-        let product =
-            words.reduce(|product, factor| product + " " + &factor + " *").unwrap_or_default();
-        if coefficient.is_negative() { product + " ~" } else { product }
-    }
-
-    fn power(&self, atom: &Atom, q: Exponent) -> Postfix {
-        match (q.numer(), q.denom()) {
-            (1, 1) => self.atom(atom),
-            (1, 2) => format!("{} sqrt", self.atom(atom)),
-            _ => format!("{} {q} ^", self.atom(atom)),
-        }
-    }
-
-    fn atom(&self, atom: &Atom) -> Postfix {
-        let call =
-            |name: &str| atom.operands().map(|t| self.postfix(t) + " ").collect::<String>() + name;
-        match atom {
-            Atom::Variable(x) => self.names.get(*x).cloned().unwrap_or_else(|| format!("${x}")),
-            _ if let Ok(index) = self.atoms.binary_search(atom) => format!("@{index}"),
-            Atom::Index(height) => format!("i_{height}"),
-            Atom::Pi => "pi".into(),
-            Atom::Base(t) => self.postfix(t),
-            Atom::Exp(t) if *t == Term::int(1) => "e".into(),
-            Atom::Exp(_) => call("exp"),
-            Atom::Log(_) => call("log"),
-            Atom::Abs(_) => call("abs"),
-            Atom::Floor(_) => call("floor"),
-            Atom::Factorial(_) => call("factorial"),
-            Atom::Binom(..) => call("binom"),
-            Atom::Power(..) => call("^"),
-            Atom::Binder(binder) => {
-                let limit = |limit: &Option<Term>, open: &str| {
-                    limit.as_ref().map_or(open.into(), |t| self.postfix(t))
-                };
-                let (from, to) = (limit(&binder.from, "inf ~"), limit(&binder.to, "inf"));
-                let (kind, height) =
-                    (if binder.discrete { "sum" } else { "integral" }, binder.body.shape().height);
-                format!("{from} {to} {} {kind}:i_{height}", self.postfix(&binder.body))
-            }
-        }
-    }
 }

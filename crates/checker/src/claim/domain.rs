@@ -88,6 +88,11 @@ impl Domain {
         self.shared.work.set(self.work().saturating_add(operations as u64));
     }
 
+    /// The products whose ranges are on record.
+    pub fn recorded_ranges(&self) -> impl Iterator<Item = (Term, &Range)> {
+        self.ranges.iter().map(|(factors, range)| (Term::product(One::one(), factors.clone()), range))
+    }
+
     /// Whether interval arithmetic shows the fact.
     pub fn shows(&self, fact: &Fact) -> bool {
         self.empty || self.range(&fact.term).shows(fact.strict)

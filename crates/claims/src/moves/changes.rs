@@ -4,7 +4,7 @@ use num_integer::Integer;
 
 use super::Site;
 use crate::guess::{Approx, Program};
-use crate::write::Writer;
+use crate::spell::Writer;
 use orthant_checker::certificate::claim::Step;
 use orthant_checker::claim::kernel::{Atom, Exponent, Term};
 

@@ -14,7 +14,7 @@ mod monotone;
 use std::collections::BTreeSet;
 
 use super::guess::{Approx, Point, Program, Sampler, roots};
-use super::write::Writer;
+use super::spell::Writer;
 use orthant_checker::certificate::claim::{Postfix, Step};
 use orthant_checker::claim::kernel::{Aim, Atom, Domain, Fact, Factor, Goal, Term};
 
