@@ -415,3 +415,18 @@ fn witnesses() {
     .concat();
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+#[test]
+fn induction_asks_for_the_terms_of_a_sum_that_was_empty() {
+    let steps = r#"{"induct": {"variable": 0, "from": "0"}}"#;
+    let premises = |body: &str| {
+        let claim = format!("forall int n >= 0, real a >= -n: sum(k, n, 0, k + {body}) >= 0");
+        let statement = statement(&orthant_expr::Claim::parse(&claim).unwrap());
+        let goal = orthant_checker::claim::open(&statement, None, 64).unwrap().pop().unwrap();
+        goal.apply(&serde_json::from_str(steps).unwrap()).unwrap().len()
+    };
+    assert_eq!(premises("a"), 2);
+    for body in ["sqrt(a)", "1/0", "sum(j, 1, 99, log(j + a))", "integral(x, 0, 1, 1/x)"] {
+        assert!(premises(body) > 2, "{body}");
+    }
+}

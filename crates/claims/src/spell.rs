@@ -6,6 +6,9 @@ use orthant_checker::arith::Rational;
 use orthant_checker::certificate::claim::Postfix;
 use orthant_checker::claim::kernel::{Atom, Exponent, Goal, Node, Part, Term};
 
+/// More variables than a goal can have.
+const MAX_NAMED: usize = 128;
+
 /// Spells terms. An atom of the goal is referred to by its index, so that it is read back unchanged.
 #[derive(Default)]
 pub struct Writer {
@@ -24,9 +27,13 @@ impl Writer {
         parts.reduce(|sum, part| sum + " " + &part + " +").unwrap_or("0".into())
     }
 
-    /// The term in the claim language.
+    /// The term in the claim language. The variables of sums and integrals around it are t_1, t_2, ….
     pub fn text(&self, term: &Term) -> String {
-        Node::parse(&self.postfix(term)).map_or_else(|_| "…".into(), |node| node.infix(0))
+        let indices =
+            (self.names.len()..MAX_NAMED).map(|x| format!("t_{}", x + 1 - self.names.len()));
+        let names = self.names.iter().cloned().chain(indices).collect();
+        let writer = Self { atoms: Vec::new(), names };
+        Node::parse(&writer.postfix(term)).map_or_else(|_| "…".into(), |node| node.infix(0))
     }
 
     fn part(&self, Part { factors, coefficient }: &Part) -> Postfix {

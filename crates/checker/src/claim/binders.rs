@@ -242,7 +242,7 @@ impl Premises {
             (from, to) => {
                 let primitive = self.within(inside.clone(), |p| {
                     let primitive = p.hint(primitive)?;
-                    p.require_defined(&primitive, bit(x), true).map(|()| primitive)
+                    p.require_defined(&primitive, &inside, bit(x), true).map(|()| primitive)
                 })?;
                 let limit = |upper, at: &Option<Term>| {
                     self.domain

@@ -90,7 +90,9 @@ impl Domain {
 
     /// The products whose ranges are on record.
     pub fn recorded_ranges(&self) -> impl Iterator<Item = (Term, &Range)> {
-        self.ranges.iter().map(|(factors, range)| (Term::product(One::one(), factors.clone()), range))
+        self.ranges
+            .iter()
+            .map(|(factors, range)| (Term::product(One::one(), factors.clone()), range))
     }
 
     /// Whether interval arithmetic shows the fact.

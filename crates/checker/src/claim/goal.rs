@@ -135,16 +135,32 @@ impl Premises {
     }
 
     /// Asks that `term` stay defined when the `moved` variables take other values, and if `smooth`,
-    /// that it have a derivative in them.
+    /// that it have a derivative in them. It is defined where they start, on `start`.
     pub fn require_defined(
         &mut self,
         term: &Term,
+        start: &Domain,
         moved: u128,
         smooth: bool,
     ) -> Result<(), Invalid> {
-        let factors = term.parts().iter().flat_map(|part| &part.factors);
-        for (atom, q) in factors.filter(|(atom, _)| atom.shape().variables & moved != 0) {
-            atom.operands().try_for_each(|inner| self.require_defined(inner, moved, smooth))?;
+        self.require_factors(term, Some(start), moved, smooth)
+    }
+
+    /// Without a `start`, the term may never have been evaluated, and no factor is known to be defined.
+    fn require_factors(
+        &mut self,
+        term: &Term,
+        start: Option<&Domain>,
+        moved: u128,
+        smooth: bool,
+    ) -> Result<(), Invalid> {
+        for (atom, q) in term.parts().iter().flat_map(|part| &part.factors) {
+            let moves = atom.shape().variables & moved != 0;
+            if !moves && start.is_some() {
+                continue;
+            }
+            atom.operands()
+                .try_for_each(|inner| self.require_factors(inner, start, moved, smooth))?;
             match atom {
                 Atom::Variable(_) | Atom::Index(_) | Atom::Pi => {}
                 Atom::Base(_) | Atom::Exp(_) | Atom::Floor(_) => {}
@@ -160,10 +176,28 @@ impl Premises {
                 Atom::Binder(binder) if binder.discrete => {
                     atom.operands().for_each(|t| self.require_integer(t));
                     let (inside, k, body) = self.domain.open(binder);
-                    // With other limits, the body is taken at other indices.
-                    self.within(inside, |p| p.require_defined(&body, moved | bit(k), smooth))?;
+                    // A sum that was empty at the start may have terms once its limits move.
+                    let same_limits = atom.operands().all(|t| t.shape().variables & moved == 0);
+                    let had_terms = |start: &Domain| match (&binder.from, &binder.to) {
+                        (Some(from), Some(to)) => start.nonnegative(&(to - from)),
+                        _ => true,
+                    };
+                    let start = start.filter(|start| same_limits || had_terms(start));
+                    self.within(inside, |p| {
+                        p.require_factors(&body, start, moved | bit(k), smooth)
+                    })?;
                 }
-                Atom::Binder(_) => return Err(Invalid::new("the variable occurs in an integral")),
+                Atom::Binder(_) if moves => {
+                    return Err(Invalid::new("the variable occurs in an integral"));
+                }
+                Atom::Binder(binder) => {
+                    let (inside, _, body) = self.domain.open(binder);
+                    self.within(inside, |p| p.require_factors(&body, None, moved, smooth))?;
+                    if self.converge(binder).is_err() {
+                        let aim = Aim::Convergence((**binder).clone());
+                        self.goals.push(Goal { domain: self.domain.clone(), aim });
+                    }
+                }
             }
             if smooth && !q.is_integer() {
                 self.require(Fact::strict(atom.term()));

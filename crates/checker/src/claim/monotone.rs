@@ -96,9 +96,9 @@ impl Premises {
         gap(open || strictly).into_iter().for_each(|gap| self.require(gap));
 
         let mut whole = self.domain.passage(x, upwards, false, false, gap(open));
-        whole.require_defined(&goal.term, bit(x), false)?;
+        whole.require_defined(&goal.term, &self.domain, bit(x), false)?;
         let mut inside = self.domain.passage(x, upwards, false, true, gap(true));
-        inside.require_defined(&goal.term, bit(x), true)?;
+        inside.require_defined(&goal.term, &self.domain, bit(x), true)?;
         let mut last = self.domain.arrival(x, upwards, at.as_ref())?;
         let term = match &at {
             Some(at) if !open => last.domain.put(&goal.term, x, at)?,
@@ -137,8 +137,8 @@ impl Premises {
             gaps.iter().for_each(|gap| between.domain.assume(Fact { term: gap.clone(), strict }));
             between
         });
-        whole.require_defined(&goal.term, bit(x), false)?;
-        inside.require_defined(&goal.term, bit(x), true)?;
+        whole.require_defined(&goal.term, &self.domain, bit(x), false)?;
+        inside.require_defined(&goal.term, &self.domain, bit(x), true)?;
         inside.show(Fact::weak(-&bend));
         for end in [low, high] {
             ends.show(Fact { term: ends.domain.put(&goal.term, x, &end)?, strict: goal.strict });
@@ -157,7 +157,7 @@ impl Premises {
         self.require(gap.clone());
 
         let mut whole = self.domain.passage(x, false, true, false, Some(gap.clone()));
-        whole.require_defined(&goal.term, bit(x), false)?;
+        whole.require_defined(&goal.term, &self.domain, bit(x), false)?;
         let mut first = self.domain.arrival(x, false, Some(&from))?;
         first.show(Fact { term: first.domain.put(&goal.term, x, &from)?, strict: goal.strict });
         let mut step = self.domain.passage(x, false, true, true, Some(gap));

@@ -8,8 +8,9 @@ const MAX_DEPTH: usize = 250;
 const MAX_BINDERS: usize = 7;
 const UNARY: [&str; 8] = ["~", "exp", "log", "sqrt", "abs", "floor", "ceil", "factorial"];
 const BINARY: [&str; 7] = ["+", "*", "/", "^", "min", "max", "binom"];
-const RESERVED: [&str; 11] =
-    ["e", "pi", "inf", "sum", "integral", "forall", "where", "and", "int", "real", "in"];
+const RESERVED: [&str; 13] = [
+    "e", "pi", "π", "let", "inf", "sum", "integral", "forall", "where", "and", "int", "real", "in",
+];
 
 /// An operator and its operands. A run of `+` is one node.
 pub struct Node<'a> {
@@ -22,7 +23,8 @@ pub struct Node<'a> {
 /// Accepts only a name that cannot be read as anything else.
 pub fn check_name(name: &str) -> Result<(), Invalid> {
     let letter = |c: char| c.is_alphabetic() || c == '_';
-    let word = name.starts_with(letter) && name.chars().all(|c| letter(c) || c.is_ascii_digit());
+    let word = name.starts_with(letter)
+        && name.chars().all(|c| letter(c) || c.is_ascii_digit() || c == '\'');
     let taken = [&UNARY[..], &BINARY, &RESERVED].iter().any(|list| list.contains(&name));
     ensure(word && !taken, || format!("{name:?} cannot name a variable"))
 }
@@ -76,7 +78,10 @@ impl<'a> Node<'a> {
             ("~", [a]) => (2, format!("-{}", a.infix(2))),
             ("^", [a, b]) => (3, format!("{}^{}", a.infix(4), b.infix(2))),
             (leaf, []) => {
-                (if leaf.contains('/') || leaf.starts_with('-') { 1 } else { 4 }, leaf.into())
+                // The claim language has no binary exponents: it reads `2p-1` with a variable p.
+                let binary = crate::arith::parse(leaf).ok().filter(|_| leaf.contains('p'));
+                let leaf = binary.map_or(leaf.into(), |number| number.to_string());
+                (if leaf.contains('/') || leaf.starts_with('-') { 1 } else { 4 }, leaf)
             }
             (function, _) => match function.split_once(':') {
                 Some((binder, name)) => (4, format!("{binder}({name}, {})", each(0).join(", "))),
@@ -98,6 +103,9 @@ pub fn describe(statement: &Statement) -> Result<String, Invalid> {
     let mut domain = binders.collect::<Vec<_>>().join(", ");
     if !hypotheses.is_empty() {
         let all = hypotheses.iter().map(comparison).collect::<Result<Vec<_>, Invalid>>()?;
+        if variables.is_empty() {
+            return Ok(format!("{} => {}", all.join(" and "), comparison(conclusion)?));
+        }
         domain += &format!(" where {}", all.join(" and "));
     }
     let conclusion = comparison(conclusion)?;

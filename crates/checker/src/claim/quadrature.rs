@@ -134,7 +134,7 @@ impl Premises {
             Panel::Taylor(order) => stretch.by_taylor(*order),
             Panel::Majorant(text) => self.within(stretch.domain.clone(), |p| {
                 let majorant = p.hint(text)?;
-                p.require_defined(&majorant, bit(stretch.variable), true)?;
+                p.require_defined(&majorant, &stretch.domain, bit(stretch.variable), true)?;
                 let slope = majorant
                     .derivative(stretch.variable)
                     .ok_or(Invalid::new("the majorant may jump"))?;

@@ -74,7 +74,8 @@ impl Ball {
         let middle = function(self.middle);
         let change = |side: f64| (function(self.middle + side * self.radius) - middle).abs();
         // An underflow is no exact zero.
-        let underflow = if middle == 0.0 && self.middle.abs() > 2.0 { f64::MIN_POSITIVE } else { 0.0 };
+        let underflow =
+            if middle == 0.0 && self.middle.abs() > 2.0 { f64::MIN_POSITIVE } else { 0.0 };
         Self::rounded(middle, change(-1.0) + change(1.0) + underflow)
     }
 
@@ -92,7 +93,9 @@ impl Ball {
         match self.sign()? {
             Ordering::Equal if exponent.sign()?.is_gt() => Ok(self),
             Ordering::Equal => Err(NoValue::Undefined),
-            Ordering::Greater if exponent.radius > 0.0 => self.log()?.times(exponent)?.map(f64::exp),
+            Ordering::Greater if exponent.radius > 0.0 => {
+                self.log()?.times(exponent)?.map(f64::exp)
+            }
             Ordering::Greater => self.map(|x| x.powf(exponent.middle)),
             Ordering::Less => exponent.integer().and_then(|k| self.map(|x| x.powf(k))),
         }
@@ -210,7 +213,9 @@ impl Tree {
             let t = f64::from(node) * STEP;
             let u = FRAC_PI_2 * t.sinh();
             let (x, slope) = match (a.is_finite(), b.is_finite()) {
-                (true, true) => (a + (b - a) / (1.0 + (-2.0 * u).exp()), (b - a) / 2.0 / u.cosh().powi(2)),
+                (true, true) => {
+                    (a + (b - a) / (1.0 + (-2.0 * u).exp()), (b - a) / 2.0 / u.cosh().powi(2))
+                }
                 (true, false) => (a + b.signum() * u.exp(), b.signum() * u.exp()),
                 (false, true) => (b + a.signum() * u.exp(), -a.signum() * u.exp()),
                 (false, false) => (u.sinh(), (b.signum() - a.signum()) / 2.0 * u.cosh()),

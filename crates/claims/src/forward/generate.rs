@@ -40,10 +40,16 @@ impl Dice {
     pub fn statement(&mut self) -> Statement {
         let mut hypotheses = Vec::new();
         for name in NAMES {
-            for (relations, ends) in [([">=", ">"], ["0", "1", "-1"]), (["<=", "<"], ["1", "2", "3"])] {
+            for (relations, ends) in
+                [([">=", ">"], ["0", "1", "-1"]), (["<=", "<"], ["1", "2", "3"])]
+            {
                 // Induction needs a first integer.
                 if self.coin() || (name == "n" && relations[0] == ">=" && self.coin()) {
-                    hypotheses.push(Comparison(name.into(), self.word(&relations), self.word(&ends)));
+                    hypotheses.push(Comparison(
+                        name.into(),
+                        self.word(&relations),
+                        self.word(&ends),
+                    ));
                 }
             }
         }
@@ -51,14 +57,19 @@ impl Dice {
         match self.below(4) {
             0 => {}
             1 => hypotheses.push(self.comparison(1)),
-            _ => hypotheses.push(Comparison("a".into(), self.word(&[">=", ">"]), self.word(&["n", "n ~", "1 n ~ +"]))),
+            _ => hypotheses.push(Comparison(
+                "a".into(),
+                self.word(&[">=", ">"]),
+                self.word(&["n", "n ~", "1 n ~ +"]),
+            )),
         }
         let variables = NAMES.map(|name| Variable { name: name.into(), integer: name == "n" });
         Statement { variables: variables.into(), hypotheses, conclusion: self.comparison(2) }
     }
 
     fn comparison(&mut self, depth: u32) -> Comparison {
-        let left = if self.coin() { self.binder(&NAMES, depth) } else { self.expression(&NAMES, depth) };
+        let left =
+            if self.coin() { self.binder(&NAMES, depth) } else { self.expression(&NAMES, depth) };
         Comparison(left, self.word(&[">=", ">", "<=", "<"]), self.expression(&NAMES, 1))
     }
 
@@ -71,7 +82,8 @@ impl Dice {
             0 => operand,
             1..=4 => {
                 let other = self.expression(names, depth - 1);
-                let operators = ["+", "+", "+", "~ +", "~ +", "*", "*", "/", "/", "^", "min", "binom"];
+                let operators =
+                    ["+", "+", "+", "~ +", "~ +", "*", "*", "/", "/", "^", "min", "binom"];
                 format!("{operand} {other} {}", self.word(&operators))
             }
             5 if depth > 1 => self.binder(names, depth - 1),
@@ -95,7 +107,8 @@ impl Dice {
         let whole = names[0];
         match self.below(8) {
             0..=3 => {
-                let moving = self.word(&[whole, whole, &format!("{whole} ~"), &format!("{whole} 1 +")]);
+                let moving =
+                    self.word(&[whole, whole, &format!("{whole} ~"), &format!("{whole} 1 +")]);
                 let other = self.word(&["0", "1", "2", whole]);
                 let [from, to] = if self.coin() { [moving, other] } else { [other, moving] };
                 format!("{from} {to} {body} sum:{index}")
@@ -103,7 +116,11 @@ impl Dice {
             4 | 5 => {
                 let from = self.word(&["0", "0", "1", "-1", names[1]]);
                 let to = self.word(&["1", "2", "inf", names[1], whole]);
-                let body = if self.coin() { body } else { format!("{index} {} ^", self.word(&["1", "-2", "-1/2"])) };
+                let body = if self.coin() {
+                    body
+                } else {
+                    format!("{index} {} ^", self.word(&["1", "-2", "-1/2"]))
+                };
                 format!("{from} {to} {body} integral:{index}")
             }
             6 => {
@@ -114,7 +131,10 @@ impl Dice {
             _ => {
                 let from = self.word(&["0", "0", "0", "1"]);
                 let power = self.word(&["1", "-1/2"]);
-                format!("{from} inf t {power} ^ t {} * ~ exp * integral:t", self.word(&["2", names[1]]))
+                format!(
+                    "{from} inf t {power} ^ t {} * ~ exp * integral:t",
+                    self.word(&["2", names[1]])
+                )
             }
         }
     }
@@ -143,7 +163,8 @@ impl Dice {
         let writer = Writer::of(goal);
         let count = goal.domain.integer.len();
         let atoms = goal.atoms();
-        let named = |atom: &Atom| matches!(atom, Atom::Binder(_) | Atom::Floor(_) | Atom::Factorial(_));
+        let named =
+            |atom: &Atom| matches!(atom, Atom::Binder(_) | Atom::Floor(_) | Atom::Factorial(_));
         let targets: Vec<usize> = (0..atoms.len()).filter(|atom| named(&atoms[*atom])).collect();
         if !targets.is_empty() && self.coin() {
             let atom = self.pick(&targets);
@@ -166,9 +187,20 @@ impl Dice {
             }
             7 => Step::Replace { variable, value: end },
             8 => {
-                let maps = [("1 +", "-1 +"), ("sqrt", "2 ^"), ("2 ^", "sqrt"), ("log", "exp"), ("-1 ^", "-1 ^"), ("~", "~")];
+                let maps = [
+                    ("1 +", "-1 +"),
+                    ("sqrt", "2 ^"),
+                    ("2 ^", "sqrt"),
+                    ("log", "exp"),
+                    ("-1 ^", "-1 ^"),
+                    ("~", "~"),
+                ];
                 let (new, old) = self.pick(&maps);
-                Step::Change { variable, new: format!("${variable} {new}"), old: format!("${variable} {old}") }
+                Step::Change {
+                    variable,
+                    new: format!("${variable} {new}"),
+                    old: format!("${variable} {old}"),
+                }
             }
             9 => Step::Divide { variable, by: self.pick(&[0, 2, 3]) },
             10..=12 => {
@@ -195,7 +227,12 @@ impl Dice {
             1 => Step::Distribute(atom),
             2 => Step::Merge(atom),
             3 => Step::Estimate { atom, body: inside, upper: self.coin() },
-            4 => Step::Binomial { atom, scale: "1".into(), a: self.word(&["2", "$1"]), b: "1".into() },
+            4 => Step::Binomial {
+                atom,
+                scale: self.word(&["1", "$0 factorial -1 ^"]),
+                a: self.word(&["2", "$1"]),
+                b: "1".into(),
+            },
             5 => {
                 let shift = self.word(&NUMBERS);
                 let scale = self.word(&["2", "-1", "$1"]);
@@ -213,7 +250,8 @@ impl Dice {
                 Step::Gamma { atom, power, rate: self.word(&["2", "$1"]), degree: "1".into() }
             }
             _ => {
-                let panels = [Panel::Range, Panel::Range, Panel::Taylor(2), Panel::Majorant(inside)];
+                let panels =
+                    [Panel::Range, Panel::Range, Panel::Taylor(2), Panel::Majorant(inside)];
                 let ends = [Some("0"), Some("1/2"), Some("1"), Some("2"), None];
                 let pieces = ends.map(|end| Piece(end.map(Into::into), self.pick(&panels)));
                 Step::Quadrature { atom, pieces: pieces.into() }

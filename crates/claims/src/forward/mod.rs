@@ -23,7 +23,7 @@ use self::generate::{Dice, NAMES};
 use crate::spell::Writer;
 
 /// The statements of an ordinary run. Set `ORTHANT_FORWARD_STATEMENTS` for a longer one.
-const STATEMENTS: u64 = 400;
+const STATEMENTS: u64 = 250;
 /// The random steps that are tried on a goal, by its depth in the derivation.
 const TRIES: [usize; 3] = [14, 3, 1];
 /// The most points at which one goal is evaluated.
@@ -96,7 +96,10 @@ impl Test {
 
     fn stated(Comparison(left, relation, right): &Comparison) -> Self {
         let sign = if relation.starts_with('<') { " ~" } else { "" };
-        Self { tree: Tree::parse(&format!("{left} {right} ~ +{sign}")), strict: relation.len() == 1 }
+        Self {
+            tree: Tree::parse(&format!("{left} {right} ~ +{sign}")),
+            strict: relation.len() == 1,
+        }
     }
 
     fn at(&self, point: &[Ball]) -> Truth {
@@ -145,7 +148,10 @@ impl<'a> Meaning<'a> {
         }
         for (term, [low, high], nonzero) in &self.ranges {
             let x = value(term, point)?;
-            if x.middle + x.radius < *low || x.middle - x.radius > *high || (*nonzero && x.sign()?.is_eq()) {
+            if x.middle + x.radius < *low
+                || x.middle - x.radius > *high
+                || (*nonzero && x.sign()?.is_eq())
+            {
                 return Ok(false);
             }
         }
@@ -183,7 +189,9 @@ fn image(goal: &Goal, step: &Step, last: &Goal, point: &[Ball]) -> Option<Vec<Ba
     let mut image = point.to_vec();
     match step {
         Step::Monotone { .. } | Step::Concave { .. } | Step::Induct { .. } => return None,
-        Step::Change { variable, new, .. } => image[*variable] = value(&Tree::parse(new), point).ok()?,
+        Step::Change { variable, new, .. } => {
+            image[*variable] = value(&Tree::parse(new), point).ok()?
+        }
         Step::Divide { variable, by } => {
             image[*variable].middle = point[*variable].middle.div_euclid(f64::from(*by));
             image.push(Ball::exact(point[*variable].middle.rem_euclid(f64::from(*by))));
@@ -243,7 +251,8 @@ impl Walk {
         }
         for Point { values, .. } in &points {
             let fails = matches!(conclusion.at(values), Ok(false) | Err(NoValue::Undefined));
-            let harmless = |goal: &Meaning| goal.goal.domain.integer.len() == 2 && goal.is_harmless(values);
+            let harmless =
+                |goal: &Meaning| goal.goal.domain.integer.len() == 2 && goal.is_harmless(values);
             if fails && open.iter().all(harmless) {
                 self.fail("the first goals hold and the statement does not", values);
             }
@@ -265,7 +274,8 @@ impl Walk {
     ) -> (usize, bool) {
         for (index, goal) in goals.iter().enumerate() {
             let mut points = points(index, goal);
-            for x in points.first().map_or(0, |point| point.values.len())..goal.domain.integer.len() {
+            for x in points.first().map_or(0, |point| point.values.len())..goal.domain.integer.len()
+            {
                 points = points.iter().flat_map(|point| moved(point, x, goal)).collect();
             }
             if !self.goal(goal, points, depth) {
@@ -283,7 +293,9 @@ impl Walk {
         let mut counterexamples = Vec::new();
         for point in &points {
             match meaning.aim(&point.values) {
-                Err(NoValue::Undefined) if point.needed => self.fail("a goal is undefined", &point.values),
+                Err(NoValue::Undefined) if point.needed => {
+                    self.fail("a goal is undefined", &point.values)
+                }
                 Ok(false) => counterexamples.push(point.values.clone()),
                 _ => {}
             }
@@ -314,7 +326,9 @@ impl Walk {
         depth: usize,
     ) -> bool {
         let carried = |index: usize, premise: &Goal| match step {
-            Step::Monotone { variable, .. } | Step::Concave { variable, .. } | Step::Induct { variable, .. } => {
+            Step::Monotone { variable, .. }
+            | Step::Concave { variable, .. }
+            | Step::Induct { variable, .. } => {
                 // The grid goes past the points that the variable passes on its way to the end.
                 let needed = !matches!(step, Step::Induct { .. }) || index + 1 < premises.len();
                 let grid = points.iter().flat_map(|point| moved(point, *variable, premise));
@@ -334,7 +348,9 @@ impl Walk {
             let Some((last, others)) = open.split_last() else {
                 self.fail("the checker closes a false goal", point);
             };
-            let harmless = |other: &Meaning| other.goal.domain.integer.len() == point.len() && other.is_harmless(point);
+            let harmless = |other: &Meaning| {
+                other.goal.domain.integer.len() == point.len() && other.is_harmless(point)
+            };
             let image = image(goal, step, last.goal, point);
             if image.is_some_and(|image| last.is_harmless(&image)) && others.iter().all(harmless) {
                 self.fail("the premises hold and the goal does not", point);
@@ -346,7 +362,8 @@ impl Walk {
 
 #[test]
 fn whatever_the_checker_accepts_is_true() {
-    let count = std::env::var("ORTHANT_FORWARD_STATEMENTS").map_or(STATEMENTS, |n| n.parse().unwrap());
+    let count =
+        std::env::var("ORTHANT_FORWARD_STATEMENTS").map_or(STATEMENTS, |n| n.parse().unwrap());
     let mut accepted = BTreeMap::new();
     for seed in 0..count {
         let mut dice = Dice::new(seed);

@@ -82,7 +82,7 @@ impl Site {
     }
 
     pub fn moves(&mut self) -> Vec<Move> {
-        self.writer.atoms = self.goal.atoms();
+        self.writer = Writer::of(&self.goal);
         self.term.collect_factors(&mut self.factors);
         self.domain().spend(10 * self.term.shape().size);
         if let Aim::Convergence(binder) = &self.goal.aim {
