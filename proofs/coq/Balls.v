@@ -47,6 +47,7 @@ Proof.
     replace (-1 + _) with 0 by (field; now apply not_0_INR). rewrite exp_0. lra.
 Qed.
 
+(** Lemma A.3. *)
 Theorem ball_and_orthant n C alpha beta r :
   is_3cnf n C -> 0 < alpha -> 0 < beta -> 0 < r < 1 -> 40 / r ^ 2 * ln (4 * INR n / r) <= beta ->
   (forall v, satisfies v C = true ->

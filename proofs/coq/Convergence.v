@@ -169,6 +169,7 @@ Section Weight.
     apply Rmult_le_compat_r, exp_mono; [apply wells_nonneg|]. generalize (H_C_nonneg C x). clear Hbeta. nra.
   Qed.
 
+  (** The weight is below the product of the wells, which outweighs any moderate function. *)
   Theorem weighted_integrable region g : growing region -> moderate n g -> integrable n region (fun x => g x * w x).
   Proof.
     intros Hregion (Hg & c & Hc & Hbound).

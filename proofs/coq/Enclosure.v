@@ -47,6 +47,7 @@ Proof.
   assert (inner ^ n <= (outer + (inner + outer)) ^ n) by (apply pow_incr; lra). nra.
 Qed.
 
+(** What Z gains outside the cube is at most what the wells alone gain. *)
 Theorem log_Z_from_cube n C alpha beta lo hi : 0 <= alpha -> 0 <= beta ->
   let inner := box_integral n (cube 2) (weight n C alpha beta) in
   exp lo <= inner /\ inner + cut_off n <= exp hi -> lo <= ln (Z_C n C alpha beta) <= hi.

@@ -78,6 +78,12 @@ Example sharp_A6_unsatisfiable_met :=
 Example sharp_A7_met := sharp_A7 _ _ _ _ seven_is_3cnf small_for_seven all_true 0%nat seven_has_one_model
   ltac:(lia).
 
+Example sharper_A4_A7_met : 1 / 20 <= vertex all_true 0%nat * mean 3 seven 8 56 0.
+Proof.
+  apply (sharper_A4_A7 3 3); auto using seven_is_3cnf, beta_8m, seven_has_one_model.
+  generalize (exp_ge_taylor (INR 3) 3 (pos_INR 3)). numbers.
+Qed.
+
 (** * The reductions, with exact oracles *)
 
 Example reduction_3_4_met : satisfies (search (fun C => ln (Z_theta 3 C 8 80)) seven 3) seven = true.

@@ -149,3 +149,24 @@ Section Limits.
   Lemma share_nonneg : 0 <= share.
   Proof. apply Rdiv_le_0_compat; [now apply orthant_weight_nonneg | now apply pow_lt, I_well_pos]. Qed.
 End Limits.
+
+(** Z and the means, orthant by orthant. *)
+Section Totals.
+  Variables (n : nat) (C : formula) (alpha beta : R).
+  Hypothesis Halpha : 0 <= alpha.
+  Hypothesis Hbeta : 0 <= beta.
+  Let unit_pos : 0 < I_well beta ^ n := pow_lt _ n (I_well_pos beta Hbeta).
+
+  Lemma Z_by_shares : Z_C n C alpha beta = I_well beta ^ n * sum_over (assignments n) (share n C alpha beta).
+  Proof. rewrite Z_by_orthants, <- sum_scal by easy. apply sum_ext. intros. unfold share. field. lra. Qed.
+
+  Lemma mean_by_moments i : (i < n)%nat ->
+    mean n C alpha beta i
+    = I_well beta ^ n * sum_over (assignments n) (fun w => moment n C alpha beta w i) / Z_C n C alpha beta.
+  Proof.
+    intros Hi. unfold mean. f_equal. rewrite integral_by_orthants, <- sum_scal; [| auto |].
+    - apply sum_ext. intros. unfold moment. field. lra.
+    - intros w. apply (weighted_integrable n C alpha beta Halpha Hbeta _ (fun x => x i));
+        auto using growing_orthant, moderate_coordinate.
+  Qed.
+End Totals.

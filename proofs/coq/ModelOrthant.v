@@ -73,6 +73,7 @@ Section Model.
   Let beta_nonneg : 0 <= beta.
   Proof. generalize (pos_INR (length C)). lra. Qed.
 
+  (** Each of the m clauses has a mean of at most 4 / beta. *)
   Lemma mean_H L : 2 <= L -> expect n beta L v (H_C C) <= 1 / 2.
   Proof.
     intros HL. unfold H_C. rewrite expect_sum by auto.

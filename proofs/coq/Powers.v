@@ -54,6 +54,7 @@ Proof.
     generalize (Rmult_le_pos k _ ltac:(lra) (pow2_ge_0 (t ^ 4))). lra.
 Qed.
 
+(** Lemma A.9. *)
 Theorem well_moments beta k : 160 * ln 8 <= beta -> 1 <= k <= 8 ->
   half_line_integrable (fun t => Rpower t k * well 1 beta t) /\
   half_line_integral (fun t => Rpower t k * well 1 beta t) <= Rpower 2 k * I_well beta.

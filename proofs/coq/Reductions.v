@@ -50,6 +50,7 @@ Section Search.
     apply le_INR in Hlength. cbn [length]. lra.
   Qed.
 
+  (** The values that the search chooses for k variables extend to a model. *)
   Lemma search_extends k C : (k <= n)%nat -> is_3cnf n C -> (length C + k <= queries)%nat -> satisfiable C ->
     exists v, satisfies v C = true /\ agree k (search estimate C k) v.
   Proof.

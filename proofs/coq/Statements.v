@@ -116,6 +116,13 @@ Theorem sharp_A7 : forall n C alpha beta, is_3cnf n C -> sharp_constants n C alp
   forall v i, only_model n C v -> (i < n)%nat -> 1 / 20 <= vertex v i * mean n C alpha beta i.
 Proof. exact Sharp.mean_reveals_model. Qed.
 
+(** For Lemmas A.4 and A.7, the n in the constants can be replaced by an s of about n log 2. *)
+Theorem sharper_A4_A7 : forall n s C alpha beta,
+  is_3cnf n C -> 5 / 4 * 2 ^ n <= exp (INR s) -> sharp_constants s C alpha beta ->
+  (satisfiable C -> 1 / 2 <= sum_over (models n C) (orthant_mass n C alpha beta)) /\
+  (forall v i, only_model n C v -> (i < n)%nat -> 1 / 20 <= vertex v i * mean n C alpha beta i).
+Proof. exact Sharp.with_smaller_gap. Qed.
+
 (** * The reductions
 
     Their hypotheses on alpha and beta include the paper's choices. Running times are not formalised. *)

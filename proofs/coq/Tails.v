@@ -74,6 +74,7 @@ Section Window.
     intros L HL%window_cut_off. apply le_div; lra.
   Qed.
 
+  (** The window from 1 - r to 1 + r holds all but a part [decay] of the mass. *)
   Theorem window_holds_mass factor :
     1 <= factor * (1 - decay) -> half_line_integral w <= factor * RInt w (1 - r) (1 + r).
   Proof.
@@ -100,6 +101,7 @@ Proof.
   apply Rmult_le_compat_l; [generalize (Rinv_0_lt_compat (INR m)) |]; lra.
 Qed.
 
+(** Lemma A.8. *)
 Theorem well_mass_near_1 gamma beta r : 150 < beta -> 0 <= gamma <= 1 -> 6 / beta < r < 4 / 100 ->
   half_line_integrable (well gamma beta) /\
   half_line_integral (well gamma beta)

@@ -69,6 +69,7 @@ Section Weighted.
   Let fourth_nonneg t : 0 <= (t + 1) ^ 4.
   Proof. generalize (pow2_ge_0 ((t + 1) ^ 2)). lra. Qed.
 
+  (** One false literal gives H >= 1 + 2 t, and the well makes a small t unlikely. *)
   Lemma weighted_at_paper_alpha : c <> [] -> 4 <= alpha -> 8 <= beta -> weighted <= 5 / 6 * exp (- alpha).
   Proof.
     intros Hnonempty Halpha Hbeta. destruct (HC c Hc) as (_ & Hvars). destruct c as [|l rest]; [easy|].
@@ -106,25 +107,26 @@ Section Weighted.
       eapply Rle_trans; [apply (tilted_mean beta L (fun _ => 1)); auto using Rle_0_1|]. rewrite mean_const; lra.
   Qed.
 
-  Lemma weighted_at_small_alpha k s : (1 <= k <= length c)%nat -> 2 <= s -> 8 * s <= beta ->
-    6 / 5 * s / 4 ^ k <= alpha ->
-    weighted <= 48 * exp 1 * exp (- alpha / 2 - s).
+  (** Half of the well pays for moving the weakest literal, and there are three literals at most. *)
+  Lemma weighted_at_small_alpha k gap : (1 <= k <= length c)%nat -> 2 <= gap -> 8 * gap <= beta ->
+    6 / 5 * gap / 4 ^ k <= alpha ->
+    weighted <= 48 * exp 1 * exp (- alpha / 2 - gap).
   Proof.
-    intros Hk Hs Hbeta Halpha. destruct (HC c Hc) as (Hwidth & Hvars).
+    intros Hk Hgap Hbeta Halpha. destruct (HC c Hc) as (Hwidth & Hvars).
     set (tilt l x := (size w i x + 1) ^ 4 * exp (beta / 2 * (1 - size w (variable l) x ^ 2) ^ 2)).
-    apply Rle_trans with (E (fun x => exp (- alpha / 2 - s) * sum_over c (fun l => tilt l x))).
+    apply Rle_trans with (E (fun x => exp (- alpha / 2 - gap) * sum_over c (fun l => tilt l x))).
     - apply expect_le; [easy | auto | unfold tilt; auto |]. intros x Hx.
       destruct (weakest_literal n C w c k x HC Hc Hfalse Hk Hx) as (l & Hl & Hlarge).
-      apply Rle_trans with (exp (- alpha / 2 - s) * tilt l x).
+      apply Rle_trans with (exp (- alpha / 2 - gap) * tilt l x).
       2: { apply Rmult_le_compat_l, (term_le_sum c (fun l => tilt l x)); unfold tilt;
              auto using exp_nonneg, Rmult_le_pos. }
       unfold tilt. rewrite (Rmult_comm (exp _)), Rmult_assoc, <- exp_plus.
       apply Rmult_le_compat_l, exp_mono; [easy|].
       pose proof (Hx _ (Hvars l Hl)) as Ht. set (t := size w (variable l) x) in *.
-      pose proof (Rmult_le_compat_l s _ _ ltac:(lra) (cost_of_violating k t ltac:(lia) Ht)) as Hcost.
+      pose proof (Rmult_le_compat_l gap _ _ ltac:(lra) (cost_of_violating k t ltac:(lia) Ht)) as Hcost.
       assert (1 <= ((t + 1) ^ 2) ^ k) by (apply pow_R1_Rle; nra).
-      assert (0 <= 6 / 5 * s / 4 ^ k) by (apply Rdiv_le_0_compat, pow_lt; lra).
-      assert (6 / 5 * s / 4 ^ k * (((t + 1) ^ 2) ^ k - 1 / 2) <= alpha * (H_C C x - 1 / 2))
+      assert (0 <= 6 / 5 * gap / 4 ^ k) by (apply Rdiv_le_0_compat, pow_lt; lra).
+      assert (6 / 5 * gap / 4 ^ k * (((t + 1) ^ 2) ^ k - 1 / 2) <= alpha * (H_C C x - 1 / 2))
         by (apply Rmult_le_compat; lra).
       generalize (Rmult_le_compat_r _ _ _ (pow2_ge_0 (1 - t ^ 2)) Hbeta). lra.
     - unfold tilt. rewrite expect_scale, expect_sum, Rmult_comm by auto.
