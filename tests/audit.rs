@@ -22,16 +22,29 @@ fn the_paper_gets_its_verdicts_and_its_certificates_verify() {
         ("A.1", "assumed", "no-gap-found"),
         ("A.4", "checked", "gap"),
         ("A.7", "checked", "no-gap-found"),
-        ("A.8", "derived", "gap"),
+        ("A.8", "derived", "no-gap-found"),
         ("A.9", "derived", "gap"),
     ] {
         let entry = by_id(&entries, id);
         assert_eq!([&entry["statement"], &entry["proof"]], [statement, proof], "{id}");
     }
+    let has_gap = |entry: &&Value| entry["proof"] == "gap" && entry["statement"] != "refuted";
+    let gaps: Vec<_> = entries.iter().filter(has_gap).map(|entry| &entry["id"]).collect();
+    assert_eq!(gaps, ["3.4", "4.2", "4.4", "5.4", "A.3", "A.4", "A.6", "A.9", "B.1", "B.3"]);
+    for id in ["1.1", "1.3", "3.6", "A.5", "A.7"] {
+        assert_eq!(by_id(&entries, id)["rests_on_gap"], true, "{id}");
+    }
+    // Coq was not run, so a theorem is named and nothing is proved by it.
+    assert_eq!(by_id(&entries, "4.2")["formal"], "lemma_4_2");
+    assert!(entries.iter().all(|own| own["formal_checked"] == false && own["statement"] != "proved"));
+
     let lists = entries.iter().flat_map(|entry| [&entry["steps"], &entry["remarks"]]);
     let steps: Vec<_> = lists.flat_map(|list| list.as_array().unwrap().clone()).collect();
     assert_eq!(by_id(&steps, "4.2.absolute")["witness"], json!({"k": "10"}));
     assert_eq!(by_id(&steps, "A.4.beta-51")["verdict"], "proved");
+    let changes_a_result = |step: &&Value| step["severity"] == "result" && step["same_as"].is_null();
+    let worst: Vec<_> = steps.iter().filter(changes_a_result).map(|step| &step["id"]).collect();
+    assert_eq!(worst, ["eq2.minimum", "2.2.gaussian", "A.6.separates"]);
     // Neither an empty domain nor an undefined side says anything about the paper.
     for step in &steps {
         let details = step["details"].to_string();
@@ -59,10 +72,12 @@ fn the_paper_gets_its_verdicts_and_its_certificates_verify() {
 #[test]
 fn one_entry_is_explained_in_full() {
     let run = orthant(["audit", "--only", "lemma a.4"]).exits(0);
-    assert!(!run.stdout.contains("A.6"));
+    assert!(!run.stdout.contains("A.6.") && !run.stdout.contains("A.3.power"));
     run.says("refuted    hypothesis A.4.beta\n")
         .says("Witness: n = 1, m = 1.")
-        .says("unique 10 43");
+        .says("unique 10 43")
+        .says("gaps below: A.3\n")
+        .says("Severity: proof.");
     orthant(["audit", "--only", "A.99"]).exits(2).says("the ledger has eq1, eq2");
 }
 
@@ -99,10 +114,65 @@ fn the_exit_code_compares_with_the_record() {
 }
 
 #[test]
+fn a_statement_about_nothing_is_never_proved() {
+    let ledger = "claim a: forall int n in [2, 1]: n > 5";
+    let entry = &orthant_with(ledger, ["audit", "-", "--json"]).exits(3).lines()[0];
+    assert_eq!([&entry["statement"], &entry["steps"][0]["verdict"]], ["undecided"; 2]);
+    for options in [["--errata", "-"], ["--only", "a"], ["--html", "-"]] {
+        orthant_with(ledger, [&["audit", "-"], &options[..]].concat())
+            .exits(3)
+            .says("its own claim has an empty domain");
+    }
+}
+
+#[test]
+fn a_new_ledger_has_no_record_to_contradict() {
+    let ledger = "claim a: 2 < 1\nstatement b\nstep c: 3 < 1";
+    for options in [&[][..], &["--only", "a,b"], &["--html", "-"]] {
+        let run = orthant_with(ledger, [&["audit", "-"], options].concat()).exits(1);
+        assert!(!run.stdout.contains("CHANGED") && !run.stdout.contains("records"), "{}", run.stdout);
+    }
+    orthant_with(ledger, ["audit", "-"]).says("NOT SHOWN TRUE: a is refuted");
+    orthant_with("claim a: 2 < 1\n@expect proved", ["audit", "-"])
+        .says("CHANGED: a is refuted; the ledger records proved");
+}
+
+#[test]
+fn coq_counts_only_when_it_has_run() {
+    let run = std::process::Command::new(env!("CARGO_BIN_EXE_orthant"))
+        .args(["audit", "--check-coq"])
+        .env("PATH", Scratch::new().path(""))
+        .output()
+        .unwrap();
+    assert_eq!(run.status.code(), Some(2));
+    assert!(run.stdout.is_empty());
+    assert!(String::from_utf8_lossy(&run.stderr).contains("`coqdep` could not be run"));
+    // The theorems are about the paper, and would prove nothing about another ledger's statement.
+    orthant_with("statement a\n@formal roots", ["audit", "-", "--check-coq"]).exits(2);
+}
+
+#[test]
+fn every_link_of_a_page_has_its_target() {
+    let ledger = "statement a\nstep a1: 2 < 1\n@severity proof\n@headline Wrong.\n\
+                  statement b\n@needs a\nstep b1: 3 < 1\n@same_as a1\nrepair b2: 1 < 3\n@repairs b1\n\
+                  statement c\n@needs b";
+    for only in ["a,b,c", "a", "b", "c"] {
+        let page = orthant_with(ledger, ["audit", "-", "--only", only, "--html", "-"]).stdout;
+        let links: Vec<_> = page.split("href=\"#").skip(1).collect();
+        assert!(!links.is_empty());
+        for link in links {
+            let (target, _) = link.split_once('"').unwrap();
+            assert_eq!(page.matches(&format!(" id=\"{target}\"")).count(), 1, "{only}: {target}");
+        }
+    }
+}
+
+#[test]
 fn titles_stay_text() {
     let scratch = Scratch::new();
     let ledger = "claim a/../b \"<img src=x> *) [link](x)\": forall real x in [0, 1]: x < 1\n\
-                  @expect refuted\n@note </p><img src=y>";
+                  @expect refuted\n@note </p><img src=y>\n@printed <img src=z>\n\
+                  @correction <img src=z>\n@headline <img src=z>\n@caveat <img src=z>";
     let [html, errata, coq] = ["a.html", "a.md", "coq"].map(|name| scratch.path(name));
     orthant_with(ledger, ["audit", "-", "--html", &html, "--errata", &errata, "--coq", &coq])
         .exits(0);

@@ -7,11 +7,16 @@ use anyhow::{Context as _, ensure};
 
 use super::context::Noted;
 use super::{Context, Destination, Status, certificates, console};
-use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested};
+use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested, Theorems};
 use crate::report::audit::{self as report, Entry, Explanation, Summary};
 use orthant_io::input;
 
 const PREFACE: &str = include_str!("../../proofs/preface.md");
+const TITLE: &str = "Audit of “Provable benefits of score matching”";
+const INTRODUCTION: &str = "This page is about the anonymous NeurIPS 2023 submission, read from a \
+    scanned text. The published version may correct some of these points. Every defect has a local \
+    correction, and we know of none that overturns a main result. The ledger is a model-written \
+    reading of the paper.";
 
 /// Decide every statement of the paper, and every checkable step of its proofs
 ///
@@ -25,6 +30,9 @@ pub struct Args {
     /// Run only these statements, and explain each in full
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     only: Vec<String>,
+    /// Have Coq check the theorems that the paper's statements name, which takes about a minute
+    #[arg(long, conflicts_with = "paths")]
+    check_coq: bool,
     /// Write a certificate of each claim to this directory
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
@@ -34,14 +42,14 @@ pub struct Args {
     /// Limit --certificate and --coq to the refuted claims and their repairs
     #[arg(long)]
     findings: bool,
-    /// Write a page with the graph of the statements and every claim typeset
+    /// Write a page with the findings, the graph of the statements and every claim typeset
     #[arg(long, value_name = "FILE")]
     html: Option<Destination>,
-    /// Write the refuted claims and their repairs as Markdown
+    /// Write the defects and their repairs as Markdown, the worst first
     #[arg(long, value_name = "FILE")]
     errata: Option<Destination>,
     /// Copy the paper's ledger to this directory, for editing, and stop
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["paths", "only", "certificate", "coq", "html", "errata"])]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["paths", "only", "check_coq", "certificate", "coq", "html", "errata"])]
     export: Option<PathBuf>,
 }
 
@@ -52,7 +60,13 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     }
     let is_paper = args.paths.is_empty();
     let ledger = if is_paper { Ledger::paper() } else { read(&args.paths, context)? };
-    let audit = ledger.audit(&wanted(&ledger, &args.only)?, || context.budget());
+    let wanted = wanted(&ledger, &args.only)?;
+    // Coq goes first, so that a missing installation is reported at once.
+    let theorems = args.check_coq.then(|| check_coq(&ledger, context)).transpose()?;
+    let mut audit = ledger.audit(&wanted, || context.budget());
+    if let Some(theorems) = &theorems {
+        audit.iter_mut().for_each(|audited| audited.confirm(theorems));
+    }
 
     let steps = audit.iter().flat_map(|audited| &audited.steps);
     for Tested { step, .. } in steps.clone().filter(|tested| tested.is_vacuous()) {
@@ -70,15 +84,14 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         super::coq::write(directory, &claims.collect::<Vec<_>>(), context)?;
     }
     if let Some(path) = &args.html {
-        let title =
-            if is_paper { "Audit of “Provable benefits of score matching”" } else { "Audit" };
-        path.write_text(&report::page(title, &audit))?;
+        let title = if is_paper { TITLE } else { "Audit" };
+        path.write_text(&report::page(title, is_paper.then_some(INTRODUCTION), &audit))?;
     }
     if let Some(path) = &args.errata {
         path.write_text(&report::errata(if is_paper { PREFACE } else { "# Errata" }, &audit))?;
     }
     if !args.html.iter().chain(&args.errata).any(Destination::is_stdout) {
-        print(&audit, !args.only.is_empty(), context)?;
+        print(&audit, &args.only, context)?;
     }
     Ok(status(&audit))
 }
@@ -109,6 +122,12 @@ fn wanted(ledger: &Ledger, only: &[String]) -> anyhow::Result<Vec<usize>> {
     only.iter().map(find).collect()
 }
 
+fn check_coq(ledger: &Ledger, context: &Context) -> anyhow::Result<Theorems> {
+    let names = ledger.statements().iter().filter_map(|statement| statement.formal.as_deref());
+    console::note("Coq is compiling the proofs");
+    Ok(Theorems::check(&names.collect::<Vec<_>>(), || context.budget())?)
+}
+
 fn export(directory: &Path) -> anyhow::Result<()> {
     for (name, text) in PAPER {
         let path = directory.join(name);
@@ -123,7 +142,8 @@ fn export(directory: &Path) -> anyhow::Result<()> {
 }
 
 fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
-    let (mut written, mut missing) = (0, Vec::new());
+    let mut written = 0;
+    let mut missing = Vec::new();
     for Tested { step, evidence, .. } in steps {
         let results: Vec<_> = match evidence {
             Evidence::Prover(_, outcome) => vec![(step.id.clone(), outcome.certificate())],
@@ -151,15 +171,15 @@ fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
     Ok(())
 }
 
-fn print(audit: &[Audited], in_full: bool, context: &Context) -> io::Result<()> {
+fn print(audit: &[Audited], only: &[String], context: &Context) -> io::Result<()> {
     if context.json {
         let line = |audited| serde_json::to_string(&Noted::new(Entry::new(audited)));
         return audit.iter().try_for_each(|audited| console::print(&(line(audited)? + "\n")));
     }
-    let text = if in_full {
-        audit.iter().map(|audited| Explanation(audited).to_string()).collect::<Vec<_>>().join("\n")
-    } else {
+    let text = if only.is_empty() {
         Summary(audit).to_string()
+    } else {
+        audit.iter().map(|audited| Explanation(audited).to_string()).collect::<Vec<_>>().join("\n")
     };
     console::print(&console::plain_lines(&text))
 }

@@ -1,23 +1,24 @@
-//! Steps that run one of the existing checks on a list of generated instances.
+//! Steps that run one of the other commands' checks on a list of generated instances.
 
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
-
-use super::Standing;
-use super::read::items;
-use crate::audit::check::{Check, Options, check};
-use crate::audit::family::{self, NormAudit};
-use crate::audit::{Claim, Verdict};
 use orthant_checker::certificate::Certificate;
 use orthant_cnf::{Cnf, Formula, generate};
 use orthant_expr::{ClaimFile, Entry};
 use orthant_family::{Family, Fisher, Member, parse_polynomial};
 use orthant_numeric::budget::Budget;
 use orthant_partition::reduction::Overrides;
+use rayon::prelude::*;
+
+use super::fields::{without_comment, words};
+use super::words::Standing;
+use crate::audit::check::{Check, Options, check};
+use crate::audit::family::{self, NormAudit};
+use crate::audit::{Claim, Verdict};
 
 /// The seed that `orthant generate` uses by default.
 const SEED: u64 = 1;
+/// The formulas are generated while the ledger is read, so these limits keep the reading quick.
 const MAX_SIZE: usize = 100_000;
 const MAX_HOLES: usize = 50;
 /// The relative width of the Fisher matrix's enclosures.
@@ -31,8 +32,12 @@ pub struct Grid {
     instances: Vec<Named>,
 }
 
-/// An instance, after the words that tell it from every other.
-type Named = (String, Instance);
+#[derive(Debug)]
+struct Named {
+    /// Words that tell the instance from every other, so that its results can be shared.
+    name: String,
+    instance: Instance,
+}
 
 #[derive(Debug)]
 enum Instance {
@@ -54,7 +59,7 @@ pub struct Trial {
 
 impl Grid {
     pub(super) fn read(entry: &Entry, file: &ClaimFile) -> Result<Self, String> {
-        let (Some(check), Some(on)) = (entry.field("check"), entry.field("on")) else {
+        let (Some(_), Some(on)) = (entry.field("check"), entry.field("on")) else {
             return Err("expected `:` and a claim, or both @check and @on".into());
         };
         let constant = |key: &str| {
@@ -62,22 +67,23 @@ impl Grid {
             entry.field(key).map(parse).transpose().map_err(|error| format!("@{key}: {error}"))
         };
         let overrides = Overrides { alpha: constant("alpha")?, beta: constant("beta")? };
-        let texts = on.split('#').take(1).flat_map(|on| on.split(';')).map(str::trim);
-        let each = |read: &dyn Fn(&str) -> Result<Named, String>| {
-            let read = |text| read(text).map_err(|reason| format!("@on `{text}`: {reason}"));
-            texts.clone().filter(|text| !text.is_empty()).map(read).collect::<Result<Vec<_>, _>>()
-        };
-        let (claim, instances) = match items(Some(check))[..] {
-            ["formula", id] => (id, each(&|text| formula(text, &overrides))?),
+        let (claim, instances) = match words(entry, "check")[..] {
+            ["formula", id] => (id, each(on, |text| formula(text, &overrides))?),
             _ if overrides != Overrides::default() => {
                 return Err("@alpha and @beta go with `@check formula`".into());
             }
-            ["family", id] => (id, each(&member)?),
-            ["norm"] => ("4.2", each(&norm)?),
+            ["family", id] => (id, each(on, member)?),
+            ["norm"] => ("4.2", each(on, norm)?),
             _ => return Err("@check takes `formula ID`, `family ID` or `norm`".into()),
         };
         Ok(Self { claim: claim.into(), instances })
     }
+}
+
+/// Reads the instances of an `@on` field.
+fn each(on: &str, read: impl Fn(&str) -> Result<Named, String>) -> Result<Vec<Named>, String> {
+    let texts = without_comment(on).split(';').map(str::trim).filter(|text| !text.is_empty());
+    texts.map(|text| read(text).map_err(|reason| format!("@on `{text}`: {reason}"))).collect()
 }
 
 fn formula(text: &str, overrides: &Overrides) -> Result<Named, String> {
@@ -97,10 +103,14 @@ fn formula(text: &str, overrides: &Overrides) -> Result<Named, String> {
             ));
         }
     };
-    let constants = [("alpha", &overrides.alpha), ("beta", &overrides.beta)];
-    let constants = constants.map(|(name, value)| Some(format!(", {name} = {}", value.as_ref()?)));
-    let words = constants.into_iter().flatten().fold(text.to_string(), |words, more| words + &more);
-    Ok((words, Instance::Formula(cnf, overrides.clone())))
+    let mut name = text.to_string();
+    if let Some(alpha) = &overrides.alpha {
+        name += &format!(", alpha = {alpha}");
+    }
+    if let Some(beta) = &overrides.beta {
+        name += &format!(", beta = {beta}");
+    }
+    Ok(Named { name, instance: Instance::Formula(cnf, overrides.clone()) })
 }
 
 fn member(text: &str) -> Result<Named, String> {
@@ -112,14 +122,16 @@ fn member(text: &str) -> Result<Named, String> {
     let (vars, degree, theta) = parts().ok_or("expected `N D THETA`")?;
     let polynomial = parse_polynomial(theta).map_err(|error| error.to_string())?;
     let member = Family::new(vars, degree).and_then(|family| family.member(&polynomial));
-    let member = member.map_err(|error| error.to_string())?;
-    Ok((format!("n = {vars}, d = {degree}, theta = {theta}"), Instance::Member(member)))
+    Ok(Named {
+        name: format!("n = {vars}, d = {degree}, theta = {theta}"),
+        instance: Instance::Member(member.map_err(|error| error.to_string())?),
+    })
 }
 
 fn norm(text: &str) -> Result<Named, String> {
     let sizes = text.split_once(' ').and_then(|(n, d)| n.parse().ok().zip(d.parse().ok()));
     let (vars, degree) = sizes.ok_or("expected `N D`")?;
-    Ok((format!("n = {vars}, d = {degree}"), Instance::Norm { vars, degree }))
+    Ok(Named { name: format!("n = {vars}, d = {degree}"), instance: Instance::Norm { vars, degree } })
 }
 
 /// All the claims that a check decides for one instance, each with its certificate.
@@ -135,12 +147,7 @@ impl Instance {
                     Options { chosen, tolerance: None, certify: true, ..Options::default() };
                 let Check { claims, certificate, .. } = check(cnf, &formula, &options, budget)?;
                 let with_certificate = |claim: Claim| {
-                    let own = certificate.clone().filter(|certificate| match certificate {
-                        Certificate::Orthants(sum) => {
-                            sum.lemmas.iter().any(|own| own.id == claim.id)
-                        }
-                        _ => false,
-                    });
+                    let own = certificate.as_ref().filter(|all| states(all, &claim)).cloned();
                     (claim, own)
                 };
                 claims.into_iter().map(with_certificate).collect()
@@ -157,37 +164,42 @@ impl Instance {
     }
 }
 
-/// The answers on every instance. One that several steps share is checked once.
+/// Whether a formula's certificate reaches this claim.
+fn states(certificate: &Certificate, claim: &Claim) -> bool {
+    let Certificate::Orthants(sum) = certificate else { return false };
+    sum.lemmas.iter().any(|lemma| lemma.id == claim.id)
+}
+
+/// The answers on every instance, by its name. One that several steps share is checked once.
 pub(super) struct Results<'a>(BTreeMap<&'a str, Result<Answers, String>>);
 
 impl<'a> Results<'a> {
-    pub fn of(
-        grids: impl Iterator<Item = &'a Grid>,
-        budget: &(impl Fn() -> Budget + Sync),
-    ) -> Self {
-        let instances = grids.flat_map(|grid| &grid.instances);
-        let distinct: BTreeMap<_, _> = instances.map(|(words, it)| (words.as_str(), it)).collect();
-        let check = |(words, instance): (_, &Instance)| {
-            (words, instance.check(&budget()).map_err(|error| error.to_string()))
+    pub fn of(grids: impl Iterator<Item = &'a Grid>, budget: &(impl Fn() -> Budget + Sync)) -> Self {
+        let distinct: BTreeMap<_, _> = grids
+            .flat_map(|grid| &grid.instances)
+            .map(|named| (named.name.as_str(), &named.instance))
+            .collect();
+        let check = |(name, instance): (_, &Instance)| {
+            (name, instance.check(&budget()).map_err(|error| error.to_string()))
         };
         Self(distinct.into_par_iter().map(check).collect())
     }
 
     pub fn trials(&self, grid: &Grid) -> Vec<Trial> {
-        let trial = |(words, _): &(String, _)| {
-            let found =
-                self.0[words.as_str()].as_ref().map_err(String::clone).and_then(|answers| {
-                    let own = answers.iter().find(|(claim, _)| claim.id == grid.claim);
-                    own.ok_or_else(|| format!("the check reports no claim named `{}`", grid.claim))
-                });
-            let certificate = found.as_ref().ok().and_then(|(_, certificate)| certificate.clone());
-            Trial {
-                instance: words.clone(),
-                answer: found.map(|(claim, _)| claim.clone()),
-                certificate,
-            }
+        let trial = |Named { name, .. }: &Named| {
+            let (answer, certificate) = match self.answer(name, &grid.claim) {
+                Ok((claim, certificate)) => (Ok(claim.clone()), certificate.clone()),
+                Err(reason) => (Err(reason), None),
+            };
+            Trial { instance: name.clone(), answer, certificate }
         };
         grid.instances.iter().map(trial).collect()
+    }
+
+    fn answer(&self, instance: &str, id: &str) -> Result<&(Claim, Option<Certificate>), String> {
+        let answers = self.0[instance].as_ref().map_err(String::clone)?;
+        let own = answers.iter().find(|(claim, _)| claim.id == id);
+        own.ok_or_else(|| format!("the check reports no claim named `{id}`"))
     }
 }
 

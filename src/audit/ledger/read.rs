@@ -1,13 +1,35 @@
-//! From claim files to a ledger.
+//! From claim files to statements and their steps.
 
 use std::collections::HashMap;
 
-use super::{Grid, Ledger, Proof, Role, Standing, Statement, Step, Subject};
 use orthant_expr::{ClaimFile, Entry};
 
-const STATEMENT_FIELDS: [&str; 5] = ["says", "assumed", "relies", "expect", "note"];
-const CLAIM_FIELDS: [&str; 3] = ["expect", "note", "repairs"];
-const GRID_FIELDS: [&str; 7] = ["expect", "note", "repairs", "check", "on", "alpha", "beta"];
+use super::fields::{allow_only, list, text, texts, word, words};
+use super::grid::Grid;
+use super::link::Ledger;
+use super::statement::{Finding, Statement, Step, Subject};
+use super::words::{Kind, Proof, Role, Severity, Standing};
+
+macro_rules! built_in {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../proofs/", $name)))),*] };
+}
+
+/// The name and the text of each file of the paper's ledger.
+pub const PAPER: [(&str, &str); 8] = built_in![
+    "1-introduction.claims",
+    "2-preliminaries.claims",
+    "3-hardness.claims",
+    "4-likelihood.claims",
+    "5-score-matching.claims",
+    "a-reduction.claims",
+    "b-moments.claims",
+    "c-polynomials.claims"
+];
+
+const STATEMENT_FIELDS: &[&str] = &["says", "assumed", "formal", "relies", "caveat", "expect", "note"];
+const STEP_FIELDS: &[&str] = &["expect", "note", "repairs"];
+const GRID_FIELDS: &[&str] = &["check", "on", "alpha", "beta"];
+const FINDING_FIELDS: &[&str] = &["severity", "printed", "correction", "headline", "same_as"];
 
 /// What is wrong with a ledger, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,186 +40,172 @@ pub struct LedgerError {
 }
 
 impl Ledger {
+    /// The ledger of "Provable benefits of score matching".
+    pub fn paper() -> Self {
+        Self::read(&PAPER).expect("the built-in ledger is well-formed")
+    }
+
     /// Reads claim files, each given by its name and its text.
     pub fn read(files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<Self, LedgerError> {
-        let mut statements = Vec::<Statement>::new();
-        let mut places = HashMap::<String, String>::new();
+        let mut statements = Vec::new();
+        let mut places = HashMap::new();
         for (name, text) in files {
-            let (name, earlier) = (name.as_ref(), statements.len());
-            let in_file = |message| LedgerError { place: name.into(), message };
-            let file = ClaimFile::parse(text.as_ref()).map_err(|e| in_file(e.to_string()))?;
-            if file.entries.is_empty() {
-                return Err(in_file("there is no claim in this file".into()));
-            }
-            for entry in &file.entries {
-                let place = format!("{name}: line {}", entry.line);
-                let added = match places.insert(entry.id.clone(), place.clone()) {
-                    Some(first) => Err(format!("`{}` is already in use ({first})", entry.id)),
-                    None => add(entry, &file, &mut statements, earlier),
-                };
-                added.map_err(|message| LedgerError { place, message })?;
-            }
+            statements.extend(read_file(name.as_ref(), text.as_ref(), &mut places)?);
         }
-        link(statements)
-            .map_err(|(id, message)| LedgerError { place: places[&id].clone(), message })
+        Self::link(statements)
+            .map_err(|fault| LedgerError { place: places[&fault.id].clone(), message: fault.message })
     }
 }
 
-/// Starts a statement, or adds a step to the last one, unless that is among the `earlier` ones.
-fn add(
-    entry: &Entry,
-    file: &ClaimFile,
-    statements: &mut Vec<Statement>,
-    earlier: usize,
-) -> Result<(), String> {
-    let role = Role::named(&entry.kind).or((entry.kind == "claim").then_some(Role::Statement));
-    let role = role.ok_or_else(|| {
-        format!("`{}` is not a kind of entry; the kinds are claim, {}", entry.kind, list(Role::ALL))
-    })?;
-    if role == Role::Statement {
-        statements.push(statement(entry)?);
+/// The statements of one file. `places` has the file and line of every id that was read so far.
+fn read_file(
+    name: &str,
+    text: &str,
+    places: &mut HashMap<String, String>,
+) -> Result<Vec<Statement>, LedgerError> {
+    let in_file = |message| LedgerError { place: name.into(), message };
+    let file = ClaimFile::parse(text).map_err(|error| in_file(error.to_string()))?;
+    if file.entries.is_empty() {
+        return Err(in_file("there is no claim in this file".into()));
+    }
+    let mut statements = Vec::new();
+    for entry in &file.entries {
+        let place = format!("{name}: line {}", entry.line);
+        let added = match places.insert(entry.id.clone(), place.clone()) {
+            Some(first) => Err(format!("`{}` is already in use ({first})", entry.id)),
+            None => add(entry, &file, &mut statements),
+        };
+        added.map_err(|message| LedgerError { place, message })?;
+    }
+    Ok(statements)
+}
+
+/// Starts a statement, or adds a step to the last one.
+fn add(entry: &Entry, file: &ClaimFile, statements: &mut Vec<Statement>) -> Result<(), String> {
+    let kind = if entry.kind == "claim" { Some(Kind::Statement) } else { Kind::named(&entry.kind) };
+    if let Some(kind) = kind {
+        statements.push(statement(entry, kind)?);
         return Ok(());
     }
-    let owner = statements[earlier..].last_mut();
-    let owner = owner.ok_or_else(|| format!("this {role} needs a statement above it"))?;
+    let Some(role) = Role::named(&entry.kind) else {
+        let kinds = format!("claim, {}, {}, {}", Kind::Definition, Kind::Addition, list(Role::ALL));
+        return Err(format!("`{}` is not a kind of entry; the kinds are {kinds}", entry.kind));
+    };
+    let Some(owner) = statements.last_mut() else {
+        return Err(format!("this {role} needs a statement above it"));
+    };
     let step = step(entry, role, file)?;
-    let is_known = |id: &&String| owner.steps.iter().any(|step| step.id == **id);
-    if let Some(id) = step.repairs.iter().find(|id| !is_known(id)) {
+    let is_earlier = |id: &str| owner.steps.iter().any(|earlier| earlier.id == id);
+    if let Some(id) = step.repairs.iter().find(|id| !is_earlier(id)) {
         return Err(format!("`{id}` is not an earlier step of {}", owner.id));
     }
     owner.steps.push(step);
     Ok(())
 }
 
-fn statement(entry: &Entry) -> Result<Statement, String> {
-    allow_only(entry, &STATEMENT_FIELDS)?;
-    let text = |key| entry.field(key).map(String::from);
-    let relied = entry.fields.iter().filter(|(key, _)| key == "relies");
-    let mut statement = Statement {
-        id: entry.id.clone(),
-        title: entry.title.clone().unwrap_or_default(),
-        says: text("says").or(text("note")),
-        assumed: text("assumed"),
-        relies_on: relied.map(|(_, fact)| fact.clone()).collect(),
-        needs: entry.needs.clone(),
-        ..Statement::default()
-    };
-    for word in items(entry.field("expect")) {
-        match (Standing::named(word), Proof::named(word)) {
-            (Some(standing), _) if statement.recorded.is_none() => {
-                statement.recorded = Some(standing)
-            }
-            (_, Some(proof)) if statement.recorded_proof.is_none() => {
-                statement.recorded_proof = Some(proof)
-            }
-            _ => {
-                let (first, second) = (list(Standing::ALL), list(Proof::ALL));
-                return Err(format!("@expect takes one of {first}, and one of {second}"));
-            }
-        }
+fn statement(entry: &Entry, kind: Kind) -> Result<Statement, String> {
+    match entry.claim {
+        Some(_) => allow_only(entry, &[STATEMENT_FIELDS, FINDING_FIELDS].concat())?,
+        None => allow_only(entry, STATEMENT_FIELDS)?,
     }
-    statement.steps.extend(entry.claim.clone().map(|claim| Step {
-        id: statement.id.clone(),
-        role: Role::Statement,
-        title: statement.title.clone(),
-        note: None,
-        repairs: Vec::new(),
-        recorded: statement.recorded.unwrap_or(Standing::Proved),
-        subject: Subject::Claim(claim.into()),
-    }));
-    Ok(statement)
+    let title = entry.title.clone().unwrap_or_default();
+    let (recorded, recorded_proof) = record_of_statement(entry)?;
+    let mut steps = Vec::new();
+    if let Some(claim) = &entry.claim {
+        steps.push(Step {
+            id: entry.id.clone(),
+            role: Role::Statement,
+            title: title.clone(),
+            note: None,
+            repairs: Vec::new(),
+            recorded,
+            finding: finding(entry)?,
+            subject: Subject::Claim(claim.clone().into()),
+        });
+    }
+    Ok(Statement {
+        id: entry.id.clone(),
+        kind,
+        title,
+        says: text(entry, "says").or(text(entry, "note")),
+        assumed: text(entry, "assumed"),
+        formal: word(entry, "formal")?.map(String::from),
+        relies_on: texts(entry, "relies"),
+        caveats: texts(entry, "caveat"),
+        needs: entry.needs.clone(),
+        recorded,
+        recorded_proof,
+        steps,
+    })
+}
+
+/// A statement's `@expect` has up to one word of each kind, in either order.
+fn record_of_statement(entry: &Entry) -> Result<(Option<Standing>, Option<Proof>), String> {
+    let words = words(entry, "expect");
+    let standing = words.iter().find_map(|word| Standing::named(word));
+    let proof = words.iter().find_map(|word| Proof::named(word));
+    if words.len() > usize::from(standing.is_some()) + usize::from(proof.is_some()) {
+        let standings = list(Standing::ALL);
+        return Err(format!("@expect takes one of {standings}, and one of {}", list(Proof::ALL)));
+    }
+    Ok((standing, proof))
 }
 
 fn step(entry: &Entry, role: Role, file: &ClaimFile) -> Result<Step, String> {
     if !entry.needs.is_empty() {
         return Err("@needs belongs to the statement, and not to its steps".into());
     }
-    let (subject, usual) = match &entry.claim {
+    let subject = match &entry.claim {
         Some(claim) => {
-            allow_only(entry, &CLAIM_FIELDS)?;
-            (Subject::Claim(claim.clone().into()), Standing::Proved)
+            allow_only(entry, &[STEP_FIELDS, FINDING_FIELDS].concat())?;
+            Subject::Claim(claim.clone().into())
         }
         None => {
-            allow_only(entry, &GRID_FIELDS)?;
-            (Subject::Grid(Grid::read(entry, file)?), Standing::Checked)
+            allow_only(entry, &[STEP_FIELDS, FINDING_FIELDS, GRID_FIELDS].concat())?;
+            Subject::Grid(Grid::read(entry, file)?)
         }
     };
-    let possible = [usual, Standing::Refuted, Standing::Undecided];
-    let recorded = match items(entry.field("expect"))[..] {
-        [] => Some(usual),
-        [word] => Standing::named(word).filter(|standing| possible.contains(standing)),
-        _ => None,
-    };
-    let repairs: Vec<_> = items(entry.field("repairs")).into_iter().map(String::from).collect();
-    if role != Role::Remark && repairs.is_empty() == (role == Role::Repair) {
-        return Err("a repair must have @repairs, and otherwise only a remark may".into());
+    let repairs: Vec<_> = words(entry, "repairs").into_iter().map(String::from).collect();
+    if role == Role::Repair && repairs.is_empty() {
+        return Err("a repair must have @repairs".into());
     }
+    if role != Role::Repair && !role.is_aside() && !repairs.is_empty() {
+        return Err("only a repair, an example or a remark may have @repairs".into());
+    }
+    let possible = [subject.standing_if_true(), Standing::Refuted, Standing::Undecided];
     Ok(Step {
         id: entry.id.clone(),
         role,
         title: entry.title.clone().unwrap_or_default(),
-        note: entry.field("note").map(String::from),
+        note: text(entry, "note"),
         repairs,
-        recorded: recorded.ok_or_else(|| format!("@expect takes one of {}", list(&possible)))?,
+        recorded: choice(entry, "expect", &possible)?,
+        finding: finding(entry)?,
         subject,
     })
 }
 
-/// A misspelt or repeated field would silently change what is checked.
-fn allow_only(entry: &Entry, allowed: &[&str]) -> Result<(), String> {
-    for (place, (key, text)) in entry.fields.iter().enumerate() {
-        if !allowed.contains(&key.as_str()) {
-            return Err(format!("@{key} is not one of this entry's fields: {}", list(allowed)));
-        }
-        if text.is_empty() {
-            return Err(format!("@{key} is empty"));
-        }
-        if key != "relies" && entry.fields[..place].iter().any(|(other, _)| other == key) {
-            return Err(format!("@{key} is given twice"));
-        }
-    }
-    Ok(())
-}
-
-/// The words of a field, up to a comment.
-pub(super) fn items(field: Option<&str>) -> Vec<&str> {
-    let words = field.into_iter().flat_map(|text| text.split('#').take(1));
-    words.flat_map(|text| text.split([',', ' '])).filter(|word| !word.is_empty()).collect()
-}
-
-fn list(words: &[impl ToString]) -> String {
-    words.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
-}
-
-/// Resolves the needs. An error comes with the id of the statement at fault.
-fn link(statements: Vec<Statement>) -> Result<Ledger, (String, String)> {
-    let places: HashMap<_, _> = statements.iter().map(|s| s.id.as_str()).zip(0..).collect();
-    let resolve = |statement: &Statement| {
-        let unknown = |id| (statement.id.clone(), format!("no statement is named `{id}`"));
-        let place =
-            |id: &String| places.get(id.as_str()).copied().ok_or_else(|| unknown(id.clone()));
-        statement.needs.iter().map(place).collect()
+fn finding(entry: &Entry) -> Result<Finding, String> {
+    let finding = Finding {
+        severity: choice(entry, "severity", Severity::ALL)?,
+        printed: text(entry, "printed"),
+        correction: text(entry, "correction"),
+        headline: text(entry, "headline"),
+        same_as: word(entry, "same_as")?.map(String::from),
     };
-    let needs: Vec<Vec<usize>> = statements.iter().map(resolve).collect::<Result<_, _>>()?;
+    let is_judged =
+        finding.severity.is_some() || finding.correction.is_some() || finding.headline.is_some();
+    if finding.same_as.is_some() && is_judged {
+        return Err("@severity, @correction and @headline belong to the step that @same_as names".into());
+    }
+    Ok(finding)
+}
 
-    let mut users = vec![Vec::new(); needs.len()];
-    for (user, needed) in needs.iter().enumerate() {
-        needed.iter().for_each(|&place| users[place].push(user));
-    }
-    let mut waiting: Vec<_> = needs.iter().map(Vec::len).collect();
-    let mut ready: Vec<_> = (0..needs.len()).filter(|&place| waiting[place] == 0).collect();
-    let mut depths = vec![0; needs.len()];
-    while let Some(place) = ready.pop() {
-        for &user in &users[place] {
-            depths[user] = depths[user].max(depths[place] + 1);
-            waiting[user] -= 1;
-            ready.extend((waiting[user] == 0).then_some(user));
-        }
-    }
-    match statements.iter().zip(waiting).find(|(_, waiting)| *waiting > 0) {
-        Some((statement, _)) => {
-            Err((statement.id.clone(), format!("the needs of `{}` go in a circle", statement.id)))
-        }
-        None => Ok(Ledger { statements, needs, depths }),
+/// The one of `choices` that the field names, if the entry has that field.
+fn choice<T: Copy + ToString>(entry: &Entry, key: &str, choices: &[T]) -> Result<Option<T>, String> {
+    let Some(word) = word(entry, key)? else { return Ok(None) };
+    match choices.iter().find(|choice| choice.to_string().eq_ignore_ascii_case(word)) {
+        Some(&choice) => Ok(Some(choice)),
+        None => Err(format!("@{key} takes one of {}", list(choices))),
     }
 }

@@ -5,9 +5,10 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::text::{rounded_down, write_columns};
+use super::text::rounded_down;
 use super::{ClaimReport, Report};
 use crate::audit::Verdict;
+use crate::report::columns::write_columns;
 use orthant_numeric::number::parse_rational;
 
 /// The counts of each outcome, and the least slack of each claim.

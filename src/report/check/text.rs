@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::{ClaimReport, Report};
 use crate::audit::Verdict;
+use crate::report::columns::write_columns;
 use crate::report::poly::describe_changes;
 use orthant_numeric::number::{Decimals, Enclosure, parse_rational};
 
@@ -98,20 +99,6 @@ impl Report {
         }
         self.without_certificate().iter().try_for_each(|remark| writeln!(f, "{remark}"))
     }
-}
-
-/// Writes rows with their cells aligned.
-pub(super) fn write_columns<const N: usize>(
-    f: &mut fmt::Formatter,
-    rows: &[[String; N]],
-) -> fmt::Result {
-    let widths: [usize; N] =
-        std::array::from_fn(|i| rows.iter().map(|row| row[i].chars().count()).max().unwrap_or(0));
-    rows.iter().try_for_each(|row| {
-        let line: String =
-            row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}  ")).collect();
-        writeln!(f, "{}", line.trim_end())
-    })
 }
 
 impl fmt::Display for Report {

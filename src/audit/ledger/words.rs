@@ -4,7 +4,7 @@
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$meaning:meta])* $variant:ident = $word:literal,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
         pub enum $name {
             $($(#[$meaning])* #[serde(rename = $word)] $variant,)*
         }
@@ -13,7 +13,8 @@ macro_rules! words {
             /// Every variant, in order.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
-            pub(super) fn named(word: &str) -> Option<Self> {
+            /// The variant that is spelled so, in any letter case.
+            pub fn named(word: &str) -> Option<Self> {
                 Self::ALL.iter().copied().find(|own| own.to_string().eq_ignore_ascii_case(word))
             }
         }
@@ -31,7 +32,7 @@ words! {
     Standing {
         /// True for all parameters, with every step checked by the machine.
         Proved = "proved",
-        /// True for all parameters: proved inequalities, joined by named textbook facts.
+        /// Its inequalities are proved for all parameters. The reasoning that joins them is unchecked.
         Derived = "derived",
         /// Certified on the listed instances, and no more.
         Checked = "checked",
@@ -47,9 +48,9 @@ words! {
 words! {
     /// The verdict on a statement's printed proof.
     Proof {
-        /// One of its steps is refuted.
+        /// The statement is refuted, or a step is, by more than a typo or a quibble.
         Gap = "gap",
-        /// None is.
+        /// Neither is.
         NoGapFound = "no-gap-found",
     }
 }
@@ -67,7 +68,42 @@ words! {
         Instance = "instance",
         /// What stands in for a refuted step.
         Repair = "repair",
+        /// The correction of a refuted step, shown on one case. No verdict rests on it.
+        Example = "example",
         /// An aside, on which no verdict rests.
         Remark = "remark",
+    }
+}
+
+words! {
+    /// What a statement is to the paper.
+    Kind {
+        /// A theorem, a lemma or an equation.
+        Statement = "statement",
+        /// A definition, with the facts that the paper notes beside it.
+        Definition = "definition",
+        /// A result that is not in the paper.
+        Addition = "addition",
+    }
+}
+
+words! {
+    /// How much a refuted step matters, from most to least.
+    Severity {
+        /// It changes what a reader would compute or cite.
+        Result = "result",
+        /// The statement is true, but its printed proof needs a further argument.
+        Proof = "proof",
+        /// A slip whose correction is evident, and changes nothing else.
+        Typo = "typo",
+        /// False only on a literal reading that nobody intends.
+        Quibble = "quibble",
+    }
+}
+
+impl Role {
+    /// Whether the statement's verdicts are the same without such a step.
+    pub fn is_aside(self) -> bool {
+        matches!(self, Self::Example | Self::Remark)
     }
 }

@@ -1,0 +1,159 @@
+//! Has Coq check the proofs in `proofs/coq`, which are built into the program.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use orthant_numeric::budget::{Budget, Limit};
+use wait_timeout::ChildExt;
+
+/// The name and the text of each file of the library.
+const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/coq_sources.rs"));
+const ALLOWED_AXIOMS: &str = include_str!("../../../proofs/coq/axioms.txt");
+const LIBRARY: [&str; 3] = ["-Q", ".", "Orthant"];
+/// How often the deadline is looked at while Coq runs.
+const TICK: Duration = Duration::from_millis(100);
+
+/// Theorems that Coq has accepted in this process, and that rest on its libraries' axioms alone.
+#[derive(Debug)]
+pub struct Theorems(BTreeSet<String>);
+
+/// Why Coq has not confirmed the theorems.
+#[derive(Debug, thiserror::Error)]
+pub enum CoqError {
+    /// Coq is not installed.
+    #[error("`{0}` could not be run ({1}); the proofs need Coq 8.16, Coquelicot and Interval")]
+    Missing(&'static str, io::Error),
+    /// Coq reported an error, which may be that a library is missing.
+    #[error("Coq stopped with an error:\n{0}")]
+    Rejected(String),
+    /// The theorems rest on something that the libraries do not assume.
+    #[error("the theorems assume {0}")]
+    Assumption(String),
+    /// The time ran out.
+    #[error("Coq did not finish")]
+    Limit(#[from] Limit),
+    /// The folder for the build could not be written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Theorems {
+    /// Compiles the whole library in a new folder, and checks what the theorems `names` assume.
+    ///
+    /// Each file gets its own `budget()`.
+    pub fn check(names: &[&str], budget: impl Fn() -> Budget) -> Result<Self, CoqError> {
+        let scratch = tempfile::Builder::new().prefix("orthant-").tempdir()?;
+        let folder = scratch.path();
+        for (name, text) in SOURCES {
+            fs::write(folder.join(name), text)?;
+        }
+        let mut arguments = vec!["-sort"];
+        arguments.extend(SOURCES.iter().map(|(name, _)| *name));
+        for file in run("coqdep", &arguments, folder, &budget())?.split_whitespace() {
+            run("coqc", &[file], folder, &budget())?;
+        }
+
+        fs::write(folder.join("Query.v"), query(names))?;
+        let assumptions = run("coqc", &["Query.v"], folder, &budget())?;
+        if let Some(name) = forbidden_assumption(&assumptions) {
+            return Err(CoqError::Assumption(name.into()));
+        }
+        Ok(Self(names.iter().map(ToString::to_string).collect()))
+    }
+
+    /// Whether the theorem of this name is among them.
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains(name)
+    }
+}
+
+/// A tuple has the assumptions of all its parts, and Coq walks their shared lemmas only once.
+/// Nothing is imported, so each assumption is printed with its module's name.
+fn query(names: &[&str]) -> String {
+    let parts: String = names.iter().map(|name| format!(", @Orthant.Statements.{name}")).collect();
+    format!("Require Orthant.Statements.\nDefinition all := (tt{parts}).\nPrint Assumptions all.\n")
+}
+
+/// Reads the output of `Print Assumptions`, where each name starts a line.
+fn forbidden_assumption(printed: &str) -> Option<&str> {
+    if printed.trim() == "Closed under the global context" {
+        return None;
+    }
+    let Some(axioms) = printed.strip_prefix("Axioms:") else {
+        return Some("something that Coq did not list");
+    };
+    let is_allowed = |name: &str| {
+        let mut entries = ALLOWED_AXIOMS.lines();
+        entries.any(|entry| entry == name || (entry.ends_with('.') && name.starts_with(entry)))
+    };
+    let mut names = axioms.lines().filter_map(|line| line.split(' ').next());
+    names.find(|name| !name.is_empty() && !is_allowed(name))
+}
+
+/// Runs one of Coq's programs on the library in `folder`, and returns what it prints.
+fn run(
+    program: &'static str,
+    arguments: &[&str],
+    folder: &Path,
+    budget: &Budget,
+) -> Result<String, CoqError> {
+    // Files, unlike pipes, cannot fill up while we wait.
+    let printed = folder.join("stdout");
+    let errors = folder.join("stderr");
+    let mut child = Command::new(program)
+        .args(LIBRARY)
+        .args(arguments)
+        .current_dir(folder)
+        .stdin(Stdio::null())
+        .stdout(File::create(&printed)?)
+        .stderr(File::create(&errors)?)
+        .spawn()
+        .map_err(|error| CoqError::Missing(program, error))?;
+    loop {
+        match child.wait_timeout(TICK)? {
+            Some(status) if status.success() => return Ok(fs::read_to_string(printed)?),
+            Some(_) => return Err(CoqError::Rejected(fs::read_to_string(errors)?.trim().into())),
+            None => {}
+        }
+        if let Err(limit) = budget.check_time() {
+            child.kill()?;
+            child.wait()?;
+            return Err(limit.into());
+        }
+    }
+}
+
+#[cfg(test)]
+pub(super) mod tests {
+    use super::*;
+
+    /// What Coq would return if it accepted these.
+    pub fn accepted(names: &[&str]) -> Theorems {
+        Theorems(names.iter().map(ToString::to_string).collect())
+    }
+
+    pub fn is_stated(name: &str) -> bool {
+        let (_, text) = SOURCES.iter().find(|(file, _)| *file == "Statements.v").unwrap();
+        text.contains(&format!("\nTheorem {name} "))
+    }
+
+    #[test]
+    fn only_the_libraries_axioms_are_allowed() {
+        let allowed = "Axioms:\nClassical_Prop.classic\n  : forall P : Prop, P \\/ ~ P\n\
+                       PrimFloat.add : PrimFloat.float -> PrimFloat.float\n";
+        assert_eq!(forbidden_assumption(allowed), None);
+        assert_eq!(forbidden_assumption("Closed under the global context\n"), None);
+        for (line, name) in [
+            ("Gram.gram_bound : False", "Gram.gram_bound"),
+            ("Classical_Prop.classical : False", "Classical_Prop.classical"),
+            ("Roots.loop is assumed to be guarded.", "Roots.loop"),
+        ] {
+            assert_eq!(forbidden_assumption(&format!("{allowed}{line}\n")), Some(name));
+        }
+        assert!(forbidden_assumption("").is_some());
+    }
+}
