@@ -196,3 +196,20 @@ fn coq_scripts_state_the_claim_or_name_the_obstacle() {
     assert!(script.contains(": (- 1 ^ 2) + (- 2 ^ 2) < - (2 / (1)) ^ 2. Proof."), "{script}");
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);
 }
+
+#[test]
+fn check_names_the_sharp_theorem_that_covers_the_constants() {
+    let formula = "p cnf 2 2\n1 0\n-1 2 0\n";
+    let covers = |alpha: &str, beta: &str| {
+        let run = orthant_with(formula, ["check", "-", "--json", "--alpha", alpha, "--beta", beta]);
+        let claims = run.lines()[0]["claims"].as_array().unwrap().clone();
+        for claim in claims.iter().filter(|claim| claim["covered_by"].is_string()) {
+            assert_eq!(claim["verdict"], "holds", "{claim}");
+        }
+        json!(["A.4", "A.6", "A.7"].map(|id| by_id(&claims, id)["covered_by"].clone()))
+    };
+    assert_eq!(covers("2*(n+1)", "8*m"), json!(["sharp_A4", "sharp_A6", "sharp_A7"]));
+    assert_eq!(covers("2.4", "64"), json!(["sharp_A4", null, "sharp_A7"]));
+    assert_eq!(covers("2*(n+1)", "7*m"), json!([null, null, null]));
+    orthant_with(formula, ["check", "-", "--beta", "8*m"]).exits(0).says("within sharp_A4's");
+}

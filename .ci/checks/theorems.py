@@ -49,10 +49,9 @@ def forbidden_assumptions(theorems: list[str], preamble: str = "") -> list[str]:
         Definition everything := ({", ".join("@" + name for name in theorems)}).
         Print Assumptions everything.
     """)
-    lines = (PROOFS / "axioms.txt").read_text().splitlines()
-    allowed = {line for line in lines if line and not line.startswith("#")}
+    allowed = (PROOFS / "axioms.txt").read_text().splitlines()
     names = re.findall(r"^\S+", printed.removeprefix("Axioms:"), re.MULTILINE)
-    return [name for name in names if not {name, name.split(".")[0] + "."} & allowed]
+    return [name for name in names if name not in allowed]
 
 
 def assumption_faults() -> Iterator[str]:

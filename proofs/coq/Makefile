@@ -1,4 +1,4 @@
-# Builds the library Orthant from every .v file in this folder. It needs Coq, Coquelicot and Interval.
+# Builds the library Orthant from every .v file in this folder. It needs Coq and Coquelicot.
 
 SOURCES := $(wildcard *.v)
 

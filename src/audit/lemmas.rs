@@ -6,7 +6,7 @@ use malachite::base::num::arithmetic::traits::FloorSqrt;
 use malachite::base::num::basic::traits::{Infinity, One};
 
 use super::check::Satisfiability;
-use super::{Claim, Verdict};
+use super::{Claim, Verdict, sharp};
 use orthant_cnf::{Assignment, Formula};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::log_space::{self, BITS, between, exact, power_of_two, ratio};
@@ -60,6 +60,7 @@ impl Lemma {
         slack: Option<&Enclosure>,
     ) -> Claim {
         let claim = Claim::new(self.id(), slack.map_or(Verdict::NotApplicable, verdict));
+        let claim = sharp::cover(claim, formula, at);
         Claim {
             alpha: Some(at.alpha.clone()),
             beta: Some(at.beta.clone()),

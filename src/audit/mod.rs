@@ -5,6 +5,7 @@ pub mod check;
 pub mod family;
 pub mod ledger;
 mod lemmas;
+mod sharp;
 pub mod solve;
 pub mod tighten;
 

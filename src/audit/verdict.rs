@@ -56,6 +56,9 @@ pub struct Claim {
     pub beta: Option<Rational>,
     /// Whether the parameters are ones that the statement allows.
     pub hypotheses_met: bool,
+    /// The Coq theorem with smaller constants that proves the conclusion at these α and β.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub covered_by: Option<&'static str>,
     /// log₁₀ of the factor by which the inequality holds. Only its lower end is reported.
     #[serde(serialize_with = "lower_end")]
     pub log10_slack: Option<Enclosure>,
@@ -73,6 +76,7 @@ impl Claim {
             alpha: None,
             beta: None,
             hypotheses_met: true,
+            covered_by: None,
             log10_slack: None,
             detail: None,
         }

@@ -25,7 +25,7 @@ pub struct Theorems(BTreeSet<String>);
 #[derive(Debug, thiserror::Error)]
 pub enum CoqError {
     /// Coq is not installed.
-    #[error("`{0}` could not be run ({1}); the proofs need Coq 8.16, Coquelicot and Interval")]
+    #[error("`{0}` could not be run ({1}); the proofs need Coq 8.16 and Coquelicot")]
     Missing(&'static str, io::Error),
     /// Coq reported an error, which may be that a library is missing.
     #[error("Coq stopped with an error:\n{0}")]
@@ -42,7 +42,7 @@ pub enum CoqError {
 }
 
 impl Theorems {
-    /// Compiles the whole library in a new folder, and checks what the theorems `names` assume.
+    /// Compiles `Statements.v` and its proofs in a new folder, and checks what the theorems `names` assume.
     ///
     /// Each file gets its own `budget()`.
     pub fn check(names: &[&str], budget: impl Fn() -> Budget) -> Result<Self, CoqError> {
@@ -51,9 +51,9 @@ impl Theorems {
         for (name, text) in SOURCES {
             fs::write(folder.join(name), text)?;
         }
-        let mut arguments = vec!["-sort"];
-        arguments.extend(SOURCES.iter().map(|(name, _)| *name));
-        for file in run("coqdep", &arguments, folder, &budget())?.split_whitespace() {
+        // This lists the file and all that it imports, each after its own imports.
+        let files = run("coqdep", &["-sort", "Statements.v"], folder, &budget())?;
+        for file in files.split_whitespace() {
             run("coqc", &[file], folder, &budget())?;
         }
 
@@ -86,10 +86,7 @@ fn forbidden_assumption(printed: &str) -> Option<&str> {
     let Some(axioms) = printed.strip_prefix("Axioms:") else {
         return Some("something that Coq did not list");
     };
-    let is_allowed = |name: &str| {
-        let mut entries = ALLOWED_AXIOMS.lines();
-        entries.any(|entry| entry == name || (entry.ends_with('.') && name.starts_with(entry)))
-    };
+    let is_allowed = |name: &str| ALLOWED_AXIOMS.lines().any(|allowed| allowed == name);
     let mut names = axioms.lines().filter_map(|line| line.split(' ').next());
     names.find(|name| !name.is_empty() && !is_allowed(name))
 }
@@ -144,7 +141,7 @@ pub(super) mod tests {
     #[test]
     fn only_the_libraries_axioms_are_allowed() {
         let allowed = "Axioms:\nClassical_Prop.classic\n  : forall P : Prop, P \\/ ~ P\n\
-                       PrimFloat.add : PrimFloat.float -> PrimFloat.float\n";
+                       ClassicalDedekindReals.sig_not_dec : forall P : Prop, {~ ~ P} + {~ P}\n";
         assert_eq!(forbidden_assumption(allowed), None);
         assert_eq!(forbidden_assumption("Closed under the global context\n"), None);
         for (line, name) in [

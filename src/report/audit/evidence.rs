@@ -64,6 +64,7 @@ fn trial_text(trial: &Trial) -> String {
         Ok(claim) => {
             if !claim.hypotheses_met {
                 text += ", outside the lemma's hypotheses";
+                text.extend(claim.covered_by.map(|theorem| format!(", but within {theorem}'s")));
             }
             text.extend(claim.detail.iter().map(|detail| format!("; {detail}")));
         }

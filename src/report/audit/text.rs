@@ -132,7 +132,7 @@ fn write_step(tested: &Tested, f: &mut Formatter) -> fmt::Result {
     let step = tested.step;
     write!(f, "\n{:9}  {} {}", tested.standing, step.role, step.id)?;
     if !step.repairs.is_empty() {
-        write!(f, ", in place of {}", step.repairs.join(" and "))?;
+        write!(f, ", in place of {}", step.repairs.join(", "))?;
     }
     writeln!(f)?;
 

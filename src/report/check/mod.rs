@@ -63,6 +63,8 @@ pub struct ClaimReport {
     pub alpha: Option<String>,
     pub beta: Option<String>,
     pub hypotheses_met: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub covered_by: Option<String>,
     pub log10_slack: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,

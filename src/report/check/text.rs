@@ -41,7 +41,10 @@ impl ClaimReport {
     pub(super) fn outcome(&self) -> String {
         let is_outside = !self.hypotheses_met && self.verdict != Verdict::NotApplicable;
         let place = if is_outside { " outside the lemma's hypotheses" } else { "" };
-        format!("{}{place}", self.verdict)
+        match self.covered_by.as_ref().filter(|_| is_outside) {
+            Some(theorem) => format!("{}{place}, but within {theorem}'s", self.verdict),
+            None => format!("{}{place}", self.verdict),
+        }
     }
 }
 
