@@ -36,13 +36,16 @@ fn the_paper_gets_its_verdicts_and_its_certificates_verify() {
     }
     // Coq was not run, so a theorem is named and nothing is proved by it.
     assert_eq!(by_id(&entries, "4.2")["formal"], "lemma_4_2");
-    assert!(entries.iter().all(|own| own["formal_checked"] == false && own["statement"] != "proved"));
+    assert!(
+        entries.iter().all(|own| own["formal_checked"] == false && own["statement"] != "proved")
+    );
 
     let lists = entries.iter().flat_map(|entry| [&entry["steps"], &entry["remarks"]]);
     let steps: Vec<_> = lists.flat_map(|list| list.as_array().unwrap().clone()).collect();
     assert_eq!(by_id(&steps, "4.2.absolute")["witness"], json!({"k": "10"}));
     assert_eq!(by_id(&steps, "A.4.beta-51")["verdict"], "proved");
-    let changes_a_result = |step: &&Value| step["severity"] == "result" && step["same_as"].is_null();
+    let changes_a_result =
+        |step: &&Value| step["severity"] == "result" && step["same_as"].is_null();
     let worst: Vec<_> = steps.iter().filter(changes_a_result).map(|step| &step["id"]).collect();
     assert_eq!(worst, ["eq2.minimum", "2.2.gaussian", "A.6.separates"]);
     // Neither an empty domain nor an undefined side says anything about the paper.
@@ -130,7 +133,11 @@ fn a_new_ledger_has_no_record_to_contradict() {
     let ledger = "claim a: 2 < 1\nstatement b\nstep c: 3 < 1";
     for options in [&[][..], &["--only", "a,b"], &["--html", "-"]] {
         let run = orthant_with(ledger, [&["audit", "-"], options].concat()).exits(1);
-        assert!(!run.stdout.contains("CHANGED") && !run.stdout.contains("records"), "{}", run.stdout);
+        assert!(
+            !run.stdout.contains("CHANGED") && !run.stdout.contains("records"),
+            "{}",
+            run.stdout
+        );
     }
     orthant_with(ledger, ["audit", "-"]).says("NOT SHOWN TRUE: a is refuted");
     orthant_with("claim a: 2 < 1\n@expect proved", ["audit", "-"])
@@ -211,5 +218,8 @@ fn check_names_the_sharp_theorem_that_covers_the_constants() {
     assert_eq!(covers("2*(n+1)", "8*m"), json!(["sharp_A4", "sharp_A6", "sharp_A7"]));
     assert_eq!(covers("2.4", "64"), json!(["sharp_A4", null, "sharp_A7"]));
     assert_eq!(covers("2*(n+1)", "7*m"), json!([null, null, null]));
+    let roomy =
+        format!("p cnf 10 10\n{}", (1..=10).map(|x| format!("{x} 0\n")).collect::<String>());
+    orthant_with(&roomy, ["check", "-", "--alpha", "18", "--beta", "80"]).says("sharper_A4_A7's");
     orthant_with(formula, ["check", "-", "--beta", "8*m"]).exits(0).says("within sharp_A4's");
 }

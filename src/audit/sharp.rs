@@ -18,8 +18,8 @@ enum Regime {
     SmallAlpha,
 }
 
-fn regime(formula: &Formula, at: &Parameters) -> Option<Regime> {
-    let n = formula.variables();
+/// `n` is the number of variables or, for the theorem `sharper_A4_A7`, its [`reduced_size`].
+fn regime(n: usize, formula: &Formula, at: &Parameters) -> Option<Regime> {
     if at.beta < 8 * formula.clauses().len() {
         return None;
     }
@@ -32,11 +32,22 @@ fn regime(formula: &Formula, at: &Parameters) -> Option<Regime> {
     (k >= 1 && at.beta >= 8 * (n + 6) && at.alpha >= least_alpha).then_some(Regime::SmallAlpha)
 }
 
+/// A whole s with (5/4)·2ⁿ ≤ eˢ, from the two logarithms rounded up to billionths.
+fn reduced_size(n: usize) -> usize {
+    const LOG_2: u64 = 693_147_181;
+    const LOG_5_OVER_4: u64 = 223_143_552;
+    (n as u64 * LOG_2 + LOG_5_OVER_4).div_ceil(1_000_000_000) as usize
+}
+
 /// Names the theorem that proves the claim's conclusion at these α and β, if there is one.
 pub(super) fn cover(mut claim: Claim, formula: &Formula, at: &Parameters) -> Claim {
-    match (claim.id, regime(formula, at)) {
+    let n = formula.variables();
+    match (claim.id, regime(n, formula, at)) {
         ("A.4", Some(_)) => claim.covered_by = Some("sharp_A4"),
         ("A.7", Some(_)) => claim.covered_by = Some("sharp_A7"),
+        ("A.4" | "A.7", None) => {
+            claim.covered_by = regime(reduced_size(n), formula, at).map(|_| "sharper_A4_A7");
+        }
         ("A.6", Some(Regime::PaperAlpha)) => claim.covered_by = Some("sharp_A6"),
         // The claim is about the paper's threshold, which is too high at such an α.
         ("A.6", Some(Regime::SmallAlpha)) => {
@@ -74,7 +85,16 @@ mod tests {
         ] {
             let exact = |text: &str| text.parse::<Rational>().unwrap();
             let at = Parameters::new(exact(alpha), exact(beta));
-            assert_eq!(regime(formula, &at), expected, "α = {alpha}, β = {beta}");
+            assert_eq!(regime(4, formula, &at), expected, "α = {alpha}, β = {beta}");
+        }
+    }
+
+    #[test]
+    fn the_reduced_size_is_the_least_that_the_theorem_allows() {
+        for n in 0..500 {
+            let needed = 1.25 * 2f64.powi(n);
+            let s = reduced_size(n as usize) as f64;
+            assert!((s - 1.0).exp() < needed && needed <= s.exp(), "{n}");
         }
     }
 

@@ -41,7 +41,9 @@ pub fn defects<'s, 'a>(audit: &'s [Audited<'a>]) -> Vec<Defect<'s, 'a>> {
         places.insert(&tested.step.id, place);
         match defects.get_mut(place) {
             Some(defect) => defect.repeats.push(tested),
-            None => defects.push(Defect { owner, refuted: tested, repeats: vec![], repairs: vec![] }),
+            None => {
+                defects.push(Defect { owner, refuted: tested, repeats: vec![], repairs: vec![] })
+            }
         }
     }
     for (_, tested) in steps() {

@@ -131,7 +131,10 @@ fn member(text: &str) -> Result<Named, String> {
 fn norm(text: &str) -> Result<Named, String> {
     let sizes = text.split_once(' ').and_then(|(n, d)| n.parse().ok().zip(d.parse().ok()));
     let (vars, degree) = sizes.ok_or("expected `N D`")?;
-    Ok(Named { name: format!("n = {vars}, d = {degree}"), instance: Instance::Norm { vars, degree } })
+    Ok(Named {
+        name: format!("n = {vars}, d = {degree}"),
+        instance: Instance::Norm { vars, degree },
+    })
 }
 
 /// All the claims that a check decides for one instance, each with its certificate.
@@ -174,7 +177,10 @@ fn states(certificate: &Certificate, claim: &Claim) -> bool {
 pub(super) struct Results<'a>(BTreeMap<&'a str, Result<Answers, String>>);
 
 impl<'a> Results<'a> {
-    pub fn of(grids: impl Iterator<Item = &'a Grid>, budget: &(impl Fn() -> Budget + Sync)) -> Self {
+    pub fn of(
+        grids: impl Iterator<Item = &'a Grid>,
+        budget: &(impl Fn() -> Budget + Sync),
+    ) -> Self {
         let distinct: BTreeMap<_, _> = grids
             .flat_map(|grid| &grid.instances)
             .map(|named| (named.name.as_str(), &named.instance))

@@ -55,7 +55,10 @@ pub fn proof(standing: Standing, steps: &[Tested]) -> Proof {
     }
 }
 
-fn with_role<'s, 'a>(steps: &'s [Tested<'a>], roles: &'s [Role]) -> impl Iterator<Item = &'s Tested<'a>> {
+fn with_role<'s, 'a>(
+    steps: &'s [Tested<'a>],
+    roles: &'s [Role],
+) -> impl Iterator<Item = &'s Tested<'a>> {
     steps.iter().filter(|tested| roles.contains(&tested.step.role))
 }
 
@@ -84,7 +87,8 @@ fn short_of_derived<'a>(steps: &[Tested<'a>], needs: &[&Audited<'a>]) -> Vec<Obs
 
 /// The repairs of a line are the parts of one argument, so all of them must be proved.
 fn is_repaired(line: &Tested, steps: &[Tested]) -> bool {
-    let mut repairs = with_role(steps, &[Role::Repair]).filter(|repair| repair.mends(line)).peekable();
+    let mut repairs =
+        with_role(steps, &[Role::Repair]).filter(|repair| repair.mends(line)).peekable();
     line.is_refuted()
         && repairs.peek().is_some()
         && repairs.all(|repair| short_of_proved(repair).is_none())

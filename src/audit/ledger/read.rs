@@ -26,7 +26,8 @@ pub const PAPER: [(&str, &str); 8] = built_in![
     "c-polynomials.claims"
 ];
 
-const STATEMENT_FIELDS: &[&str] = &["says", "assumed", "formal", "relies", "caveat", "expect", "note"];
+const STATEMENT_FIELDS: &[&str] =
+    &["says", "assumed", "formal", "relies", "caveat", "expect", "note"];
 const STEP_FIELDS: &[&str] = &["expect", "note", "repairs"];
 const GRID_FIELDS: &[&str] = &["check", "on", "alpha", "beta"];
 const FINDING_FIELDS: &[&str] = &["severity", "printed", "correction", "headline", "same_as"];
@@ -52,8 +53,10 @@ impl Ledger {
         for (name, text) in files {
             statements.extend(read_file(name.as_ref(), text.as_ref(), &mut places)?);
         }
-        Self::link(statements)
-            .map_err(|fault| LedgerError { place: places[&fault.id].clone(), message: fault.message })
+        Self::link(statements).map_err(|fault| LedgerError {
+            place: places[&fault.id].clone(),
+            message: fault.message,
+        })
     }
 }
 
@@ -196,13 +199,19 @@ fn finding(entry: &Entry) -> Result<Finding, String> {
     let is_judged =
         finding.severity.is_some() || finding.correction.is_some() || finding.headline.is_some();
     if finding.same_as.is_some() && is_judged {
-        return Err("@severity, @correction and @headline belong to the step that @same_as names".into());
+        return Err(
+            "@severity, @correction and @headline belong to the step that @same_as names".into()
+        );
     }
     Ok(finding)
 }
 
 /// The one of `choices` that the field names, if the entry has that field.
-fn choice<T: Copy + ToString>(entry: &Entry, key: &str, choices: &[T]) -> Result<Option<T>, String> {
+fn choice<T: Copy + ToString>(
+    entry: &Entry,
+    key: &str,
+    choices: &[T],
+) -> Result<Option<T>, String> {
     let Some(word) = word(entry, key)? else { return Ok(None) };
     match choices.iter().find(|choice| choice.to_string().eq_ignore_ascii_case(word)) {
         Some(&choice) => Ok(Some(choice)),

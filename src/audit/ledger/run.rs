@@ -20,7 +20,8 @@ impl Ledger {
     pub fn audit(&self, wanted: &[usize], budget: impl Fn() -> Budget + Sync) -> Vec<Audited<'_>> {
         let mut places = Vec::from_iter(self.with_premises(wanted));
         places.sort_by_key(|&place| self.depths[place]);
-        let steps: Vec<_> = places.iter().flat_map(|&place| &self.statements[place].steps).collect();
+        let steps: Vec<_> =
+            places.iter().flat_map(|&place| &self.statements[place].steps).collect();
         let mut tested = test_all(&steps, budget).into_iter();
 
         // By the order of `places`, all that a statement needs is here before it.

@@ -168,7 +168,8 @@ fn repeats_count_once_and_the_worst_defect_leads() {
          claim again: 6 < 1\n@same_as worst\nclaim fine: 1 < 2\n@severity result",
     );
     let sizes = |audit: &[Audited]| -> Vec<_> {
-        let size = |own: Defect| (own.refuted.step.id.clone(), own.repeats.len(), own.repairs.len());
+        let size =
+            |own: Defect| (own.refuted.step.id.clone(), own.repeats.len(), own.repairs.len());
         defects(audit).into_iter().map(size).collect()
     };
     let all = [("worst".into(), 2, 1), ("slip".into(), 0, 0), ("plain".into(), 0, 0)];

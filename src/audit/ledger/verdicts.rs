@@ -124,7 +124,8 @@ impl<'a> Tested<'a> {
 
     /// Whether the printed proof fails at this step. With no severity on record, it does.
     pub(super) fn is_gap(&self) -> bool {
-        let is_slight = matches!(self.step.finding.severity, Some(Severity::Typo | Severity::Quibble));
+        let is_slight =
+            matches!(self.step.finding.severity, Some(Severity::Typo | Severity::Quibble));
         self.is_refuted() && !self.step.role.is_aside() && !is_slight
     }
 
@@ -175,7 +176,8 @@ impl Audited<'_> {
             Some(recorded) => recorded == self.standing_without_coq,
             None => !matches!(self.standing, Standing::Refuted | Standing::Undecided),
         };
-        standing_agrees && self.statement.recorded_proof.is_none_or(|recorded| recorded == self.proof)
+        standing_agrees
+            && self.statement.recorded_proof.is_none_or(|recorded| recorded == self.proof)
     }
 
     /// Whether its verdicts, and those of all its steps, are the recorded ones.

@@ -22,7 +22,8 @@ pub fn errata(preface: &str, audit: &[Audited]) -> String {
         blocks.extend(group.iter().flat_map(describe));
     }
 
-    let caveats = audit.iter().flat_map(|own| own.statement.caveats.iter().map(|text| about(own, text)));
+    let caveats =
+        audit.iter().flat_map(|own| own.statement.caveats.iter().map(|text| about(own, text)));
     blocks.extend(section("Caveats", "No machine checks these remarks.", caveats));
     let obstacles = audit.iter().flat_map(|own| {
         own.obstacles.iter().map(|obstacle| about(own, &format!("Undecided, as {obstacle}.")))
@@ -81,7 +82,8 @@ fn item(label: &str, tested: &Tested) -> String {
     let mut lines = vec![format!("{label} (`{}`): {}", step.id, plain(&step.title))];
     lines.extend(evidence::claim(tested).map(|claim| format!("`{claim}`")));
 
-    let mut prose = Vec::from_iter(evidence::witness_text(tested).map(|at| format!("Witness: `{at}`.")));
+    let mut prose =
+        Vec::from_iter(evidence::witness_text(tested).map(|at| format!("Witness: `{at}`.")));
     prose.extend(evidence::details(tested).iter().chain(&step.note).map(|text| plain(text)));
     if !prose.is_empty() {
         lines.push(prose.join(" "));
@@ -90,11 +92,14 @@ fn item(label: &str, tested: &Tested) -> String {
 }
 
 fn statements(audit: &[Audited]) -> String {
-    let mut table = "| Statement | Verdict | Printed proof | Coq theorem |\n|---|---|---|---|".to_string();
+    let mut table =
+        "| Statement | Verdict | Printed proof | Coq theorem |\n|---|---|---|---|".to_string();
     for audited in audit {
         let name = plain(&format!("{} {}", audited.statement.id, wording::title(audited)));
         let mut proof = match (audited.proof, audited.severity()) {
-            (_, Some(severity)) if audited.standing == Standing::Refuted => format!("gap ({severity})"),
+            (_, Some(severity)) if audited.standing == Standing::Refuted => {
+                format!("gap ({severity})")
+            }
             (Proof::Gap, _) => "gap".into(),
             (Proof::NoGapFound, _) => "no gap found".into(),
         };

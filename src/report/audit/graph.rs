@@ -58,7 +58,8 @@ pub fn graphs<'a>(audit: &'a [Audited]) -> Vec<Graph<'a>> {
     let all: Vec<_> = audit.iter().collect();
     let mut parts = connected_parts(audit.len(), &dependencies(&all));
     parts.sort_by_key(|part| std::cmp::Reverse(part.len()));
-    let graph = |part: Vec<usize>| Graph::new(&Vec::from_iter(part.iter().map(|&place| all[place])));
+    let graph =
+        |part: Vec<usize>| Graph::new(&Vec::from_iter(part.iter().map(|&place| all[place])));
     parts.into_iter().map(graph).collect()
 }
 
@@ -176,7 +177,8 @@ impl Layout {
         }
         for _ in 0..SWEEPS {
             for row in &rows {
-                let mut wishes: Vec<_> = row.iter().map(|&place| (self.wish(place), place)).collect();
+                let mut wishes: Vec<_> =
+                    row.iter().map(|&place| (self.wish(place), place)).collect();
                 wishes.sort_by(|a, b| a.0.total_cmp(&b.0));
                 self.spread(&wishes);
             }
@@ -270,7 +272,9 @@ mod tests {
     }
 
     fn covers(node: &Node, [left, right, top, bottom]: [f64; 4]) -> bool {
-        let overlaps = |centre: f64, size: f64, from, to| from < centre + size / 2.0 && centre - size / 2.0 < to;
+        let overlaps = |centre: f64, size: f64, from, to| {
+            from < centre + size / 2.0 && centre - size / 2.0 < to
+        };
         overlaps(node.x, node.width, left, right) && overlaps(node.y, BOX_HEIGHT, top, bottom)
     }
 
@@ -287,7 +291,8 @@ mod tests {
                     assert!(graph.nodes.iter().all(|node| !covers(node, hull)), "seed {seed}");
                 }
                 for node in &graph.nodes {
-                    let own = [node.x - node.width / 2.0, node.x + node.width / 2.0, node.y, node.y];
+                    let own =
+                        [node.x - node.width / 2.0, node.x + node.width / 2.0, node.y, node.y];
                     assert_eq!(graph.nodes.iter().filter(|other| covers(other, own)).count(), 1);
                     assert!(own[0] > 0.0 && own[1] < graph.width && node.y < graph.height);
                 }

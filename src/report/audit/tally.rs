@@ -17,12 +17,15 @@ pub fn tally(audit: &[Audited]) -> Vec<String> {
     let has_gap = |own: &&Audited| own.proof == Proof::Gap && own.standing != Standing::Refuted;
     let gaps = audit.iter().filter(has_gap).count();
     if gaps > 0 {
-        sentences.push(format!("{} with a gap, beside the refuted statements.", counted(gaps, "proof")));
+        sentences
+            .push(format!("{} with a gap, beside the refuted statements.", counted(gaps, "proof")));
     }
-    let claims: Vec<_> = audit.iter().flat_map(|own| &own.steps).map(|step| step.standing).collect();
+    let claims: Vec<_> =
+        audit.iter().flat_map(|own| &own.steps).map(|step| step.standing).collect();
     sentences.push(count_standings("claim", &claims));
     if audit.iter().any(|audited| audited.standing == Standing::Derived) {
-        sentences.push(format!("For a derived statement, {}.", wording::standing(Standing::Derived)));
+        sentences
+            .push(format!("For a derived statement, {}.", wording::standing(Standing::Derived)));
     }
     sentences.extend(count_theorems(audit));
     sentences

@@ -20,7 +20,10 @@ impl Display for Summary<'_> {
         write_table(audit, f)?;
         writeln!(f, "\n{}", tally(audit).join("\n"))?;
         if audit.iter().all(Audited::is_as_recorded) {
-            return writeln!(f, "Every verdict is the expected one. `--only ID` explains an entry.");
+            return writeln!(
+                f,
+                "Every verdict is the expected one. `--only ID` explains an entry."
+            );
         }
         audit.iter().try_for_each(|audited| write_surprises(audited, f))
     }
@@ -28,7 +31,8 @@ impl Display for Summary<'_> {
 
 fn write_headlines(audit: &[Audited], f: &mut Formatter) -> fmt::Result {
     let defects = defects(audit);
-    let headlines: Vec<_> = defects.iter().filter_map(|own| own.finding().headline.as_ref()).collect();
+    let headlines: Vec<_> =
+        defects.iter().filter_map(|own| own.finding().headline.as_ref()).collect();
     if headlines.is_empty() {
         return Ok(());
     }
