@@ -78,9 +78,6 @@ End Lists.
 
 (** * Variables and assignments *)
 
-Lemma in_variables n i : In i (variables n) <-> (i < n)%nat.
-Proof. induction n; simpl; [|rewrite IHn]; lia. Qed.
-
 Lemma length_variables n : length (variables n) = n.
 Proof. induction n; simpl; congruence. Qed.
 

@@ -1,7 +1,7 @@
 (** Lemma A.2: the size of the coefficients of F_C. *)
 
 From Coq Require Import ZArith Lra Lia Psatz.
-From Orthant Require Import Definitions ListSums Monomials Roots Expansion.
+From Orthant Require Import Definitions ListSums Monomials Expansion.
 
 (** * H: the sum of the absolute coefficients is multiplicative, and is 4 for a literal *)
 

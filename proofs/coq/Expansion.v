@@ -1,7 +1,7 @@
 (** F_C multiplied out, by functions that Coq can run. [table] is what CI compares with `orthant poly`. *)
 
 From Coq Require Import ZArith Lra Lia.
-From Orthant Require Import Definitions ListSums Monomials Roots.
+From Orthant Require Import Definitions ListSums Monomials.
 
 (** A term is a coefficient and a list of variables to multiply, with repeats. Like terms stay apart. *)
 Definition term := (Z * list nat)%type.

@@ -99,3 +99,6 @@ Proof. unfold upto. rewrite seq_S, sum_app. simpl. ring. Qed.
 
 Lemma sum_upto_first d f : sum_over (upto (S d)) f = f 0%nat + sum_over (upto d) (fun j => f (S j)).
 Proof. unfold upto. now rewrite <- (sum_map S), seq_shift. Qed.
+
+Lemma in_variables n i : In i (variables n) <-> (i < n)%nat.
+Proof. induction n as [|n IH]; simpl; [|rewrite IH]; lia. Qed.

@@ -3,9 +3,6 @@
 From Coq Require Import Lra Lia Psatz.
 From Orthant Require Import Definitions ListSums.
 
-Lemma in_variables n i : In i (variables n) <-> (i < n)%nat.
-Proof. induction n as [|n IH]; simpl; [|rewrite IH]; lia. Qed.
-
 Lemma clause_nonneg c x : 0 <= H_clause c x.
 Proof. induction c as [|l c IH]; [cbn; lra|]. apply Rmult_le_pos; [apply pow2_ge_0|exact IH]. Qed.
 
