@@ -82,3 +82,20 @@ fn a_file_gives_verdicts_and_certificates() {
         .says("[2.71828182")
         .says("[3.14159265");
 }
+
+#[test]
+fn best_says_when_a_limit_stopped_it() {
+    let claim = "forall int a >= 1, int b >= 1, int k >= 1: (a^3 + b^3 - k^3)^2 > c";
+    let arguments = ["prove", "--timeout", "0.05", "--best", "c", claim];
+    orthant(arguments).exits(3).says("the time limit was reached");
+}
+
+#[test]
+fn coq_checks_the_cases_that_a_condition_excludes() {
+    let scratch = Scratch::new();
+    let claim = "forall int k in [1, 3] where k^2 > 2: log(k) > 1/2";
+    orthant(["prove", claim, "--coq", &scratch.path("coq")]).exits(0);
+    let script = scratch.read("coq/claim.v");
+    assert!(script.contains("Lemma excluded_1 :\n  1 ^ 2\n  <= 2."), "{script}");
+    assert_eq!(script.matches("Lemma case_").count(), 2);
+}

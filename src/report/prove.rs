@@ -101,6 +101,7 @@ impl Serialize for Shown<'_, Best> {
             "refuted_at": value(&self.0.fails),
             "witness": self.0.fails.as_ref().map_or(Value::Null, |(_, outcome)| json!(Shown(outcome))["witness"].take()),
             "within_tolerance": self.0.sharp,
+            "limit": self.0.limit,
         })
         .serialize(serializer)
     }
@@ -109,13 +110,19 @@ impl Serialize for Shown<'_, Best> {
 impl fmt::Display for Shown<'_, Best> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = &self.0.name;
-        match self.ends() {
-            Some([lo, hi]) if self.0.sharp => writeln!(f, "the best {name} is in [{lo}, {hi}]")?,
-            Some([lo, hi]) => writeln!(
-                f,
-                "the best {name} is in [{lo}, {hi}], which is wider than the tolerance"
-            )?,
-            None => writeln!(
+        match (self.ends(), self.0.limit) {
+            (Some([lo, hi]), limit) => {
+                write!(f, "the best {name} is in [{lo}, {hi}]")?;
+                if !self.0.sharp {
+                    write!(f, ", which is wider than the tolerance")?;
+                }
+                limit.iter().try_for_each(|limit| write!(f, ": {limit} was reached"))?;
+                writeln!(f)?;
+            }
+            (None, Some(limit)) => {
+                writeln!(f, "undecided: {limit} was reached before {name} was bracketed")?
+            }
+            (None, None) => writeln!(
                 f,
                 "undecided: the verdict changes at none of the values of {name} that were tried"
             )?,

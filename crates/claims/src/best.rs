@@ -4,7 +4,7 @@ use malachite::base::num::arithmetic::traits::{Abs, Floor, Pow};
 
 use super::{Outcome, prove};
 use orthant_expr::{Claim, Expr};
-use orthant_numeric::budget::Budget;
+use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;
 
 /// The steps allowed for the claim at one value.
@@ -27,6 +27,8 @@ pub struct Best {
     pub fails: Option<(Rational, Outcome)>,
     /// Whether the two are within the tolerance.
     pub sharp: bool,
+    /// The limit that left a value undecided or cut the search short, unless the bracket is sharp.
+    pub limit: Option<Limit>,
 }
 
 /// Brackets the best value of the free constant `name`, to `tolerance` times its size, or times 1 if
@@ -75,6 +77,12 @@ pub fn best(claim: &Claim, name: &str, tolerance: &Rational, budget: &Budget) ->
             break;
         }
     }
+    let limit_of = |(_, outcome): &(Rational, Outcome)| match outcome {
+        Outcome::Undecided { limit, .. } => *limit,
+        _ => None,
+    };
+    let limit = budget.check_time().err().or(search.seen.iter().find_map(limit_of));
+    let limit = limit.filter(|_| !sharp);
     let ends = match search.bracket(undefined_too) {
         Some((low, high)) => vec![search.seen[low].clone(), search.seen[high].clone()],
         None => search.seen,
@@ -85,7 +93,7 @@ pub fn best(claim: &Claim, name: &str, tolerance: &Rational, budget: &Budget) ->
             .min_by_key(|(v, _)| v.abs())
             .cloned()
     };
-    Best { name: name.into(), holds: with("proved"), fails: with("refuted"), sharp }
+    Best { name: name.into(), holds: with("proved"), fails: with("refuted"), sharp, limit }
 }
 
 struct Search<'a> {

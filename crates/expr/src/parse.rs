@@ -258,6 +258,9 @@ impl<'a> Parser<'a> {
             }
             return Ok(Expr::Call(function, arguments));
         }
+        if self.scope.contains(&name) && (self.known)(name) {
+            return Ok(Expr::Name(format!("{name}#")));
+        }
         if self.scope.contains(&name) || (self.known)(name) {
             return Ok(Expr::Name(name.into()));
         }
@@ -300,11 +303,16 @@ impl<'a> Parser<'a> {
         let name = self.name()?;
         let from = self.expect(",").and_then(|()| limit(self))?;
         let to = self.expect(",").and_then(|()| limit(self))?;
+        // A `let` may mention a free constant, which an index of the same name must not capture.
+        let mut own = name.to_string();
+        if (self.known)(name) {
+            own.push('#');
+        }
         self.scope.push(name);
         let body = self.expect(",").and_then(|()| self.expr())?;
         self.scope.pop();
         self.expect(")")?;
-        Ok(Box::new(Bound { name: name.into(), from, to, body }))
+        Ok(Box::new(Bound { name: own, from, to, body }.respelled(name)))
     }
 
     fn limit_of_integration(&mut self) -> Parsed<Expr> {

@@ -196,6 +196,19 @@ impl Expr {
 }
 
 impl Bound {
+    /// The same with its variable spelled `name`, or as near to that as captures nothing.
+    pub(super) fn respelled(self, name: &str) -> Bound {
+        if self.name == name {
+            return self;
+        }
+        let mut name = name.to_string();
+        while self.body.mentions(&name) {
+            name.push('_');
+        }
+        let body = self.body.substitute(&[(&self.name, &Expr::Name(name.clone()))]);
+        Bound { name, body, ..self }
+    }
+
     fn substitute(&self, values: &[(&str, &Expr)]) -> Bound {
         let mut name = self.name.clone();
         while values.iter().any(|(_, value)| value.mentions(&name))

@@ -127,3 +127,11 @@ fn mutated_claims_are_refused_or_print_back_to_themselves() {
     }
     assert!(accepted > 200);
 }
+
+#[test]
+fn an_index_does_not_capture_the_constant_of_a_definition() {
+    let text = "let c = 1\nlet f(x) = c*x\nsum(c, 1, 2, c*f(1) + sum(c_, 1, 1, c*c_)) >= c";
+    let claim = ClaimFile::parse_with(text, &["c"]).unwrap().entries.remove(0).claim.unwrap();
+    let claim = claim.with_constant("c", &Expr::Number(10.into()));
+    assert_eq!(claim.conclusion.left.exact(), Some(33.into()));
+}

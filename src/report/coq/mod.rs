@@ -14,6 +14,9 @@ use orthant_numeric::number::{Integer, Rational};
 /// The most values of the integer variables that get a lemma each.
 const MAX_CASES: u32 = 200;
 
+/// The name of the last lemma of a refutation.
+const FAILURE: &str = "conclusion_fails";
+
 const IMPORTS: &str = "From Coq Require Import Reals Lra.
 From Flocq Require Import Raux.
 From Interval Require Import Tactic.
@@ -50,11 +53,7 @@ pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Strin
     let (summary, facts) = match outcome {
         Outcome::Proved { vacuous: true, .. } => return Err(NoScript::Empty),
         Outcome::Proved { .. } => {
-            let facts = cases(claim.clone(), MAX_CASES, budget);
-            (
-                "The lemmas below imply it.".into(),
-                facts.into_iter().map(|fact| ("case", fact)).collect(),
-            )
+            ("The lemmas below imply it.".into(), cases(claim.clone(), MAX_CASES, budget))
         }
         Outcome::Refuted { undefined: true, .. } => return Err(NoScript::Undefined),
         Outcome::Refuted { witness, .. } => {
@@ -69,10 +68,8 @@ pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Strin
         return Err(NoScript::Empty);
     }
     let lemma = |(number, (kind, fact)): (u32, &(&str, Fact))| {
-        fact.lemma(
-            &if fact.negated { kind.to_string() } else { format!("{kind}_{number}") },
-            budget,
-        )
+        let name = if *kind == FAILURE { kind.to_string() } else { format!("{kind}_{number}") };
+        fact.lemma(&name, budget)
     };
     let lemmas = (1..).zip(&facts).map(lemma).collect::<Result<Vec<_>, _>>()?.join("\n");
     let integrals = if lemmas.contains("RInt ") { INTEGRAL_IMPORTS } else { "" };
@@ -103,12 +100,13 @@ fn at_witness(claim: &Claim, witness: &[(String, Expr)]) -> Vec<(&'static str, F
     });
     let domain = ranges.chain(claim.conditions.iter().cloned());
     let domain = domain.map(|comparison| ("in_domain", fact(&comparison, false)));
-    domain.chain([("conclusion_fails", fact(&claim.conclusion, true))]).collect()
+    domain.chain([(FAILURE, fact(&claim.conclusion, true))]).collect()
 }
 
 /// A fact for each value of the integers with short ranges. The other variables become real, and the
-/// conditions on them are left out, which only makes the facts stronger.
-fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<Fact> {
+/// conditions on them are left out, which only makes the facts stronger. For a value that a condition
+/// excludes, the fact is that the condition fails.
+fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<(&'static str, Fact)> {
     let short = claim.binders.iter().enumerate().find_map(|(place, binder)| {
         let (lower, upper) = binder.lower.as_ref().zip(binder.upper.as_ref())?;
         let (from, to) = (lower.value.exact()?, upper.value.exact()?);
@@ -126,16 +124,18 @@ fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<Fact> {
         return (0..count).flat_map(case).collect();
     }
     let Claim { binders, conditions, conclusion } = claim;
-    let is_false = |condition: Comparison| {
+    let is_false = |condition: &Comparison| {
         let is_used = |name: &str| condition.left.mentions(name) || condition.right.mentions(name);
-        !binders.iter().any(|binder| is_used(&binder.name)) && {
-            let alone =
-                Claim { binders: Vec::new(), conditions: Vec::new(), conclusion: condition };
-            matches!(claim::prove(&alone, budget), Outcome::Refuted { .. })
+        if binders.iter().any(|binder| is_used(&binder.name)) {
+            return false;
         }
+        let alone =
+            Claim { binders: Vec::new(), conditions: Vec::new(), conclusion: condition.clone() };
+        // Coq's functions are total, so it cannot check that a condition is undefined.
+        matches!(claim::prove(&alone, budget), Outcome::Refuted { undefined: false, .. })
     };
-    if conditions.into_iter().any(is_false) {
-        return Vec::new();
-    }
-    vec![Fact { binders, comparison: conclusion, negated: false }]
+    vec![match conditions.into_iter().find(is_false) {
+        Some(comparison) => ("excluded", Fact { binders: Vec::new(), comparison, negated: true }),
+        None => ("case", Fact { binders, comparison: conclusion, negated: false }),
+    }]
 }
