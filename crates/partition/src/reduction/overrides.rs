@@ -3,12 +3,18 @@
 use std::fmt;
 use std::str::FromStr;
 
+use malachite::Natural;
+use malachite::base::num::arithmetic::traits::Pow;
+
 use super::Parameters;
 use orthant_expr::{Expr, SyntaxError, Value, ValueError};
 use orthant_numeric::number::{Enclosure, Rational, parse_rational};
 
 /// The significant digits that an irrational value is rounded up to.
 const DIGITS: u64 = 15;
+/// The numerator and the denominator of α and β are at most 10 to this power. The precision of
+/// every integral grows with their length, and the paper's values have about 15 digits.
+const MAX_EXPONENT: u64 = 1000;
 const PRECISIONS: [u64; 3] = [128, 512, 4096];
 
 /// An expression in n and m, such as `ceil(100*m*log(n))`.
@@ -56,13 +62,21 @@ impl SizeExpression {
                 Err(error) => return Err(error.to_string()),
             };
             match value {
-                Some(value) if value > 0 => return Ok(value),
-                Some(_) => return Err(format!("`{self}` is not positive")),
+                Some(value) if value <= 0 => return Err(format!("`{self}` is not positive")),
+                Some(value) => return within_limit(value),
                 None => {}
             }
         }
         Err(format!("cannot find the value of `{self}` to {DIGITS} digits"))
     }
+}
+
+fn within_limit(value: Rational) -> Result<Rational, String> {
+    let largest = Natural::from(10u32).pow(MAX_EXPONENT);
+    if *value.numerator_ref() > largest || *value.denominator_ref() > largest {
+        return Err(format!("its numerator or denominator is above the limit of 1e{MAX_EXPONENT}"));
+    }
+    Ok(value)
 }
 
 /// A short decimal just above `value`, if the enclosure is narrow enough to tell its digits.
@@ -137,6 +151,16 @@ mod tests {
             ("(exp(1e-50) - 1)*pi", "3.14159265358980e-50"),
         ] {
             assert_eq!(value(text), Ok(parse_rational(expected).unwrap()), "{text}");
+        }
+    }
+
+    #[test]
+    fn values_of_more_than_a_thousand_digits_are_refused() {
+        for text in ["1e1000", "1e-1000", "1 - 1e-1000"] {
+            assert!(value(text).is_ok(), "{text}");
+        }
+        for text in ["2e1000", "1e-1001", "1 + 1e-5000", "exp(3000)"] {
+            assert!(value(text).unwrap_err().contains("limit of 1e1000"), "{text}");
         }
     }
 
