@@ -6,6 +6,7 @@
 pub mod audit;
 #[doc(hidden)]
 pub mod cli;
+pub mod limits;
 pub mod report;
 
 pub use orthant_checker::{self as checker, certificate};

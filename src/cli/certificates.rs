@@ -7,7 +7,15 @@ use orthant_checker::certificate::Certificate;
 use orthant_io::output;
 
 /// The most characters of a name that go into a file's name.
-const MAX_STEM: usize = 100;
+pub const MAX_STEM: usize = 100;
+
+/// `name` as the stem of a file: short, in ASCII, and neither hidden nor like an option.
+pub fn safe_stem(name: &str) -> String {
+    let safe = |c: char| if c.is_ascii_alphanumeric() || "._-".contains(c) { c } else { '_' };
+    let stem: String =
+        name.trim_start_matches(['.', '-']).chars().take(MAX_STEM).map(safe).collect();
+    if stem.is_empty() { "result".into() } else { stem }
+}
 
 /// Writes `certificate` to `directory/NAME.KIND.json`, as [`write_text`] does.
 pub fn write(directory: &Path, name: &str, certificate: &Certificate) -> io::Result<PathBuf> {
@@ -22,10 +30,7 @@ pub fn write_text(
     extension: &str,
     text: &str,
 ) -> io::Result<PathBuf> {
-    let safe = |c: char| if c.is_ascii_alphanumeric() || "._-".contains(c) { c } else { '_' };
-    let stem: String =
-        name.trim_start_matches(['.', '-']).chars().take(MAX_STEM).map(safe).collect();
-    let stem = if stem.is_empty() { "result" } else { &stem };
+    let stem = safe_stem(name);
     let attempt = || {
         std::fs::create_dir_all(directory)?;
         let mut path = directory.join(format!("{stem}.{extension}"));

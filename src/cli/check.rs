@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
-use super::batch::{Batch, Entry, Outcome, Record, digest_of_text};
+use super::batch::{Batch, Directories, Job, Record, digest_of_text};
 use super::formulas::{FormulaOptions, Loaded};
 use super::solvers::SolverOptions;
 use super::{Context, Destination, Status, certificates};
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 impl Record for Report {
-    const COMMAND: &str = "check";
+    const PAGE: Option<fn(&[&Self], &[Missing]) -> String> = Some(report::page);
     const VERDICTS: &[&str] = &["solver", "partition"];
 
     fn status(&self) -> Status {
@@ -80,15 +80,17 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let mut described = format!("tol={} {}", args.tol, args.solvers.describe());
     described
         .extend(options.polynomial.map(|f| format!(" poly={}", digest_of_text(&f.to_string()))));
-    described.extend(args.certificate.iter().map(|to| format!(" certificate={}", to.display())));
-
-    let finished = args.batch.collect(context, &args.formulas, &described, |loaded, budget| {
+    let job = Job {
+        formulas: &args.formulas,
+        options: described,
+        directories: Directories::new(args.certificate.as_deref(), args.solvers.proofs()),
+        html: args.html.as_ref(),
+    };
+    args.batch.run(context, job, |loaded, budget| {
         let mut report = args.report(loaded, &options, budget)?;
         saved.iter().for_each(|saved| report.point_out_weights(saved));
         Ok(report)
-    })?;
-    args.html.iter().try_for_each(|path| write_page(path, &finished.entries))?;
-    Ok(finished.status)
+    })
 }
 
 fn read_polynomial(path: &Path) -> anyhow::Result<SavedPolynomial> {
@@ -123,14 +125,4 @@ impl Args {
             ..Report::new(file, formula, solver_name.as_deref(), &found)
         })
     }
-}
-
-pub fn write_page(path: &Destination, entries: &[Entry<Report>]) -> anyhow::Result<()> {
-    let reports: Vec<_> = entries.iter().filter_map(Entry::record).collect();
-    let missing = entries.iter().filter_map(|Entry { file, outcome, .. }| match outcome {
-        Outcome::Done(_) => None,
-        Outcome::Stopped(reason) | Outcome::Failed(reason) => Some(Missing { file, reason }),
-    });
-    let page = report::page(&reports, &missing.collect::<Vec<_>>());
-    path.write_text(&page)
 }

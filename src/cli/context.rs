@@ -1,19 +1,19 @@
-//! The options that every command shares, and the way that it ends.
+//! The options that every command shares.
 
 use std::fmt::Display;
 use std::io;
 use std::num::NonZeroUsize;
-use std::process::ExitCode;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use anyhow::Context as _;
+use serde::Serialize;
 
-use super::console;
-use crate::audit::Verdict;
+use super::console::{self, WATCHDOG};
+use super::exit;
+use super::status::Status;
+use crate::limits::{self, Limits};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Interval, parse_rational};
-use orthant_partition::PartitionError;
-use orthant_sat as sat;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -36,13 +36,42 @@ pub struct Context {
 }
 
 impl Context {
-    /// The limits for one input, counted from now.
-    pub fn budget(&self) -> Budget {
-        self.budget_within(&Budget::unlimited())
+    pub fn limits(&self) -> Limits {
+        Limits { timeout: self.timeout, memory: self.memory }
     }
 
-    pub fn budget_within(&self, outer: &Budget) -> Budget {
-        outer.with_timeout(self.timeout).with_memory(self.memory)
+    /// The limits for one input, counted from now. The program is ended if it overruns them.
+    pub fn budget(&self) -> Budget {
+        WATCHDOG.budget(self.limits())
+    }
+
+    /// Runs `task` on `0..count` side by side, each with a budget of its own, and lets `consume` take
+    /// each index and result as they come. A task that overruns its limits has an error as its
+    /// result, and is not waited for. This must be the last thing that a command does.
+    pub fn for_each<T: Send>(
+        &self,
+        count: usize,
+        task: impl Fn(usize, &Budget) -> T + Sync,
+        consume: impl FnOnce(
+            &mut dyn Iterator<Item = (usize, anyhow::Result<T>)>,
+        ) -> anyhow::Result<Status>,
+    ) -> anyhow::Result<Status> {
+        let _pause = WATCHDOG.pause();
+        let explain = |(index, result): (usize, io::Result<T>)| match result {
+            Err(error) if Limit::of_io(&error).is_some() => (index, Err(error).context("given up")),
+            other => (index, other.map_err(Into::into)),
+        };
+        limits::for_each(count, self.limits(), task, |results| {
+            let mut outcome = consume(&mut results.by_ref().map(explain));
+            if let skipped @ 1.. = results.skipped() {
+                console::error(format!(
+                    "{skipped} of {count} inputs were not started, because an earlier one \
+                     could not be stopped within --memory"
+                ));
+                outcome = outcome.map(|status| status.max(Status::Undecided));
+            }
+            if results.has_stragglers() { exit::with(outcome) } else { outcome }
+        })?
     }
 
     /// Prints a result as text, or as JSON with the notes that were given since the last result.
@@ -90,60 +119,4 @@ fn bytes(text: &str) -> anyhow::Result<usize> {
     let size = parse_rational(number)? << shift;
     anyhow::ensure!(size > 0, "a memory limit must be positive");
     Ok(Interval::from(&size).hi() as usize)
-}
-
-/// How a command ends. A batch ends with the largest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Status {
-    Holds,
-    Undecided,
-    Refuted,
-    BadInput,
-}
-
-impl Status {
-    pub fn undecided_if(is_undecided: bool) -> Self {
-        if is_undecided { Self::Undecided } else { Self::Holds }
-    }
-
-    /// How an error ends its input.
-    pub fn of(error: &anyhow::Error) -> Self {
-        let is_false_model = |cause: &(dyn std::error::Error + 'static)| {
-            matches!(cause.downcast_ref(), Some(sat::Error::FalseModel))
-        };
-        let is_limit = |cause: &(dyn std::error::Error + 'static)| {
-            cause.is::<Limit>() || cause.downcast_ref().and_then(Limit::of_io).is_some()
-        };
-        if error.chain().any(is_limit) {
-            Self::Undecided
-        } else if error.chain().any(is_false_model)
-            || matches!(error.downcast_ref(), Some(PartitionError::Disagreement { .. }))
-        {
-            Self::Refuted
-        } else {
-            Self::BadInput
-        }
-    }
-}
-
-impl From<Verdict> for Status {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Holds | Verdict::NotApplicable => Self::Holds,
-            Verdict::Undecided => Self::Undecided,
-            Verdict::Fails => Self::Refuted,
-        }
-    }
-}
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        Self::from(match status {
-            Status::Holds => 0,
-            Status::Refuted => 1,
-            Status::BadInput => 2,
-            Status::Undecided => 3,
-        })
-    }
 }

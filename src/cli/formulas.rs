@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, bail};
 
 use super::console;
-use orthant_cnf::dimacs::{self, Header, Note};
+use orthant_cnf::dimacs::{self, Header};
 use orthant_cnf::{Cnf, Formula};
 use orthant_io::input;
 use orthant_numeric::budget::Budget;
@@ -29,37 +29,51 @@ pub struct Loaded {
     pub file: String,
     pub cnf: Cnf,
     pub formula: Formula,
-    pub notes: Vec<Note>,
+    stem: String,
 }
 
 impl Loaded {
-    /// The file's name without its directory and extensions, to name what is written about it.
+    /// What the files about this input are called.
     pub fn name(&self) -> String {
-        match input::plain_name(Path::new(&self.file)).file_stem() {
-            Some(stem) if self.file != "-" => stem.to_string_lossy().into(),
-            _ => "stdin".into(),
-        }
+        self.stem.clone()
+    }
+
+    /// The same input, with another [`name`](Self::name).
+    pub fn named(self, stem: &str) -> Self {
+        Self { stem: stem.into(), ..self }
+    }
+}
+
+/// A file's name without its directory and extensions.
+pub fn stem_of(path: &Path) -> String {
+    match input::plain_name(path).file_stem() {
+        Some(stem) if path != Path::new("-") => stem.to_string_lossy().into(),
+        _ => "stdin".into(),
     }
 }
 
 impl FormulaOptions {
-    /// Reads one input and prints its notes. An error names the file.
+    /// Reads one input and gives its notes. An error names the file.
     pub fn load(&self, path: &Path, budget: &Budget) -> anyhow::Result<Loaded> {
-        let loaded = self.read(path, budget).with_context(|| path.display().to_string())?;
-        loaded.notes.iter().for_each(|note| console::note(format!("{}: {note}", loaded.file)));
-        Ok(loaded)
+        let file = input::name(path);
+        let dimacs::Parsed { cnf, notes } = self.parse(path, budget).context(file.clone())?;
+        notes.iter().for_each(|note| console::note(format!("{file}: {note}")));
+        Ok(Loaded { file, formula: Formula::from(&cnf), cnf, stem: stem_of(path) })
     }
 
-    pub(super) fn read(&self, path: &Path, budget: &Budget) -> anyhow::Result<Loaded> {
-        let header = if self.ignore_header { Header::Ignore } else { Header::Trust };
-        let dimacs::Parsed { cnf, notes } = match dimacs::read(input::open(path)?, header, budget) {
-            Err(dimacs::Error::Limit(limit)) => return Err(limit).context("reading stopped"),
-            Err(_) if path != Path::new("-") && path.is_dir() => {
-                anyhow::bail!("a directory in which no *.cnf file was found")
+    fn parse(&self, path: &Path, budget: &Budget) -> anyhow::Result<dimacs::Parsed> {
+        if path != Path::new("-") && path.is_dir() {
+            // A directory with no formula expands to itself.
+            if input::expand(&[path.into()], "cnf") == [path] {
+                bail!("a directory in which no *.cnf file was found");
             }
-            other => other?,
-        };
-        Ok(Loaded { file: path.display().to_string(), formula: Formula::from(&cnf), cnf, notes })
+            bail!("this command reads one file; `check`, `logz` and `tighten` take directories");
+        }
+        let header = if self.ignore_header { Header::Ignore } else { Header::Trust };
+        match dimacs::read_path(path, header, budget) {
+            Err(dimacs::Error::Limit(limit)) => Err(limit).context("reading stopped"),
+            other => Ok(other?),
+        }
     }
 
     pub fn overrides(&self) -> Overrides {

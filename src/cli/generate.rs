@@ -1,11 +1,15 @@
 //! `orthant generate`.
 
-use anyhow::ensure;
+use anyhow::{Context as _, ensure};
 
 use super::whole::whole;
 use super::{Context, Destination, Status};
 use orthant_cnf::{self as cnf, Cnf, MAX_CLAUSES, MAX_VARIABLES, generate};
+use orthant_numeric::budget::Budget;
 use orthant_numeric::number::{Interval, Rational, parse_rational};
+
+/// The clauses per variable at which random 3-SAT is hardest.
+const THRESHOLD_RATIO: f64 = 4.26;
 
 /// Print a seeded formula as DIMACS
 #[derive(clap::Args)]
@@ -52,7 +56,7 @@ enum Family {
 }
 
 impl Args {
-    fn formula(&self, seed: u64) -> anyhow::Result<Cnf> {
+    fn formula(&self, seed: u64, budget: &Budget) -> anyhow::Result<Cnf> {
         use Family::*;
         let family = self.family;
         let sets_clauses = self.clauses.is_some() || self.ratio.is_some();
@@ -69,7 +73,8 @@ impl Args {
             "`pigeonhole` takes --holes, and the others --vars"
         );
 
-        let (size, width) = (self.vars.or(self.holes).unwrap_or(0), self.width.unwrap_or(3));
+        let size = self.vars.or(self.holes).unwrap_or(0);
+        let width = self.width.unwrap_or(3);
         ensure!(
             (1..=MAX_VARIABLES).contains(&size),
             "the size must be between 1 and {MAX_VARIABLES}"
@@ -83,7 +88,7 @@ impl Args {
             self.ratio.as_ref().is_none_or(|ratio| *ratio >= 0),
             "the ratio cannot be negative"
         );
-        let ratio = self.ratio.as_ref().map_or(4.26, |ratio| Interval::from(ratio).hi());
+        let ratio = self.ratio.as_ref().map_or(THRESHOLD_RATIO, |ratio| Interval::from(ratio).hi());
         let clauses = match family {
             Pigeonhole => size.saturating_pow(3) / 2 + 4 * size * size,
             Chain => size,
@@ -93,6 +98,10 @@ impl Args {
             clauses.saturating_mul(cnf::clauses_after_splitting(width)) <= MAX_CLAUSES,
             "more clauses than the limit of {MAX_CLAUSES}, once wide ones are split"
         );
+        let bytes = clauses * (size_of::<usize>() + width * size_of::<cnf::Lit>());
+        budget
+            .check_memory(bytes)
+            .with_context(|| format!("the formula needs {} MiB", bytes >> 20))?;
         Ok(match family {
             Random => generate::random(size, clauses, width, seed),
             Mixed => generate::mixed(size, clauses, width, seed),
@@ -105,7 +114,7 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let cnf = args.formula(context.seed)?;
+    let cnf = args.formula(context.seed, &context.budget())?;
     args.output.write(|sink| write!(sink, "{cnf}"))?;
     Ok(Status::Holds)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::batch::{Batch, Record};
+use super::batch::{Batch, Directories, Job, Record};
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Status, certificates};
 use crate::report::logz::LogZReport;
@@ -66,8 +66,6 @@ impl From<Certified> for Option<Method> {
 }
 
 impl Record for LogZReport {
-    const COMMAND: &str = "logz";
-
     fn status(&self) -> Status {
         Status::undecided_if(self.shortfall.is_some() || self.no_estimate.is_some())
     }
@@ -78,10 +76,14 @@ impl Record for LogZReport {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let mut options = format!("tol={} method={:?}", args.tol, args.method).to_lowercase();
-    options.extend(args.certificate.iter().map(|to| format!(" certificate={}", to.display())));
+    let job = Job {
+        formulas: &args.formulas,
+        options: format!("tol={} method={:?}", args.tol, args.method).to_lowercase(),
+        directories: Directories::new(args.certificate.as_deref(), None),
+        html: None,
+    };
     let work = |loaded: &Loaded, budget: &Budget| args.report(loaded, context.seed, budget);
-    args.batch.run(context, &args.formulas, &options, work)
+    args.batch.run(context, job, work)
 }
 
 impl Args {

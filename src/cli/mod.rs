@@ -17,6 +17,7 @@ mod context;
 mod coq;
 mod destination;
 mod efficiency;
+mod exit;
 mod fisher;
 mod fit;
 mod formulas;
@@ -29,10 +30,9 @@ mod prove;
 mod ratio;
 mod report;
 mod sample;
-#[cfg(unix)]
-mod signals;
 mod solve;
 mod solvers;
+mod status;
 mod theta;
 mod tighten;
 mod verify;
@@ -40,12 +40,12 @@ mod whole;
 
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
-use context::{Context, Status};
+use context::Context;
 use destination::Destination;
+use status::Status;
 
 #[derive(Parser)]
 #[command(version, about, after_help = "Example:\n  orthant check fixtures/tiny.cnf")]
@@ -82,12 +82,17 @@ enum Command {
 fn run(matches: &clap::ArgMatches) -> anyhow::Result<Status> {
     let Cli { command, context } = Cli::from_arg_matches(matches)?;
     #[cfg(unix)]
-    signals::clean_up_on_termination()?;
+    exit::on_signal()?;
     destination::check_all(matches)?;
-    rayon::ThreadPoolBuilder::new()
-        .num_threads(context.jobs.map_or(0, usize::from))
-        .use_current_thread()
-        .build_global()?;
+    crate::limits::thread_pool(context.jobs.map_or(0, usize::from)).build_global()?;
+    // The clock starts now, for whatever a command does before it takes a budget.
+    drop(context.budget());
+    exit::on_overrun()?;
+    // The pool's threads have the stacks that the library needs.
+    rayon::scope(|_| dispatch(command, context))
+}
+
+fn dispatch(command: Command, context: Context) -> anyhow::Result<Status> {
     match command {
         Command::Check(args) => check::run(args, &context),
         Command::Poly(args) => poly::run(args, &context),
@@ -127,11 +132,6 @@ fn arguments() -> Vec<OsString> {
 }
 
 /// Runs the program.
-pub fn main() -> ExitCode {
-    let matches = Cli::command().get_matches_from(arguments());
-    let status = run(&matches).unwrap_or_else(|error| {
-        console::error(format!("{error:#}"));
-        Status::of(&error)
-    });
-    status.into()
+pub fn main() -> ! {
+    exit::with(run(&Cli::command().get_matches_from(arguments())))
 }

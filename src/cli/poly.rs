@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context as _;
 
+use super::context::Noted;
 use super::formulas::FormulaOptions;
 use super::{Context, Destination, Status, console};
 use crate::report::poly::{self, Statistics};
@@ -59,9 +60,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         false => ("coefficients", Box::new(expansion.terms())),
     };
     args.output.write(|sink| match (format, args.stats) {
-        (Format::Json, true) => writeln!(sink, "{}", serde_json::to_string(&statistics)?),
+        (Format::Json, true) => {
+            writeln!(sink, "{}", serde_json::to_string(&Noted::new(&statistics))?)
+        }
         (_, true) => write!(sink, "{statistics}"),
-        (Format::Json, false) => poly::json(&statistics, field, terms, sink),
+        (Format::Json, false) => poly::json(&Noted::new(&statistics), field, terms, sink),
         (Format::Text, false) => poly::text(terms, sink),
         (Format::Sympy, false) => poly::sympy(terms, sink),
     })?;

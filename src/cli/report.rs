@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
-use super::batch::{Merged, Presentation};
-use super::{Context, Destination, Status, check};
+use super::batch::{Merged, Presentation, Record};
+use super::{Context, Destination, Status};
 use crate::report::check::Report;
 use crate::report::logz::LogZReport;
+use crate::report::tighten::TightenReport;
 use orthant_io::input;
 
 /// Merge results files, and notice the inputs that are missing or repeated
@@ -23,7 +24,7 @@ pub struct Args {
     /// Keep the merged results in this new file
     #[arg(long, value_name = "FILE.jsonl", value_parser = Destination::for_results())]
     output: Option<Destination>,
-    /// Write the results of `check` as a self-contained page
+    /// Write the results of `check` or `tighten` as a self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<Destination>,
     #[command(flatten)]
@@ -31,17 +32,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let Args { paths, output, html, presentation } = args;
-    let paths = input::expand(&paths, "jsonl");
-    let merged = Merged::read(&paths)?;
-    let is_check = merged.is_of::<Report>();
-    ensure!(is_check || merged.is_of::<LogZReport>(), "these are not results of `check` or `logz`");
-    ensure!(is_check || html.is_none(), "--html is for the results of `check`");
-    output.iter().try_for_each(|path| merged.save(path))?;
-    if !is_check {
-        return Ok(merged.present::<LogZReport>(context, &presentation)?.status);
+    let merged = Merged::read(&input::expand(&args.paths, "jsonl"))?;
+    if merged.is_of::<Report>() {
+        args.present::<Report>(merged, context)
+    } else if merged.is_of::<LogZReport>() {
+        args.present::<LogZReport>(merged, context)
+    } else if merged.is_of::<TightenReport>() {
+        args.present::<TightenReport>(merged, context)
+    } else {
+        bail!("these are not results of one of `check`, `logz` and `tighten`")
     }
-    let finished = merged.present(context, &presentation)?;
-    html.iter().try_for_each(|path| check::write_page(path, &finished.entries))?;
-    Ok(finished.status)
+}
+
+impl Args {
+    fn present<R: Record>(&self, merged: Merged, context: &Context) -> anyhow::Result<Status> {
+        ensure!(
+            self.html.is_none() || R::PAGE.is_some(),
+            "`{}` has no page for --html",
+            R::COMMAND
+        );
+        if let Some(output) = &self.output {
+            merged.save(output)?;
+        }
+        merged.present::<R>(context, &self.presentation, self.html.as_ref())
+    }
 }

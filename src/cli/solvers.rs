@@ -50,8 +50,11 @@ impl SolverOptions {
     /// The options that a result depends on.
     pub fn describe(&self) -> String {
         let arguments = self.arguments.iter().map(|argument| format!(" {argument:?}"));
-        let proofs = self.proofs.iter().map(|to| format!(" proofs={}", to.display()));
-        format!("solver={}{}", self.name(), arguments.chain(proofs).collect::<String>())
+        format!("solver={}{}", self.name(), arguments.collect::<String>())
+    }
+
+    pub fn proofs(&self) -> Option<&Path> {
+        self.proofs.as_deref()
     }
 
     /// Writes the formula and its refutation under one name, and returns the three files.

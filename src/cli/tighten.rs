@@ -1,28 +1,55 @@
 //! `orthant tighten`.
 
-use std::path::PathBuf;
-
-use super::formulas::FormulaOptions;
-use super::{Context, Status};
+use super::batch::{Batch, Directories, Job, Record};
+use super::formulas::{FormulaOptions, Loaded};
+use super::{Context, Destination, Status};
 use crate::audit::tighten::tighten;
-use crate::report::tighten::{Finding, TightenReport};
+use crate::report::check::Missing;
+use crate::report::tighten::{self as report, Finding, TightenReport};
 
-/// Bracket the α and the β at which Lemmas A.4, A.6 and A.7 start to hold for a formula
+/// Bracket the α and the β at which Lemmas A.4, A.6 and A.7 start to hold for formulas
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  orthant tighten fixtures/tiny.cnf")]
+#[command(after_help = "Examples:
+  orthant tighten fixtures/tiny.cnf
+  orthant tighten formulas --output brackets.jsonl --html brackets.html")]
 pub struct Args {
-    /// A DIMACS file, or - for standard input
-    file: PathBuf,
     #[command(flatten)]
     formulas: FormulaOptions,
+    /// Write a page that plots the brackets against n, beside the paper's values
+    #[arg(long, value_name = "FILE")]
+    html: Option<Destination>,
+    #[command(flatten)]
+    batch: Batch,
+}
+
+impl Record for TightenReport {
+    const PAGE: Option<fn(&[&Self], &[Missing]) -> String> = Some(report::page);
+
+    fn status(&self) -> Status {
+        if self.has(Finding::FailsAtTheStart) {
+            return Status::Refuted;
+        }
+        Status::undecided_if(self.stopped.is_some() || self.has(Finding::Undecided))
+    }
+
+    fn line(&self) -> String {
+        self.line()
+    }
+
+    fn summary(records: &[&Self]) -> String {
+        report::Summary::new(records).to_string()
+    }
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
-    let budget = context.budget();
-    let loaded = args.formulas.load(&args.file, &budget)?;
-    let found = tighten(&loaded.formula, &args.formulas.chosen(&loaded.formula)?, &budget)?;
-    let report = TightenReport::new(&loaded.file, &loaded.formula, &found);
-    context.print(&report)?;
-    let status = Status::undecided_if(report.stopped.is_some() || report.has(Finding::Undecided));
-    Ok(if report.has(Finding::FailsAtTheStart) { Status::Refuted } else { status })
+    let job = Job {
+        formulas: &args.formulas,
+        options: String::new(),
+        directories: Directories::default(),
+        html: args.html.as_ref(),
+    };
+    args.batch.run(context, job, |Loaded { file, formula, .. }, budget| {
+        let found = tighten(formula, &args.formulas.chosen(formula)?, budget)?;
+        Ok(TightenReport::new(file, formula, &found))
+    })
 }

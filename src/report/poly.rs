@@ -82,7 +82,8 @@ pub fn text(terms: impl Iterator<Item = Term>, sink: &mut dyn Write) -> io::Resu
 /// An expression that `sympy.sympify` reads.
 pub fn sympy(mut terms: impl Iterator<Item = Term>, sink: &mut dyn Write) -> io::Result<()> {
     let mut next_part = || terms.by_ref().take(LONGEST_SUM).collect::<Vec<_>>();
-    let (first, mut part) = (next_part(), next_part());
+    let first = next_part();
+    let mut part = next_part();
     if part.is_empty() {
         return writeln!(sink, "{:#}", sum(&first));
     }
@@ -96,7 +97,7 @@ pub fn sympy(mut terms: impl Iterator<Item = Term>, sink: &mut dyn Write) -> io:
 
 /// The statistics, with the terms as an object under `field`.
 pub fn json(
-    statistics: &Statistics,
+    statistics: &impl Serialize,
     field: &str,
     terms: impl Iterator<Item = Term>,
     sink: &mut dyn Write,

@@ -3,18 +3,17 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use serde_json::{Map, Value};
+use serde::Serialize;
+use serde_json::Value;
 
 /// Writes a header and the rows. An enclosure `log_z` becomes `log_z_lo` and `log_z_hi`, and a
 /// claim's fields become `A.4_verdict` and so on.
-pub fn write(
-    results: impl Iterator<Item = Map<String, Value>>,
-    sink: &mut dyn Write,
-) -> io::Result<()> {
+pub fn write(results: impl Iterator<Item: Serialize>, sink: &mut dyn Write) -> io::Result<()> {
     let mut sheet = Sheet::default();
     for result in results {
         sheet.rows.push(Vec::new());
-        result.iter().for_each(|(name, value)| sheet.put(name, value));
+        let result = serde_json::to_value(result)?;
+        result.as_object().into_iter().flatten().for_each(|(name, value)| sheet.put(name, value));
     }
     let mut writer = csv::Writer::from_writer(Vec::new());
     writer.write_record(sheet.names.iter().map(|name| as_text(name)))?;
@@ -88,8 +87,7 @@ mod tests {
             json!({"file": "a,\"b\"", "error": "-x"}),
         ];
         let mut text = Vec::new();
-        super::write(results.iter().map(|result| result.as_object().unwrap().clone()), &mut text)
-            .unwrap();
+        super::write(results.iter(), &mut text).unwrap();
         let expected =
             "file,z_lo,z_hi,A.2_verdict,error\n'=1+1,-2.5,-1e-9,holds,\n\"a,\"\"b\"\"\",,,,'-x\n";
         assert_eq!(String::from_utf8(text).unwrap(), expected);

@@ -96,6 +96,26 @@ impl Scratch {
         self.path(name)
     }
 
+    /// A command line, split at its spaces, to be run in this directory.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = command(line.split(' '));
+        command.current_dir(self.0.path());
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        self.command(line).output().unwrap().into()
+    }
+
+    /// The names in a directory, hidden ones included, in order.
+    pub fn list(&self, directory: &str) -> Vec<String> {
+        let entries = std::fs::read_dir(self.path(directory)).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     pub fn read(&self, name: &str) -> String {
         std::fs::read_to_string(self.path(name)).unwrap()
     }

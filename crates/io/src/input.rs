@@ -20,6 +20,16 @@ pub fn is_compressed(path: &Path) -> bool {
     Compression::of(path).is_some()
 }
 
+/// A path as text. A byte that is not UTF-8 is spelled like `\xE9`, so that two paths stay two.
+pub fn name(path: &Path) -> String {
+    let mut name = String::new();
+    for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
+        name += chunk.valid();
+        name.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    name
+}
+
 /// The file's name without the extension of a compression: `A.CNF` for `in/A.CNF.gz`.
 pub fn plain_name(path: &Path) -> &Path {
     let name = if is_compressed(path) { path.file_stem() } else { path.file_name() };

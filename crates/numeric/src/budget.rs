@@ -1,11 +1,12 @@
 //! The limits that every long computation works under.
 
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// The limit that stopped a computation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, thiserror::Error, serde::Serialize, serde::Deserialize,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum Limit {
     /// A count of steps, which is the same on every run.
@@ -49,12 +50,22 @@ pub struct Budget {
 
 /// Ends the budget that it was made with, from any thread.
 #[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+pub struct Cancellation(Arc<OnceLock<Limit>>);
 
 impl Cancellation {
     /// Makes the budget behave as if its deadline had passed.
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.stop_at(Limit::Time);
+    }
+
+    /// Ends the budget, which from now on gives `limit` as the reason. The first reason stays.
+    pub fn stop_at(&self, limit: Limit) {
+        self.0.get_or_init(|| limit);
+    }
+
+    /// Whether a copy of the budget, or of this, still exists.
+    pub fn is_in_use(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 }
 
@@ -87,7 +98,8 @@ impl Budget {
 
     /// A copy of this budget, and the means to end that copy early.
     pub fn cancellable(&self) -> (Self, Cancellation) {
-        let (mut budget, cancellation) = (self.clone(), Cancellation::default());
+        let mut budget = self.clone();
+        let cancellation = Cancellation::default();
         budget.cancellations.push(cancellation.clone());
         (budget, cancellation)
     }
@@ -107,13 +119,12 @@ impl Budget {
         self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
     }
 
-    /// Fails once the deadline has passed.
+    /// Fails once the deadline has passed, or the budget has been cancelled.
     pub fn check_time(&self) -> Result<(), Limit> {
-        let cancelled = self.cancellations.iter().any(|flag| flag.0.load(Ordering::Relaxed));
-        if cancelled || self.time_left() == Some(Duration::ZERO) {
-            Err(Limit::Time)
-        } else {
-            Ok(())
+        match self.cancellations.iter().find_map(|cancellation| cancellation.0.get()) {
+            Some(&limit) => Err(limit),
+            None if self.time_left() == Some(Duration::ZERO) => Err(Limit::Time),
+            None => Ok(()),
         }
     }
 

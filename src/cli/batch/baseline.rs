@@ -1,20 +1,18 @@
 //! Compares results with earlier ones.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use anyhow::Context as _;
 
-use super::entry::Stored;
-use super::note_if;
+use super::entry::{Entry, Record};
+use super::facts::Facts;
+use super::stamp::Stamp;
+use super::stored::Stored;
 use crate::cli::{Status, console};
-use orthant_numeric::number::Decimals;
+use orthant_io::input;
 
-/// Fields with one right value, unless they are null, `unknown` or `undecided`.
-const EXACT_FIELDS: [&str; 6] = ["solver", "partition", "verdict", "models", "terms", "theta_max"];
-
-/// The ways to recognise an input, from the most telling.
+/// The ways to recognise an input.
 #[derive(PartialEq, Eq, Hash)]
 enum Identity {
     Path(String),
@@ -22,98 +20,87 @@ enum Identity {
     Name(String),
 }
 
-fn identities(stored: &Stored) -> impl Iterator<Item = Identity> {
-    let content = stored.batch.as_ref().and_then(|stamp| stamp.content.clone());
-    let name = Path::new(&stored.file).file_name().map(|name| name.to_string_lossy().into());
-    [
-        Some(Identity::Path(stored.file.clone())),
-        content.map(Identity::Content),
-        name.map(Identity::Name),
-    ]
-    .into_iter()
-    .flatten()
+/// An input's identities, from the most telling.
+fn identities(file: &str, stamp: Option<&Stamp>) -> impl Iterator<Item = Identity> + use<> {
+    let path = Some(Identity::Path(file.into()));
+    let content = stamp.and_then(|stamp| stamp.content.clone()).map(Identity::Content);
+    let name =
+        Path::new(file).file_name().map(|name| Identity::Name(name.to_string_lossy().into()));
+    [path, content, name].into_iter().flatten()
+}
+
+/// One result of the baseline.
+struct Earlier {
+    file: String,
+    options: String,
+    facts: Facts,
 }
 
 pub struct Baseline {
-    results: Vec<Stored>,
+    results: Vec<Earlier>,
+    /// The places in `results` of the inputs with each identity.
     places: HashMap<Identity, Vec<usize>>,
 }
 
 impl Baseline {
     pub fn read(path: &Path) -> anyhow::Result<Self> {
-        let results = Stored::read_file(path)?;
+        let mut results = Vec::new();
         let mut places: HashMap<_, Vec<_>> = HashMap::new();
-        for (place, stored) in results.iter().enumerate() {
-            identities(stored).for_each(|identity| places.entry(identity).or_default().push(place));
+        for stored in Stored::read_file(path)? {
+            for identity in identities(&stored.file, stored.batch.as_ref()) {
+                places.entry(identity).or_default().push(results.len());
+            }
+            let facts = stored.facts().with_context(|| input::name(path))?;
+            results.push(Earlier { options: stored.options().into(), file: stored.file, facts });
         }
         // A name that two directories share tells nothing.
         places.retain(|identity, places| {
-            let is_one_file =
-                places.iter().all(|&place| results[place].file == results[places[0]].file);
+            let first = &results[places[0]].file;
+            let is_one_file = places.iter().all(|&place| results[place].file == *first);
             is_one_file || !matches!(identity, Identity::Name(_))
         });
         Ok(Self { results, places })
     }
 
-    /// The last earlier result for the same input, preferring one made with the same options.
-    fn counterpart(&self, new: &Stored) -> Option<&Stored> {
-        let places = identities(new).find_map(|identity| self.places.get(&identity))?;
-        places
-            .iter()
-            .map(|&place| &self.results[place])
-            .max_by_key(|old| old.key().2 == new.key().2)
+    /// The earlier results for the same input, oldest first.
+    fn counterparts<R>(&self, new: &Entry<R>) -> impl Iterator<Item = &Earlier> {
+        let mut identities = identities(&new.file, new.stamp.as_ref());
+        let places = identities.find_map(|identity| self.places.get(&identity));
+        places.into_iter().flatten().map(|&place| &self.results[place])
     }
 
     /// Reports every contradiction. With nothing to compare, the question stays undecided.
-    pub fn compare(&self, results: impl Iterator<Item = Stored>) -> Status {
-        let (mut status, mut compared, mut unmatched) = (Status::Holds, 0, 0);
-        for new in results {
-            let Some(old) = self.counterpart(&new) else {
+    pub fn compare<R: Record>(&self, entries: &[Entry<R>]) -> Status {
+        let mut status = Status::Holds;
+        let mut unmatched = 0;
+        let mut not_run: HashSet<&str> = self.results.iter().map(|old| old.file.as_str()).collect();
+        for new in entries {
+            for old in self.counterparts(new) {
+                not_run.remove(old.file.as_str());
+            }
+            // The last one, preferring those that were made with the same options.
+            let options = new.stamp.as_ref().map_or("", |stamp| &stamp.options);
+            let Some(old) = self.counterparts(new).max_by_key(|old| old.options == options) else {
                 unmatched += 1;
                 continue;
             };
-            compared += 1;
-            for change in contradictions(&old.fields, &new.fields) {
+            let facts = new.record().map(R::facts).unwrap_or_default();
+            for change in old.facts.contradictions(&facts) {
                 console::error(format!("{}: against the baseline, {change}", new.file));
                 status = Status::Refuted;
             }
         }
-        note_if(
-            unmatched,
-            format!("the baseline lacks {unmatched} of the {} inputs", compared + unmatched),
-        );
-        if compared == 0 && unmatched > 0 { Status::Undecided } else { status }
-    }
-}
-
-/// The verdicts and exact values that differ, and the enclosures that are disjoint.
-pub fn contradictions(old: &Map<String, Value>, new: &Map<String, Value>) -> Vec<String> {
-    let is_decided = |value: &Value| !value.is_null() && value != "unknown" && value != "undecided";
-    let mut found = Vec::new();
-    for (name, before, after) in
-        old.iter().filter_map(|(name, before)| Some((name, before, new.get(name)?)))
-    {
-        if EXACT_FIELDS.contains(&name.as_str()) {
-            if is_decided(before) && is_decided(after) && before != after {
-                found.push(format!("{name} changed from {before} to {after}"));
-            }
-        } else if let (Ok(before), Ok(after)) =
-            (Decimals::deserialize(before), Decimals::deserialize(after))
-        {
-            if before.ends().zip(after.ends()).is_some_and(|(a, b)| a.1 < b.0 || b.1 < a.0) {
-                found.push(format!("{name} changed from {before} to the disjoint {after}"));
-            }
-        } else if name == "claims" {
-            for claim in before.as_array().into_iter().flatten().filter_map(Value::as_object) {
-                let others = after.as_array().into_iter().flatten().filter_map(Value::as_object);
-                let id = claim.get("id").and_then(Value::as_str).unwrap_or_default();
-                for other in others.filter(|other| other.get("id") == claim.get("id")) {
-                    found.extend(
-                        contradictions(claim, other).iter().map(|what| format!("{id}: {what}")),
-                    );
-                }
-            }
+        if unmatched > 0 {
+            console::note(format!(
+                "the baseline lacks {unmatched} of the {} inputs",
+                entries.len()
+            ));
         }
+        match not_run.len() {
+            0 => {}
+            1 => console::note("1 input of the baseline was not run"),
+            count => console::note(format!("{count} inputs of the baseline were not run")),
+        }
+        status.max(Status::undecided_if(unmatched > 0 && unmatched == entries.len()))
     }
-    found
 }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use super::baseline::{Baseline, contradictions};
-use super::entry::Stored;
-use super::printer::Printer;
+use anyhow::ensure;
+
+use super::entry::Record;
+use super::presentation::{Layout, Presentation};
 use super::shard::Shard;
 use super::stamp::Position;
-use super::{Finished, Presentation, Record, note_if};
+use super::stored::Stored;
 use crate::cli::{Context, Destination, Status, console};
 
 /// The most missing inputs that are listed one by one.
@@ -26,94 +27,86 @@ fn position(stored: &Stored) -> Option<&Position> {
 
 impl Merged {
     pub fn read(paths: &[PathBuf]) -> anyhow::Result<Self> {
-        let files = paths.iter().map(|path| Stored::read_file(path));
-        let all: Vec<Stored> =
-            files.collect::<anyhow::Result<Vec<_>>>()?.into_iter().flatten().collect();
-        anyhow::ensure!(!all.is_empty(), "the files hold no results");
-        let settings: BTreeSet<_> = all
-            .iter()
-            .filter(|stored| stored.batch.is_some())
-            .map(|stored| (stored.key().1, stored.key().2))
-            .collect();
-        let commands: BTreeSet<_> = settings.iter().map(|&(command, _)| command).collect();
-        anyhow::ensure!(commands.len() <= 1, "the results are of different commands: {commands:?}");
-        note_if(
-            settings.len().saturating_sub(1),
-            format!("the results were made with {} different sets of options", settings.len()),
-        );
+        let mut all = Vec::new();
+        for path in paths {
+            all.extend(Stored::read_file(path)?);
+        }
+        ensure!(!all.is_empty(), "the files hold no results");
+        let stamps = all.iter().filter_map(|stored| stored.batch.as_ref());
+        let commands: BTreeSet<_> = stamps.clone().map(|stamp| &stamp.command).collect();
+        ensure!(commands.len() <= 1, "the results are of different commands: {commands:?}");
+        let settings = stamps.map(|stamp| &stamp.options).collect::<BTreeSet<_>>().len();
+        if settings > 1 {
+            console::note(format!(
+                "the results were made with {settings} different sets of options"
+            ));
+        }
 
         let completeness = report_missing(&all);
-        let (mut results, consistency) = without_repeats(all);
-        let mut lists = HashMap::new();
-        for stored in &results {
-            let next = lists.len();
-            lists.entry(position(stored).map(|position| position.list.clone())).or_insert(next);
-        }
-        results.sort_by_cached_key(|stored| {
-            let (list, index) = position(stored).map(|at| (at.list.clone(), at.index)).unzip();
-            (lists[&list], index)
-        });
+        let (mut results, consistency) = without_repeats(all)?;
+        sort_by_position(&mut results);
         Ok(Self { results, status: completeness.max(consistency) })
     }
 
     /// Whether these are results of the command that makes `R`.
     pub fn is_of<R: Record>(&self) -> bool {
-        self.results.iter().all(|stored| match &stored.batch {
-            Some(stamp) => stamp.command == R::COMMAND,
-            None => stored.clone().into_entry::<R>().is_ok(),
-        })
+        self.results.iter().all(Stored::is_of::<R>)
     }
 
     /// Writes one results file, which must not exist yet.
     pub fn save(&self, output: &Destination) -> anyhow::Result<()> {
         let path = output.path();
-        anyhow::ensure!(
-            !path.is_file(),
-            "{}: the file exists; choose another name",
-            path.display()
-        );
-        output.write(|sink| Stored::write_all(&self.results, sink))
+        ensure!(!path.is_file(), "{}: the file exists; choose another name", path.display());
+        output.write(|sink| self.results.iter().try_for_each(|stored| stored.write(sink)))
     }
 
-    /// Prints the results as the batch would have.
+    /// Prints and writes the results as the batch would have.
     pub fn present<R: Record>(
         self,
         context: &Context,
         presentation: &Presentation,
-    ) -> anyhow::Result<Finished<R>> {
-        let baseline = presentation.baseline.as_deref().map(Baseline::read).transpose()?;
-        let mut printer = Printer::new(
-            context,
-            presentation,
-            self.results.iter().map(|stored| &stored.file),
-            false,
-        );
-        for (slot, stored) in self.results.into_iter().enumerate() {
-            printer.push(slot, stored.into_entry()?, Vec::new(), false)?;
-        }
-        let Finished { entries, status } = printer.finish(baseline.as_ref())?;
-        Ok(Finished { entries, status: status.max(self.status) })
+        html: Option<&Destination>,
+    ) -> anyhow::Result<Status> {
+        let baseline = presentation.baseline()?;
+        let files = self.results.iter().map(|stored| stored.file.as_str());
+        let printer = presentation.printer(context, Layout::Lines, files);
+        let entries = self.results.into_iter().map(Stored::into_entry::<R>).inspect(|_| {
+            printer.count_one();
+            console::WATCHDOG.rewind();
+        });
+        let entries = printer.print_each(entries)?;
+        Ok(printer.finish(&entries, baseline.as_ref(), html)?.max(self.status))
     }
 }
 
+/// Puts the lists of inputs in the order of their first results, and each list in its own order.
+fn sort_by_position(results: &mut [Stored]) {
+    let mut ranks = HashMap::new();
+    results.sort_by_cached_key(|stored| {
+        let next_rank = ranks.len();
+        let list = position(stored).map(|at| at.list.clone());
+        (*ranks.entry(list).or_insert(next_rank), position(stored).map(|at| at.index))
+    });
+}
+
 /// Keeps the most decided result for each input. Two that contradict each other are a failure.
-fn without_repeats(all: Vec<Stored>) -> (Vec<Stored>, Status) {
-    let is_decided = |stored: &Stored| {
-        stored
-            .batch
-            .as_ref()
-            .is_none_or(|stamp| matches!(stamp.status, Status::Holds | Status::Refuted))
+fn without_repeats(all: Vec<Stored>) -> anyhow::Result<(Vec<Stored>, Status)> {
+    let is_decided = |stored: &Stored| match &stored.batch {
+        Some(stamp) => matches!(stamp.status, Status::Holds | Status::Refuted),
+        None => stored.has_record(),
     };
-    let (mut kept, mut places, mut status) = (Vec::<Stored>::new(), HashMap::new(), Status::Holds);
+    let mut kept: Vec<Stored> = Vec::new();
+    let mut places = HashMap::new();
+    let mut status = Status::Holds;
     for stored in all {
-        let input = (stored.file.clone(), stored.key().2.to_owned());
-        let place = *places.entry(input).or_insert(kept.len());
+        let question = (stored.file.clone(), stored.options().to_owned());
+        let place = *places.entry(question).or_insert(kept.len());
         let Some(earlier) = kept.get_mut(place) else {
             kept.push(stored);
             continue;
         };
         console::note(format!("{} is repeated, and counted once", stored.file));
-        for change in contradictions(&earlier.fields, &stored.fields) {
+        for change in earlier.facts()?.contradictions(&stored.facts()?) {
             console::error(format!("{}: between its repeated results, {change}", stored.file));
             status = Status::Refuted;
         }
@@ -121,15 +114,18 @@ fn without_repeats(all: Vec<Stored>) -> (Vec<Stored>, Status) {
             *earlier = stored;
         }
     }
-    (kept, status)
+    Ok((kept, status))
 }
 
+/// Names the inputs that some batch had, and that have no result here.
 fn report_missing(all: &[Stored]) -> Status {
     let mut batches = BTreeMap::new();
     for (stored, at) in all.iter().filter_map(|stored| Some((stored, position(stored)?))) {
-        let (_, present) =
-            batches.entry((&at.list, stored.key().2)).or_insert((at, BTreeSet::new()));
-        present.extend((1..=at.inputs).contains(&at.index).then_some(at.index));
+        let batch = (&at.list, stored.options());
+        let (_, present) = batches.entry(batch).or_insert((at, BTreeSet::new()));
+        if (1..=at.inputs).contains(&at.index) {
+            present.insert(at.index);
+        }
     }
     let mut status = Status::Holds;
     for (at, present) in batches.into_values().filter(|(at, present)| present.len() < at.inputs) {

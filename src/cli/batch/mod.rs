@@ -2,62 +2,32 @@
 
 mod baseline;
 mod entry;
+mod facts;
 mod journal;
 mod merge;
-mod printer;
+mod names;
+mod presentation;
 mod shard;
 mod stamp;
-mod workers;
+mod stored;
 
-use std::fmt::Display;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
 
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+pub use entry::Record;
+pub use merge::Merged;
+pub use presentation::Presentation;
+pub use stamp::{Directories, digest_of_text};
 
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Destination, Status, console};
-use baseline::Baseline;
-pub use entry::{Entry, Outcome};
+use crate::limits::in_order;
+use entry::Entry;
 use journal::Journal;
-pub use merge::Merged;
 use orthant_io::input;
 use orthant_numeric::budget::Budget;
-use printer::Printer;
+use presentation::Layout;
 use shard::Shard;
-pub use stamp::digest_of_text;
 use stamp::{Position, Stamp};
-
-/// One input's result. It has a field `file`, and displays as the table for a lone input.
-pub trait Record: Serialize + DeserializeOwned + Display + Send {
-    /// The command's name.
-    const COMMAND: &str;
-    /// The fields that read `unknown` when a limit stops the input before there is a result.
-    const VERDICTS: &[&str] = &[];
-
-    fn status(&self) -> Status;
-
-    /// What follows the file's name in a batch.
-    fn line(&self) -> String;
-
-    /// What follows the count of inputs at the end of a batch.
-    fn summary(_records: &[&Self]) -> String {
-        String::new()
-    }
-}
-
-/// What to do with the results, whether computed now or read back.
-#[derive(clap::Args)]
-pub struct Presentation {
-    /// Print CSV for a spreadsheet, or write it to FILE.csv
-    #[arg(long, value_name = "FILE.csv", num_args = 0..=1, require_equals = true, default_missing_value = "-")]
-    csv: Option<Destination>,
-    /// Fail if a verdict or an enclosure contradicts these earlier results
-    #[arg(long, value_name = "OLD.jsonl")]
-    baseline: Option<PathBuf>,
-}
 
 #[derive(clap::Args)]
 pub struct Batch {
@@ -77,89 +47,147 @@ pub struct Batch {
     presentation: Presentation,
 }
 
-/// The results of a batch in input order, and how it ends.
-pub struct Finished<R> {
-    pub entries: Vec<Entry<R>>,
-    pub status: Status,
+/// What a command tells the batch about its own options.
+pub struct Job<'a> {
+    pub formulas: &'a FormulaOptions,
+    /// The other options that a result depends on, so that `--resume` sees when they change.
+    pub options: String,
+    /// Where the work writes files about each input.
+    pub directories: Directories,
+    /// Where the page goes.
+    pub html: Option<&'a Destination>,
+}
+
+/// One input of this run.
+struct Input {
+    path: PathBuf,
+    /// Its path, as results give it.
+    file: String,
+    /// What the files about it are called.
+    stem: String,
+    position: Position,
+}
+
+/// What a worker made of an input.
+struct Attempt<R> {
+    result: anyhow::Result<R>,
+    notes: Vec<String>,
+    /// The digest of its clauses.
+    content: Option<String>,
+    /// The directories of the earlier result, if it is one.
+    recalled: Option<Directories>,
+}
+
+impl<R> Attempt<R> {
+    fn failed(error: anyhow::Error) -> Self {
+        Self { result: Err(error), notes: Vec::new(), content: None, recalled: None }
+    }
 }
 
 impl Batch {
-    /// Runs `work` on every input and prints the results. `options` spells the command's own
-    /// options, so that `--resume` can tell when they have changed.
+    /// Runs `work` on every input, and prints and writes the results.
     pub fn run<R: Record>(
         &self,
         context: &Context,
-        formulas: &FormulaOptions,
-        options: &str,
+        job: Job,
         work: impl Fn(&Loaded, &Budget) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<Status> {
-        Ok(self.collect(context, formulas, options, work)?.status)
-    }
+        let baseline = self.presentation.baseline()?;
+        // From here on the limits are each input's, and not those of the batch's own files.
+        let _pause = console::WATCHDOG.pause();
+        let inputs = self.inputs();
+        let described = job.formulas.describe() + &job.options;
+        let options = format!("{} seed={}", described.trim_end(), context.seed);
+        let blank = Stamp::new(R::COMMAND, options.trim(), job.directories, context.limits());
+        let open = |output: &Destination| match self.resume {
+            true => Journal::resume(output.path()),
+            false => Journal::create(output.path()),
+        };
+        let journal = self.output.as_ref().map(open).transpose()?;
+        let is_stamped = journal.is_some() || self.shard.is_some();
 
-    /// [`Self::run`], keeping the results.
-    pub fn collect<R: Record>(
-        &self,
-        context: &Context,
-        formulas: &FormulaOptions,
-        options: &str,
-        work: impl Fn(&Loaded, &Budget) -> anyhow::Result<R> + Sync,
-    ) -> anyhow::Result<Finished<R>> {
-        let all = input::expand(&self.paths, "cnf");
-        let is_table = self.shard.is_none() && all.len() == 1 && all == self.paths;
-        let mut positions = Position::of_each(&all, self.shard);
-        positions.retain(|position| self.shard.is_none_or(|shard| shard.holds(position.index)));
-        let path = |position: &Position| all[position.index - 1].as_path();
-
-        let baseline = self.presentation.baseline.as_deref().map(Baseline::read).transpose()?;
-        let options = format!("{}{options} seed={}", formulas.describe(), context.seed);
-        let blank = Stamp::new(R::COMMAND, options.trim(), context);
-        let journal = self
-            .output
-            .as_ref()
-            .map(|output| Journal::open(output.path(), self.resume))
-            .transpose()?;
-        let keeps_stamps = journal.is_some() || self.shard.is_some();
-        let names = positions.iter().map(|position| path(position).display().to_string());
-        let printer = Mutex::new(Printer::new(context, &self.presentation, names, is_table));
-
-        workers::for_each(positions.len(), |slot, limits| {
-            let (position, budget) = (&positions[slot], context.budget_within(limits));
-            let mut stamp = Stamp { position: Some(position.clone()), ..blank.clone() };
-            let (mut notes, mut is_resumed) = (Vec::new(), false);
-            let result = guarded(|| {
-                let loaded = formulas.read(path(position), &budget)?;
-                notes.clone_from(&loaded.notes);
-                if keeps_stamps || baseline.is_some() {
-                    stamp.content = Some(stamp::digest_of(&loaded.cnf));
+        let attempt = |index: usize, budget: &Budget| {
+            let Input { path, stem, .. } = &inputs[index];
+            let mut content = None;
+            let mut recalled = None;
+            let (result, notes) = console::hold_notes(|| {
+                let loaded = job.formulas.load(path, budget)?.named(stem);
+                if is_stamped || baseline.is_some() {
+                    content = Some(stamp::digest_of(&loaded.cnf));
                 }
-                let done =
-                    journal.as_ref().and_then(|journal| journal.recall(&stamp, &loaded.file));
-                is_resumed = done.is_some();
-                done.map_or_else(|| work(&loaded, &budget), Ok)
+                let earlier = journal.as_ref().zip(content.as_ref());
+                match earlier.and_then(|(journal, content)| journal.recall::<R>(content, &blank)) {
+                    Some((record, directories)) => {
+                        recalled = Some(directories);
+                        Ok(record.renamed(&loaded.file))
+                    }
+                    None => work(&loaded, budget),
+                }
             });
-            // A result that was cut short by another input's failure is not worth keeping.
-            limits.check_time()?;
-            let entry = Entry::new(path(position), result, stamp, keeps_stamps);
-            if let Some(journal) = journal.as_ref().filter(|_| !is_resumed) {
-                journal.append(&entry)?;
+            Attempt { result, notes, content, recalled }
+        };
+
+        context.for_each(inputs.len(), attempt, |attempts| {
+            let files = inputs.iter().map(|input| input.file.as_str());
+            let printer = self.presentation.printer(context, self.layout(&inputs), files);
+            let mut resumed = 0;
+            // A result is kept as soon as it is known, and printed when its turn comes.
+            let mut keep = |input: &Input, attempt: Attempt<R>| {
+                printer.count_one();
+                let is_recalled = attempt.recalled.is_some();
+                let stamp = Stamp {
+                    content: attempt.content,
+                    position: Some(input.position.clone()),
+                    directories: attempt.recalled.unwrap_or_else(|| blank.directories.clone()),
+                    ..blank.clone()
+                };
+                let mut entry = Entry::new(&input.file, attempt.result, attempt.notes, stamp);
+                entry.shows_stamp = is_stamped;
+                if is_recalled {
+                    resumed += 1;
+                } else if let Some(journal) = &journal {
+                    journal.append(&entry)?;
+                }
+                anyhow::Ok(entry)
+            };
+            let kept = attempts.map(|(index, attempt)| {
+                (index, keep(&inputs[index], attempt.unwrap_or_else(Attempt::failed)))
+            });
+            let entries = printer.print_each(in_order(kept))?;
+            if resumed > 0 {
+                let count = inputs.len();
+                console::note(format!(
+                    "skipped {resumed} of {count} inputs, which were already done"
+                ));
             }
-            printer.lock().expect("printing does not panic").push(slot, entry, notes, is_resumed)
-        })?;
-
-        let printer = printer.into_inner().expect("printing does not panic");
-        journal.map(|journal| journal.close(printer.entries())).transpose()?;
-        printer.finish(baseline.as_ref())
+            if let Some(journal) = &journal {
+                journal.close(&entries)?;
+            }
+            printer.finish(&entries, baseline.as_ref(), job.html)
+        })
     }
-}
 
-/// Turns a panic into an error, so that one input never stops the others.
-fn guarded<R>(work: impl FnOnce() -> anyhow::Result<R>) -> anyhow::Result<R> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(anyhow::anyhow!("an internal error stopped this input")))
-}
+    /// The inputs of this shard. Their stems and positions are those of the whole batch.
+    fn inputs(&self) -> Vec<Input> {
+        let paths = input::expand(&self.paths, "cnf");
+        let stems = names::distinct_stems(&paths);
+        let positions = Position::of_each(&paths, self.shard);
+        let all = paths.into_iter().zip(stems).zip(positions);
+        all.filter(|(_, position)| self.shard.is_none_or(|shard| shard.holds(position.index)))
+            .map(|((path, stem), position)| Input {
+                file: input::name(&path),
+                path,
+                stem,
+                position,
+            })
+            .collect()
+    }
 
-fn note_if(count: usize, message: impl Display) {
-    if count > 0 {
-        console::note(message);
+    fn layout(&self, inputs: &[Input]) -> Layout {
+        let is_lone_file = |path: &Path| self.shard.is_none() && self.paths == [path];
+        match inputs {
+            [only] if is_lone_file(&only.path) => Layout::Table,
+            _ => Layout::Lines,
+        }
     }
 }

@@ -38,8 +38,13 @@ pub enum Problem {
     Empty,
     #[error("expected the DIMACS header `p cnf VARIABLES CLAUSES`, found {0:?}")]
     NotDimacs(String),
-    #[error("a clause comes before any `p cnf` header; --ignore-header reads a file without one")]
+    #[error(
+        "a clause comes before any `p cnf` header; --ignore-header reads a file without one, \
+         provided that its clauses do not start with weights"
+    )]
     MissingHeader,
+    #[error("this is WCNF, the format of weighted MaxSAT; only DIMACS CNF is read")]
+    Weighted,
     #[error("the header must read `p cnf VARIABLES CLAUSES`, with two whole numbers")]
     BadHeader,
     #[error("the header announces the format {0:?}; only `p cnf` is read")]
@@ -87,6 +92,8 @@ pub enum Note {
     HeaderIgnored,
     /// So were they, and this is the first line that does not end with `0`.
     OpenLine(u64),
+    /// There is no header, and every clause starts with a positive number, as in WCNF.
+    MayBeWeighted,
 }
 
 impl fmt::Display for Note {
@@ -98,6 +105,10 @@ impl fmt::Display for Note {
             Self::UnendedClause => write!(f, "the last clause lacks its 0"),
             Self::AfterTrailer(line) => write!(f, "line {line}: text after the % is ignored"),
             Self::HeaderIgnored => write!(f, "the header's counts are wrong, and are ignored"),
+            Self::MayBeWeighted => f.write_str(
+                "every clause starts with a positive number, which is read as a literal; \
+                 if it is a weight, as in WCNF, the result is about another formula",
+            ),
             Self::OpenLine(line) => {
                 write!(f, "line {line} does not end with 0, so its clause runs into the next line")
             }

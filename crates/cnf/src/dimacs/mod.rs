@@ -19,10 +19,14 @@ use super::{Cnf, Lit, MAX_CLAUSES, MAX_VARIABLES, clauses_after_splitting};
 use orthant_io::input;
 use orthant_numeric::budget::Budget;
 
+/// The word that starts a hard clause in WCNF.
+const HARD_CLAUSE: &str = "h";
 /// Lines of plain text allowed above the header.
 const LONGEST_TITLE: u32 = 20;
 /// The formula as read and its 3-CNF form, with room for their vectors to grow.
 const BYTES_PER_CLAUSE: usize = 64;
+/// The least that any command keeps for each variable, whether or not a clause uses it.
+const BYTES_PER_VARIABLE: usize = 64;
 
 /// What to do about a header that disagrees with the clauses, or is missing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,20 +49,27 @@ pub struct Parsed {
 
 /// Reads a formula from text in ASCII, UTF-8 or UTF-16.
 pub fn read(source: impl Read, header: Header, budget: &Budget) -> Result<Parsed, Error> {
-    let mut reader = Reader {
-        scanner: Scanner::new(input::text(source), budget),
-        header,
-        budget,
-        declared: None,
-        cnf: Cnf::new(0),
-        clause: Vec::new(),
-        split_size: 0,
-        first_open_line: None,
-        notes: Vec::new(),
-    };
+    let mut reader = Reader::new(source, header, budget);
     let first = reader.preamble()?;
-    reader.clauses(first)?;
-    reader.finish()
+    reader.rest(first)
+}
+
+/// Reads a file, which may be compressed, or standard input for `-`.
+pub fn read_path(path: &Path, header: Header, budget: &Budget) -> Result<Parsed, Error> {
+    let source = input::open(path)?;
+    if input::plain_extension(path).as_deref() != Some("wcnf") {
+        return read(source, header, budget);
+    }
+    // WCNF has had no header since 2022, and its weights look like literals. Only the name tells.
+    let mut reader = Reader::new(source, header, budget);
+    let first = reader.preamble();
+    match (first, reader.declared) {
+        (Ok(first), Some(_)) => reader.rest(first),
+        (Ok(_), None) | (Err(Error::Malformed { problem: Problem::MissingHeader, .. }), _) => {
+            Err(reader.here(Problem::Weighted))
+        }
+        (Err(error), _) => Err(error),
+    }
 }
 
 /// Reads a file, which may be compressed, with no limit on time or memory.
@@ -69,7 +80,7 @@ pub fn read(source: impl Read, header: Header, budget: &Budget) -> Result<Parsed
 /// # Ok::<(), orthant_cnf::dimacs::Error>(())
 /// ```
 pub fn read_file(path: impl AsRef<Path>) -> Result<Cnf, Error> {
-    Ok(read(input::open(path.as_ref())?, Header::Trust, &Budget::unlimited())?.cnf)
+    Ok(read_path(path.as_ref(), Header::Trust, &Budget::unlimited())?.cnf)
 }
 
 impl FromStr for Cnf {
@@ -87,8 +98,8 @@ struct Declared {
     clauses: u64,
 }
 
-struct Reader<'a, R> {
-    scanner: Scanner<'a, R>,
+struct Reader<'a> {
+    scanner: Scanner<'a, Box<dyn Read + 'a>>,
     header: Header,
     budget: &'a Budget,
     declared: Option<Declared>,
@@ -97,11 +108,32 @@ struct Reader<'a, R> {
     clause: Vec<Lit>,
     /// An upper bound on m so far.
     split_size: usize,
+    /// The first line that ends inside a clause.
     first_open_line: Option<u64>,
     notes: Vec<Note>,
 }
 
-impl<R: Read> Reader<'_, R> {
+impl<'a> Reader<'a> {
+    fn new(source: impl Read + 'a, header: Header, budget: &'a Budget) -> Self {
+        Self {
+            scanner: Scanner::new(Box::new(input::text(source)), budget),
+            header,
+            budget,
+            declared: None,
+            cnf: Cnf::new(0),
+            clause: Vec::new(),
+            split_size: 0,
+            first_open_line: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Reads all that follows the header, from its `first` token.
+    fn rest(mut self, first: Token) -> Result<Parsed, Error> {
+        self.clauses(first)?;
+        self.finish()
+    }
+
     fn here(&self, problem: Problem) -> Error {
         Error::Malformed { line: self.scanner.line(), problem }
     }
@@ -114,7 +146,8 @@ impl<R: Read> Reader<'_, R> {
 
     /// Reads up to the end of the header, and returns the token after it.
     fn preamble(&mut self) -> Result<Token, Error> {
-        let (mut title, mut title_lines) = (None, 0);
+        let mut title = None;
+        let mut title_lines = 0;
         let problem = loop {
             match self.scanner.next()? {
                 Token::LineEnd => {}
@@ -141,6 +174,9 @@ impl<R: Read> Reader<'_, R> {
             }
         };
         Err(match title {
+            Some((line, word)) if word == HARD_CLAUSE => {
+                Error::Malformed { line, problem: Problem::Weighted }
+            }
             Some((line, word)) => Error::Malformed { line, problem: Problem::NotDimacs(word) },
             None => self.here(problem),
         })
@@ -151,6 +187,8 @@ impl<R: Read> Reader<'_, R> {
         let fail = |problem| Err(Error::Malformed { line, problem });
         if self.scanner.next()? != Token::Word {
             return fail(Problem::BadHeader);
+        } else if self.scanner.word().eq_ignore_ascii_case("wcnf") {
+            return fail(Problem::Weighted);
         } else if !self.scanner.word().eq_ignore_ascii_case("cnf") {
             return fail(Problem::OtherFormat(self.scanner.word()));
         }
@@ -205,6 +243,7 @@ impl<R: Read> Reader<'_, R> {
                 Token::Word if self.comment(starts_line)? => {}
                 Token::Word => match self.scanner.word().as_str() {
                     "%" => return self.trailer(),
+                    HARD_CLAUSE if starts_line => return Err(self.here(Problem::Weighted)),
                     "p" | "P" => return Err(self.here(Problem::LateHeader)),
                     word => return Err(self.here(Problem::NotALiteral(word.into()))),
                 },
@@ -274,9 +313,13 @@ impl<R: Read> Reader<'_, R> {
             self.cnf.pop();
             self.note(Note::StrayZero);
         }
-        if let Some(declared) = self.declared {
-            self.compare_with(declared)?;
+        let may_be_weight = |clause: &[Lit]| clause.len() > 1 && clause[0].to_dimacs() > 0;
+        match self.declared {
+            Some(declared) => self.compare_with(declared)?,
+            None if self.cnf.clauses().all(may_be_weight) => self.note(Note::MayBeWeighted),
+            None => {}
         }
+        self.budget.check_memory(self.cnf.variables().saturating_mul(BYTES_PER_VARIABLE))?;
         Ok(Parsed { cnf: self.cnf, notes: self.notes })
     }
 

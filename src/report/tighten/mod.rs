@@ -1,11 +1,17 @@
 //! The result of `tighten`.
 
+mod page;
+mod summary;
+
 use std::collections::BTreeMap;
 use std::fmt;
 
 use malachite::base::num::conversion::string::options::ToSciOptions;
 use malachite::base::num::conversion::traits::ToSci;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+pub use page::page;
+pub use summary::Summary;
 
 use super::logz::row;
 use crate::audit::tighten::{Bracket, Parameter, Tightened};
@@ -14,7 +20,7 @@ use orthant_numeric::budget::Limit;
 use orthant_numeric::number::Rational;
 
 /// What a bracket amounts to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Finding {
     /// The conclusion fails at `lo`, and holds from `hi` up to the paper's value.
@@ -31,8 +37,15 @@ pub enum Finding {
     NotApplicable,
 }
 
+impl Finding {
+    /// Whether the lemma is about the formula, if this shows it.
+    pub fn applies(self) -> Option<bool> {
+        (self != Self::Undecided).then_some(self != Self::NotApplicable)
+    }
+}
+
 /// An enclosure of the least value from which a conclusion holds up to the paper's.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct BracketReport {
     /// A value at which it fails, or 0.
     pub lo: String,
@@ -45,7 +58,7 @@ pub struct BracketReport {
 }
 
 /// The brackets of one formula, by lemma.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TightenReport {
     /// The input.
     pub file: String,
@@ -54,9 +67,9 @@ pub struct TightenReport {
     /// The clauses of its 3-CNF form.
     pub m: usize,
     /// On α, at each lemma's own β.
-    pub alpha: BTreeMap<&'static str, BracketReport>,
+    pub alpha: BTreeMap<String, BracketReport>,
     /// On β, at each lemma's own α.
-    pub beta: BTreeMap<&'static str, BracketReport>,
+    pub beta: BTreeMap<String, BracketReport>,
     /// The limit that left them wider, if one did.
     pub stopped: Option<Limit>,
 }
@@ -66,7 +79,9 @@ impl TightenReport {
     pub fn new(file: &str, formula: &Formula, found: &Tightened) -> Self {
         let on = |parameter| {
             let brackets = found.brackets.iter().filter(|bracket| bracket.parameter == parameter);
-            brackets.map(|bracket| (bracket.lemma.id(), BracketReport::from(bracket))).collect()
+            brackets
+                .map(|bracket| (bracket.lemma.id().into(), BracketReport::from(bracket)))
+                .collect()
         };
         Self {
             file: file.into(),
@@ -78,9 +93,42 @@ impl TightenReport {
         }
     }
 
+    /// Every bracket, after the names of its parameter and its lemma.
+    pub fn brackets(&self) -> impl Iterator<Item = (&'static str, &str, &BracketReport)> {
+        [("α", &self.alpha), ("β", &self.beta)].into_iter().flat_map(|(parameter, brackets)| {
+            brackets.iter().map(move |(lemma, bracket)| (parameter, lemma.as_str(), bracket))
+        })
+    }
+
     /// Whether some bracket amounts to `finding`.
     pub fn has(&self, finding: Finding) -> bool {
-        self.alpha.values().chain(self.beta.values()).any(|bracket| bracket.status == finding)
+        self.brackets().any(|(.., bracket)| bracket.status == finding)
+    }
+
+    /// The result on one line, without the file's name.
+    pub fn line(&self) -> String {
+        let mut parts = vec![format!("n = {}, m = {}", self.n, self.m)];
+        for (parameter, lemma, bracket) in self.brackets() {
+            if bracket.status != Finding::NotApplicable {
+                parts.push(format!("{lemma} {parameter} {}", bracket.brief()));
+            }
+        }
+        parts.extend(self.stopped.map(|limit| format!("stopped by {limit}")));
+        parts.join("; ")
+    }
+}
+
+impl BracketReport {
+    /// Where the conclusion starts to hold, in a few characters.
+    fn brief(&self) -> String {
+        let Self { lo, hi, .. } = self;
+        match self.status {
+            Finding::Bracketed => format!("{lo} to {hi}"),
+            Finding::HoldsToTheEnd | Finding::UndecidedBelow => format!("≤ {hi}"),
+            Finding::FailsAtTheStart => format!("fails at {lo}"),
+            Finding::Undecided => "undecided".into(),
+            Finding::NotApplicable => "–".into(),
+        }
     }
 }
 
@@ -116,29 +164,28 @@ fn exactly(value: &Rational) -> String {
     }
 }
 
+impl fmt::Display for BracketReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { lo, hi, .. } = self;
+        match self.status {
+            Finding::Bracketed => write!(f, "holds from {hi}, and fails at {lo}"),
+            Finding::HoldsToTheEnd => {
+                write!(f, "holds down to {hi}, the end of the range searched")
+            }
+            Finding::UndecidedBelow => write!(f, "holds from {hi}, and is undecided below"),
+            Finding::FailsAtTheStart => write!(f, "fails there"),
+            Finding::Undecided => write!(f, "undecided"),
+            Finding::NotApplicable => write!(f, "not applicable"),
+        }
+    }
+}
+
 impl fmt::Display for TightenReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        writeln!(
-            f,
-            "{}: n = {}, m = {}",
-            self.file.replace(char::is_control, "?"),
-            self.n,
-            self.m
-        )?;
-        for (name, brackets) in [("α", &self.alpha), ("β", &self.beta)] {
-            for (id, BracketReport { lo, hi, paper, status }) in brackets {
-                let finding = match status {
-                    Finding::Bracketed => format!("holds from {hi}, and fails at {lo}"),
-                    Finding::HoldsToTheEnd => {
-                        format!("holds down to {hi}, the end of the range searched")
-                    }
-                    Finding::UndecidedBelow => format!("holds from {hi}, and is undecided below"),
-                    Finding::FailsAtTheStart => "fails there".into(),
-                    Finding::Undecided => "undecided".into(),
-                    Finding::NotApplicable => "not applicable".into(),
-                };
-                writeln!(f, "  {id}  {name} ≤ {paper:<14} {finding}")?;
-            }
+        let file = self.file.replace(char::is_control, "?");
+        writeln!(f, "{file}: n = {}, m = {}", self.n, self.m)?;
+        for (parameter, lemma, bracket) in self.brackets() {
+            writeln!(f, "  {lemma}  {parameter} ≤ {:<14} {bracket}", bracket.paper)?;
         }
         self.stopped.map_or(Ok(()), |limit| row(f, "stopped by", limit))
     }
