@@ -284,3 +284,11 @@ fn weighted_formulas_are_refused() {
     scratch.write("plain.wcnf", FORMULA);
     scratch.run("poly plain.wcnf").exits(0);
 }
+
+#[test]
+fn the_formula_beside_a_proof_has_no_repeated_literal() {
+    let scratch = Scratch::new();
+    scratch.write("f.cnf", "p cnf 2 3\n2 1 2 0\n-1 -1 0\n-2 0\n");
+    scratch.run("check f.cnf --proofs out").exits(0);
+    assert_eq!(scratch.read("out/f.cnf"), "p cnf 2 3\n2 1 0\n-1 0\n-2 0\n");
+}

@@ -60,6 +60,8 @@ impl SolverOptions {
     /// Writes the formula and its refutation under one name, and returns the three files.
     pub fn export(&self, name: &str, cnf: &Cnf, proof: &Proof) -> io::Result<Vec<PathBuf>> {
         let Some(directory) = &self.proofs else { return Ok(Vec::new()) };
+        // Some checkers of LRAT count a repeated literal twice, and so miss that a clause is a unit.
+        let cnf = &cnf.without_repeated_literals();
         let formula = write_text(directory, name, "cnf", &cnf.to_string())?;
         // The formula may have been given another name, if its own was taken.
         let name = formula.file_stem().map_or(Path::new(name), Path::new).to_string_lossy();

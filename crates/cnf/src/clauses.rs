@@ -1,5 +1,6 @@
 //! A formula exactly as its file has it.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use super::{Assignment, Lit};
@@ -81,6 +82,16 @@ impl Cnf {
     pub fn is_satisfied_by(&self, assignment: &Assignment) -> bool {
         assignment.len() >= self.variables
             && self.clauses().all(|clause| clause.iter().any(|&lit| assignment.satisfies(lit)))
+    }
+
+    /// The same clauses, each with the first copy of every literal.
+    pub fn without_repeated_literals(&self) -> Self {
+        let mut cnf = Self::new(self.variables);
+        for clause in self.clauses() {
+            let mut seen = HashSet::new();
+            cnf.push(&clause.iter().copied().filter(|&lit| seen.insert(lit)).collect::<Vec<_>>());
+        }
+        cnf
     }
 
     /// The clauses, as DIMACS numbers.

@@ -1,10 +1,11 @@
 //! What must not outlive the program: drafts of files, scratch folders and other programs.
 //!
-//! Each is removed when its [`Guard`] is dropped. A program that ends without unwinding, as on a
+//! Each is removed when its owner is dropped. A program that ends without unwinding, as on a
 //! signal, calls [`sweep_and`] instead.
 
 use std::collections::BTreeMap;
 use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 type Undo = Box<dyn FnOnce() + Send>;
@@ -21,7 +22,7 @@ fn pending() -> MutexGuard<'static, Pending> {
 }
 
 /// Undoes something when it is dropped, or when the program is swept.
-pub struct Guard(u64);
+pub(crate) struct Guard(u64);
 
 impl Guard {
     /// Calls `make`, which returns a value and the way to undo what it did. No sweep can come
@@ -45,6 +46,28 @@ impl Drop for Guard {
         if let Some(undo) = pending.undos.remove(&self.0) {
             undo();
         }
+    }
+}
+
+/// A temporary folder, which is removed with all that it holds.
+pub struct ScratchFolder {
+    path: PathBuf,
+    _removal: Guard,
+}
+
+impl ScratchFolder {
+    /// Makes one in the system's place for temporary files.
+    pub fn new() -> io::Result<Self> {
+        let (path, _removal) = Guard::new(|| {
+            let folder = tempfile::Builder::new().prefix("orthant-").tempdir()?;
+            Ok((folder.path().to_owned(), move || drop(folder)))
+        })?;
+        Ok(Self { path, _removal })
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 }
 

@@ -1,31 +1,44 @@
 //! Turns DRAT into LRAT, by finding the unit propagations that justify each step.
 //!
-//! Steps that need more than propagation (RAT) are refused. The result is checked elsewhere, so a
-//! fault here can lose a proof but cannot make one.
+//! A step is RUP if assuming that its clause is false leads to a conflict by unit propagation. It is
+//! RAT if that holds for each resolvent on its first literal, which is how a solver defines a new
+//! variable. The result is checked elsewhere, so a fault here can lose a proof but cannot make one.
 
 use rustc_hash::FxHashMap;
 
-use super::Proof;
-use super::proof_file::Fault;
-use orthant_cnf::{Cnf, Lit};
+use super::fault::Fault;
+use super::proof::Proof;
+use orthant_cnf::{Cnf, Lit, MAX_VARIABLES};
 use orthant_numeric::budget::Meter;
+
+/// Two lists of watches, a reason and three flags, with room for their vectors to grow.
+const BYTES_PER_VARIABLE: usize = 128;
 
 /// A clause's place in `Elaborator::clauses`: one less than its number in LRAT.
 type Place = usize;
 
+/// A clause's number in LRAT.
+fn id(place: Place) -> i64 {
+    place as i64 + 1
+}
+
 /// Between steps, the trail holds the literals that the clauses imply, each with a unit clause.
+#[derive(Default)]
 pub struct Elaborator {
     /// The first two literals of each are watched. A deleted one is empty.
     clauses: Vec<Vec<Lit>>,
+    /// The places of each [`canonical`] clause, by which DRAT names what it deletes.
     by_content: FxHashMap<Vec<Lit>, Vec<Place>>,
     /// For each literal, the clauses that watch it, each with a literal that may satisfy it.
     watches: Vec<Vec<(Place, Lit)>>,
     is_true: Vec<bool>,
     reasons: Vec<Option<Place>>,
     trail: Vec<Lit>,
+    /// How much of the trail has been propagated.
     propagated: usize,
     /// A clause that the implied literals make false.
     conflict: Option<Place>,
+    /// Scratch space of `hints`, all false between its calls.
     is_marked: Vec<bool>,
 }
 
@@ -36,22 +49,32 @@ fn canonical(clause: impl IntoIterator<Item = Lit>) -> Vec<Lit> {
     clause
 }
 
+/// The literals of a line of DRAT, in order.
+fn literals(numbers: &[i64]) -> Option<Vec<Lit>> {
+    let is_literal = |number: i64| (1..=MAX_VARIABLES as u64).contains(&number.unsigned_abs());
+    numbers
+        .iter()
+        .map(|&number| is_literal(number).then(|| Lit::from_dimacs(number as i32)))
+        .collect()
+}
+
+fn is_tautology(canonical: &[Lit]) -> bool {
+    canonical.windows(2).any(|pair| pair[0] == !pair[1])
+}
+
 impl Elaborator {
     pub fn new(cnf: &Cnf) -> Self {
-        let n = cnf.variables();
-        let mut elaborator = Self {
-            clauses: Vec::new(),
-            by_content: FxHashMap::default(),
-            watches: vec![Vec::new(); 2 * n],
-            is_true: vec![false; 2 * n],
-            reasons: vec![None; n],
-            trail: Vec::new(),
-            propagated: 0,
-            conflict: None,
-            is_marked: vec![false; n],
-        };
+        let mut elaborator = Self::default();
+        elaborator.make_room(cnf.variables());
         cnf.clauses().for_each(|clause| elaborator.store(canonical(clause.iter().copied())));
         elaborator
+    }
+
+    fn make_room(&mut self, variables: usize) {
+        self.watches.resize(2 * variables, Vec::new());
+        self.is_true.resize(2 * variables, false);
+        self.reasons.resize(variables, None);
+        self.is_marked.resize(variables, false);
     }
 
     /// Justifies a clause in `proof`, and tells whether the proof is now complete.
@@ -62,33 +85,81 @@ impl Elaborator {
         meter: &mut Meter,
     ) -> Result<bool, Fault> {
         self.settle(proof, meter)?;
+        let next_id = self.clauses.len() as u64 + 1;
         if let Some(conflict) = self.conflict {
-            self.justify(&[], conflict, self.trail.len(), proof);
+            proof.add(next_id, [], self.hints(&[], conflict, self.trail.len()));
             return Ok(true);
         }
-        let unjustified = || format!("the clause {numbers:?} does not follow by unit propagation");
-        let clause = self.clause(numbers).ok_or_else(unjustified)?;
-        let is_tautology = clause.windows(2).any(|pair| pair[0] == !pair[1]);
-        if is_tautology || clause.iter().any(|lit| self.is_true[lit.index()]) {
+        let unjustified =
+            || Fault::Invalid(format!("the clause {numbers:?} is neither RUP nor RAT"));
+        let written = literals(numbers).ok_or_else(unjustified)?;
+        let pivot = *written.first().ok_or_else(unjustified)?;
+        let clause = canonical(written);
+        let variables = clause.last().map_or(0, |last| last.var().index() + 1);
+        if variables > self.reasons.len() {
+            meter.budget().check_memory(variables * BYTES_PER_VARIABLE)?;
+            self.make_room(variables);
+        }
+        // An implied literal stays true, so no later step can need such a clause.
+        if is_tautology(&clause) || clause.iter().any(|lit| self.is_true[lit.index()]) {
             return Ok(false);
         }
-        let implied = self.trail.len();
-        for &lit in &clause {
-            if !self.is_true[(!lit).index()] {
-                self.assign(!lit, None);
-            }
-        }
-        let conflict = self.propagate(meter)?.ok_or_else(unjustified)?;
-        self.justify(&clause, conflict, implied, proof);
-        self.trail.drain(implied..).for_each(|lit| self.is_true[lit.index()] = false);
-        self.propagated = implied;
+        let hints = match self.rup_hints(&clause, meter)? {
+            Some(hints) => hints,
+            None => self.rat_hints(&clause, pivot, meter)?.ok_or_else(unjustified)?,
+        };
+        let others = clause.iter().copied().filter(|&lit| lit != pivot);
+        let pivot_first = std::iter::once(pivot).chain(others);
+        proof.add(next_id, pivot_first.map(|lit| lit.to_dimacs().into()), hints);
         self.store(clause);
         Ok(false)
     }
 
+    /// The clauses that propagate to a conflict once the canonical `clause` is false, if any do.
+    fn rup_hints(&mut self, clause: &[Lit], meter: &mut Meter) -> Result<Option<Vec<i64>>, Fault> {
+        if is_tautology(clause) {
+            return Ok(Some(Vec::new()));
+        }
+        if let Some(lit) = clause.iter().find(|lit| self.is_true[lit.index()]) {
+            return Ok(self.reasons[lit.var().index()].map(|unit| vec![id(unit)]));
+        }
+        let implied = self.trail.len();
+        for &lit in clause {
+            if !self.is_true[(!lit).index()] {
+                self.assign(!lit, None);
+            }
+        }
+        let hints = self.propagate(meter)?.map(|conflict| self.hints(clause, conflict, implied));
+        self.trail.drain(implied..).for_each(|lit| self.is_true[lit.index()] = false);
+        self.propagated = implied;
+        Ok(hints)
+    }
+
+    /// For each clause with the opposite of `pivot`, in order: minus its number, and the hints that
+    /// show its resolvent with `clause` to be RUP.
+    fn rat_hints(
+        &mut self,
+        clause: &[Lit],
+        pivot: Lit,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<i64>>, Fault> {
+        meter.spend(self.clauses.len() as u64)?;
+        let mut all = Vec::new();
+        for place in 0..self.clauses.len() {
+            if self.clauses[place].contains(&!pivot) {
+                let rest = self.clauses[place].iter().filter(|&&lit| lit != !pivot);
+                let resolvent = canonical(clause.iter().chain(rest).copied());
+                let Some(hints) = self.rup_hints(&resolvent, meter)? else { return Ok(None) };
+                all.push(-id(place));
+                all.extend(hints);
+            }
+        }
+        Ok(Some(all))
+    }
+
     /// Forgets a clause, unless it may be the reason of an implied literal.
     pub fn delete(&mut self, numbers: &[i64], proof: &mut Proof) {
-        let Some(clause) = self.clause(numbers) else { return };
+        let Some(clause) = literals(numbers).map(canonical) else { return };
         let Some(mut places) = self.by_content.remove(&clause) else { return };
         let Some(place) = places.pop() else { return };
         let is_reason =
@@ -102,12 +173,7 @@ impl Elaborator {
         }
     }
 
-    fn clause(&self, numbers: &[i64]) -> Option<Vec<Lit>> {
-        let known = 1..=self.reasons.len() as u64;
-        let literals = numbers.iter().map(|&number| Lit::from_dimacs(number as i32));
-        numbers.iter().all(|n| known.contains(&n.unsigned_abs())).then(|| canonical(literals))
-    }
-
+    /// Adds a canonical clause, and assigns its last literal if the others are false.
     fn store(&mut self, mut clause: Vec<Lit>) {
         let place = self.clauses.len();
         self.by_content.entry(clause.clone()).or_default().push(place);
@@ -138,7 +204,7 @@ impl Elaborator {
             let hints =
                 others.filter_map(|other| self.reasons[other.var().index()]).chain([reason]);
             let place = self.clauses.len();
-            proof.add(place as u64 + 1, [lit.to_dimacs().into()], hints.map(|hint| hint + 1));
+            proof.add(place as u64 + 1, [lit.to_dimacs().into()], hints.map(id));
             self.clauses.push(vec![lit]);
             self.reasons[lit.var().index()] = Some(place);
         }
@@ -151,6 +217,10 @@ impl Elaborator {
         self.trail.push(lit);
     }
 
+    /// Propagates the trail up to the first clause that is false, and returns that.
+    ///
+    /// Invariant: a clause that is not satisfied watches two literals that are not false, or whose
+    /// falsehood is still on the trail to be propagated.
     fn propagate(&mut self, meter: &mut Meter) -> Result<Option<Place>, Fault> {
         let mut conflict = None;
         while conflict.is_none() && self.propagated < self.trail.len() {
@@ -163,8 +233,10 @@ impl Elaborator {
                     return true;
                 }
                 let [first, second, rest @ ..] = &mut self.clauses[*place][..] else {
+                    // It was deleted.
                     return false;
                 };
+                // From here on the false watch is `second`.
                 if *first == falsified {
                     std::mem::swap(first, second);
                 }
@@ -189,9 +261,9 @@ impl Elaborator {
         Ok(conflict)
     }
 
-    /// Writes `clause` with the reasons that led to `conflict`. The first `implied` literals of the
-    /// trail have unit clauses.
-    fn justify(&mut self, clause: &[Lit], conflict: Place, implied: usize, proof: &mut Proof) {
+    /// The reasons that led from the falsehood of `clause` to `conflict`, in the order of
+    /// propagation. The first `implied` literals of the trail have unit clauses.
+    fn hints(&mut self, clause: &[Lit], conflict: Place, implied: usize) -> Vec<i64> {
         let mut marked = Vec::new();
         let mut mark = |literals: &[Lit], is_marked: &mut [bool]| {
             let fresh = |&variable: &usize| !std::mem::replace(&mut is_marked[variable], true);
@@ -206,10 +278,10 @@ impl Elaborator {
                 mark(&self.clauses[reason], &mut self.is_marked);
             }
         }
+        // The variables of `clause` were marked first. They are assumed, and need no reason.
         let units = marked[clause.len()..].iter().filter_map(|&variable| self.reasons[variable]);
         hints.extend(units.filter(|&reason| self.clauses[reason].len() == 1));
         marked.into_iter().for_each(|variable| self.is_marked[variable] = false);
-        let literals = clause.iter().map(|lit| lit.to_dimacs().into());
-        proof.add(self.clauses.len() as u64 + 1, literals, hints.iter().rev().map(|hint| hint + 1));
+        hints.into_iter().rev().map(id).collect()
     }
 }

@@ -3,6 +3,7 @@
 mod drat;
 mod embedded;
 mod external;
+mod fault;
 mod proof;
 mod proof_file;
 #[cfg(test)]

@@ -5,11 +5,15 @@
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 
-use super::Proof;
 use super::drat::Elaborator;
+use super::fault::Fault;
+use super::proof::Proof;
 use orthant_checker::lrat;
 use orthant_cnf::Cnf;
-use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::budget::Budget;
+
+/// The memory for each byte of a proof: itself, and the longer LRAT that it becomes.
+const BYTES_PER_PROOF_BYTE: usize = 4;
 
 /// The checked proof, or why there is none.
 pub fn check(cnf: &Cnf, path: &Path, budget: &Budget) -> Result<Proof, String> {
@@ -19,8 +23,9 @@ pub fn check(cnf: &Cnf, path: &Path, budget: &Budget) -> Result<Proof, String> {
         return Err("it wrote no proof".into());
     }
     let attempt = || {
-        budget.check_memory((size as usize).saturating_mul(4))?;
-        let proof = to_lrat(cnf, &std::fs::read(path).map_err(|error| error.to_string())?, budget)?;
+        budget.check_memory((size as usize).saturating_mul(BYTES_PER_PROOF_BYTE))?;
+        let bytes = std::fs::read(path).map_err(|error| Fault::Invalid(error.to_string()))?;
+        let proof = to_lrat(cnf, &bytes, budget)?;
         let text = BufReader::new(Timed { text: proof.lrat().as_bytes(), budget });
         if let Err(invalid) = lrat::check(&cnf.to_dimacs(), text) {
             budget.check_time()?;
@@ -28,30 +33,10 @@ pub fn check(cnf: &Cnf, path: &Path, budget: &Budget) -> Result<Proof, String> {
         }
         Ok(proof)
     };
-    attempt().map_err(|fault| match fault {
-        Fault::Invalid(reason) => format!("its proof is not accepted: {reason}"),
-        Fault::Limit(limit) => format!("checking its proof stopped at {limit}"),
-    })
+    attempt().map_err(|fault| fault.to_string())
 }
 
-#[derive(Debug)]
-pub enum Fault {
-    Invalid(String),
-    Limit(Limit),
-}
-
-impl From<String> for Fault {
-    fn from(reason: String) -> Self {
-        Self::Invalid(reason)
-    }
-}
-
-impl From<Limit> for Fault {
-    fn from(limit: Limit) -> Self {
-        Self::Limit(limit)
-    }
-}
-
+/// Text that ends with an error at the deadline, which stops the checker that reads it.
 struct Timed<'a> {
     text: &'a [u8],
     budget: &'a Budget,
@@ -59,7 +44,7 @@ struct Timed<'a> {
 
 impl Read for Timed<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.budget.check_time().map_err(io::Error::other)?;
+        self.budget.check_time()?;
         self.text.read(buffer)
     }
 }
@@ -72,6 +57,7 @@ struct Step {
     numbers: Vec<i64>,
 }
 
+/// The proof in `bytes`, whatever its format, as LRAT that is yet to be checked.
 pub fn to_lrat(cnf: &Cnf, bytes: &[u8], budget: &Budget) -> Result<Proof, Fault> {
     let is_binary = bytes.contains(&0);
     let steps = || -> Box<dyn Iterator<Item = Option<Step>>> {
@@ -82,9 +68,11 @@ pub fn to_lrat(cnf: &Cnf, bytes: &[u8], budget: &Budget) -> Result<Proof, Fault>
         .find(|step| !step.deletes)
         .is_some_and(|step| step.numbers.contains(&0));
     let mut elaborator = (!has_hints).then(|| Elaborator::new(cnf));
-    let (mut proof, mut last_id, mut meter) = (Proof::default(), cnf.len() as u64, budget.meter());
+    let mut proof = Proof::default();
+    let mut last_id = cnf.len() as u64;
+    let mut meter = budget.meter();
     for (place, step) in (1u64..).zip(steps()) {
-        let malformed = || format!("step {place} is neither LRAT nor DRAT");
+        let malformed = || Fault::Invalid(format!("step {place} is neither LRAT nor DRAT"));
         let Step { deletes, numbers } = step.ok_or_else(malformed)?;
         meter.spend(numbers.len() as u64)?;
         budget.check_memory(bytes.len() + 2 * proof.lrat().len())?;
@@ -100,7 +88,7 @@ pub fn to_lrat(cnf: &Cnf, bytes: &[u8], budget: &Budget) -> Result<Proof, Fault>
             }
             (None, false) => {
                 let parts: Vec<_> = numbers.split(|&number| number == 0).collect();
-                let [[id, clause @ ..], hints] = parts[..] else { return Err(malformed().into()) };
+                let [[id, clause @ ..], hints] = parts[..] else { return Err(malformed()) };
                 last_id = id.unsigned_abs();
                 proof.add(last_id, clause.iter().copied(), hints);
                 clause.is_empty()

@@ -94,6 +94,72 @@ fn no_proof_refutes_a_satisfiable_formula() {
     }
 }
 
+/// Renames every variable by definitions that are RAT, and refutes the renamed copy of the formula.
+#[test]
+fn proofs_may_define_new_variables() {
+    let formulas = (0..150).map(untidy).chain([generate::pigeonhole(4)]);
+    for cnf in formulas {
+        let n = cnf.variables() as i32;
+        let rename = |clause: Vec<i32>| clause.iter().map(|lit| lit + n * lit.signum()).collect();
+        let renamed: Vec<Vec<i32>> = cnf.to_dimacs().into_iter().map(rename).collect();
+        let copy = Cnf::from_dimacs(0, renamed);
+        let Some(proof) = refutation(&copy).filter(|_| cnf.clauses().all(|c| !c.is_empty())) else {
+            continue;
+        };
+        let definitions = (1..=n).map(|x| format!("{} -{x} 0\n-{} {x} 0\n", x + n, x + n));
+        let clauses = copy.to_string().split_once('\n').unwrap().1.to_owned();
+        let drat = definitions.collect::<String>() + &clauses + &proof.drat(&copy);
+        assert!(accepts(&cnf, drat.as_bytes()), "{cnf}{drat}");
+        assert!(accepts(&cnf, &binary(&drat, false)));
+        let elaborated = proof_file::to_lrat(&cnf, drat.as_bytes(), &Budget::unlimited()).unwrap();
+        checks_in_every_format(&cnf, &elaborated);
+    }
+}
+
+/// Adds random clauses, keeping those that are accepted. Each must pass the checker, and keep a model.
+#[test]
+fn accepted_steps_are_checkable_and_keep_a_formula_satisfiable() {
+    let mut with_resolvents = 0;
+    for seed in 0..150 {
+        let cnf = generate::planted(5, 8, seed);
+        let mut extended = cnf.clone();
+        let mut elaborator = drat::Elaborator::new(&cnf);
+        let mut proof = Proof::default();
+        for clause in generate::mixed(7, 30, 3, seed).clauses() {
+            let numbers: Vec<i64> = clause.iter().map(|lit| lit.to_dimacs().into()).collect();
+            if elaborator.add(&numbers, &mut proof, &mut Budget::unlimited().meter()).is_ok() {
+                extended.push(clause);
+            }
+        }
+        assert!((0..128).any(|bits| extended.is_satisfied_by(&Assignment::from_bits(7, bits))));
+        let error = lrat::check(&cnf.to_dimacs(), proof.lrat().as_bytes()).unwrap_err();
+        assert!(error.to_string().contains("before the empty clause"), "{error}");
+        with_resolvents += proof.lrat().matches(" 0 -").count();
+    }
+    assert!(with_resolvents > 100, "{with_resolvents}");
+}
+
+#[cfg(unix)]
+#[test]
+fn what_a_solver_leaves_in_the_background_is_ended() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("alive");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    // The script exits at once. Its child holds the pipe open, and says if it ends by itself.
+    let script = "(sleep 60; echo survived >&3) 3> \"$0\" &";
+    let arguments = vec!["-c".into(), script.into(), pipe.clone().into()];
+    let (budget, cancellation) = Budget::unlimited().cancellable();
+    let listener = std::thread::spawn(move || {
+        let alive = std::fs::File::open(pipe).unwrap();
+        cancellation.cancel();
+        std::io::read_to_string(alive).unwrap()
+    });
+    let solver = Solver::Program { path: "sh".into(), arguments };
+    let answer = solve(&generate::pigeonhole(2), &solver, false, &budget);
+    assert_eq!(answer.unwrap(), Answer::Unknown(Limit::Time));
+    assert_eq!(listener.join().unwrap(), "");
+}
+
 #[test]
 fn each_limit_stops_the_solver() {
     let (cancelled, cancellation) = Budget::unlimited().cancellable();
@@ -122,9 +188,12 @@ fn a_program_is_believed_only_with_evidence() {
     let model = Answer::Sat(vec![true, false].into());
     assert_eq!(ask(&sat, "echo s SATISFIABLE; echo v 1; echo v -2 0").unwrap(), model);
     assert_eq!(ask(&sat, "[ $# = 1 ] && echo v 1 -2 0 && exit 10").unwrap(), model);
-    for values in ["v 1 2 0", "v 1 -2 3 0", "v 1 x", ""] {
+    for values in ["v 1 2 0", "v 1 -2 3 0", "v 1 x"] {
         let answer = ask(&sat, &format!("echo s SATISFIABLE; echo {values}"));
         assert!(matches!(answer, Err(Error::FalseModel)), "{values}");
+    }
+    for silent in ["echo s SATISFIABLE", "echo SATISFIABLE; exit 10"] {
+        assert!(matches!(ask(&sat, silent), Err(Error::NoAnswer(_))), "{silent}");
     }
     let with_proof = "echo s UNSATISFIABLE; echo 3 0 1 2 0 > \"$2\"";
     assert_eq!(ask(&unsat, with_proof).unwrap(), Answer::Unsat(None));

@@ -7,6 +7,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
+use orthant_io::cleanup::ScratchFolder;
+use orthant_io::process::Process;
 use orthant_numeric::budget::{Budget, Limit};
 use wait_timeout::ChildExt;
 
@@ -46,7 +48,7 @@ impl Theorems {
     ///
     /// Each file gets its own `budget()`.
     pub fn check(names: &[&str], budget: impl Fn() -> Budget) -> Result<Self, CoqError> {
-        let scratch = tempfile::Builder::new().prefix("orthant-").tempdir()?;
+        let scratch = ScratchFolder::new()?;
         let folder = scratch.path();
         for (name, text) in SOURCES {
             fs::write(folder.join(name), text)?;
@@ -101,26 +103,23 @@ fn run(
     // Files, unlike pipes, cannot fill up while we wait.
     let printed = folder.join("stdout");
     let errors = folder.join("stderr");
-    let mut child = Command::new(program)
+    let mut command = Command::new(program);
+    command
         .args(LIBRARY)
         .args(arguments)
         .current_dir(folder)
         .stdin(Stdio::null())
         .stdout(File::create(&printed)?)
-        .stderr(File::create(&errors)?)
-        .spawn()
-        .map_err(|error| CoqError::Missing(program, error))?;
+        .stderr(File::create(&errors)?);
+    let mut process =
+        Process::start(&mut command).map_err(|error| CoqError::Missing(program, error))?;
     loop {
-        match child.wait_timeout(TICK)? {
+        match process.child.wait_timeout(TICK)? {
             Some(status) if status.success() => return Ok(fs::read_to_string(printed)?),
             Some(_) => return Err(CoqError::Rejected(fs::read_to_string(errors)?.trim().into())),
             None => {}
         }
-        if let Err(limit) = budget.check_time() {
-            child.kill()?;
-            child.wait()?;
-            return Err(limit.into());
-        }
+        budget.check_time()?;
     }
 }
 
