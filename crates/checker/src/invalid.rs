@@ -2,23 +2,60 @@
 
 use std::fmt;
 
+use crate::{Interrupted, arith, integral, lrat, norm, orthants, solver};
+
 /// The reason for rejecting a certificate, with the steps that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Invalid {
     /// Innermost first.
     steps: Vec<String>,
-    reason: String,
+    reason: Box<Reason>,
+}
+
+/// The premise that a certificate does not meet, by the part of the checker that asks for it.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Reason {
+    /// A number, or an operation on numbers.
+    #[error(transparent)]
+    Arithmetic(#[from] arith::Fault),
+    /// A rule of claims.
+    #[error("{0}")]
+    Claim(String),
+    /// A rule of integrals.
+    #[error(transparent)]
+    Integral(#[from] integral::Fault),
+    /// A step of a refutation.
+    #[error(transparent)]
+    Lrat(#[from] lrat::Fault),
+    /// The vector behind Lemma 4.2's constant.
+    #[error(transparent)]
+    Norm(#[from] norm::Fault),
+    /// A rule of the sum over orthants.
+    #[error(transparent)]
+    Orthants(#[from] orthants::Fault),
+    /// A formula or its model.
+    #[error(transparent)]
+    Solver(#[from] solver::Fault),
+    /// The caller stopped the replay. [`crate::verify_until`] does not count this as a rejection.
+    #[error(transparent)]
+    Interrupted(#[from] Interrupted),
 }
 
 impl Invalid {
-    /// A rejection whose step the callers will name.
+    /// A rejection by a rule of claims.
     pub fn new(reason: impl Into<String>) -> Self {
-        Self { steps: Vec::new(), reason: reason.into() }
+        Reason::Claim(reason.into()).into()
     }
 
     /// The reason, without the steps.
-    pub fn reason(&self) -> &str {
+    pub fn reason(&self) -> &Reason {
         &self.reason
+    }
+}
+
+impl<R: Into<Reason>> From<R> for Invalid {
+    fn from(reason: R) -> Self {
+        Self { steps: Vec::new(), reason: Box::new(reason.into()) }
     }
 }
 
@@ -27,26 +64,31 @@ impl fmt::Display for Invalid {
         for step in self.steps.iter().rev() {
             write!(f, "{step}: ")?;
         }
-        f.write_str(&self.reason)
+        self.reason.fmt(f)
     }
 }
 
 impl std::error::Error for Invalid {}
 
 /// Names the step in which a rejection arose.
-pub trait Context {
+pub trait Context<T> {
     /// Puts `step` in front of the steps named so far.
-    #[must_use]
-    fn at<S: Into<String>>(self, step: impl FnOnce() -> S) -> Self;
+    fn at<S: Into<String>>(self, step: impl FnOnce() -> S) -> Result<T, Invalid>;
 }
 
-impl<T> Context for Result<T, Invalid> {
-    fn at<S: Into<String>>(self, step: impl FnOnce() -> S) -> Self {
-        self.map_err(|mut invalid| {
+impl<T, E: Into<Invalid>> Context<T> for Result<T, E> {
+    fn at<S: Into<String>>(self, step: impl FnOnce() -> S) -> Result<T, Invalid> {
+        self.map_err(|error| {
+            let mut invalid = error.into();
             invalid.steps.push(step().into());
             invalid
         })
     }
+}
+
+/// States a premise: the certificate is rejected for `fault` unless the premise `holds`.
+pub(crate) fn require<F>(holds: bool, fault: F) -> Result<(), F> {
+    if holds { Ok(()) } else { Err(fault) }
 }
 
 /// Rejects with `reason` unless `holds`.

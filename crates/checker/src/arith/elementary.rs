@@ -7,8 +7,8 @@ use num_bigint::Sign;
 
 use super::dyadic::Round::{Down, Up};
 use super::dyadic::{Dyadic, Round};
-use super::{Interval, Precision};
-use crate::{Invalid, ensure};
+use super::{Fault, Interval, Precision};
+
 
 /// Bits carried beyond the precision asked for.
 const GUARD: u32 = 24;
@@ -118,14 +118,14 @@ impl Interval {
     }
 
     /// Encloses the natural logarithm, where every x is positive.
-    pub fn log(&self) -> Result<Self, Invalid> {
-        ensure(self.is_positive(), || "the argument of a logarithm may not be positive".into())?;
+    pub fn log(&self) -> Result<Self, Fault> {
+        if !self.is_positive() { return Err(Fault::Logarithm); }
         Ok(self.increasing(log))
     }
 
     /// Encloses √x, where no x is negative.
-    pub fn sqrt(&self) -> Result<Self, Invalid> {
-        ensure(self.is_nonnegative(), || "the argument of a square root may be negative".into())?;
+    pub fn sqrt(&self) -> Result<Self, Fault> {
+        if !self.is_nonnegative() { return Err(Fault::SquareRoot); }
         Ok(self.increasing(Dyadic::sqrt))
     }
 
@@ -143,14 +143,14 @@ impl Interval {
     }
 
     /// Encloses x^y, where x > 0, or x ≥ 0 and y ≥ 0, or y is one integer (not negative if x may be 0).
-    pub fn pow(&self, exponent: &Self) -> Result<Self, Invalid> {
+    pub fn pow(&self, exponent: &Self) -> Result<Self, Fault> {
         let at = self.precision().max(exponent.precision());
         if let Some(n) = exponent.lo().to_i64().filter(|_| exponent.lo() == exponent.hi()) {
             let base = at.plus(64).round(self);
             return Ok(at.round(&if n < 0 { base.recip()? } else { base }.powi(n.unsigned_abs())));
         }
         let defined = self.is_positive() || (self.is_nonnegative() && exponent.is_nonnegative());
-        ensure(defined, || "a power may be undefined".into())?;
+        if !defined { return Err(Fault::Power); }
         if self.is_nonpositive() {
             return Ok(at.int(0).hull(&at.int(exponent.contains_zero().into())));
         }

@@ -4,13 +4,13 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use num_bigint::{BigInt, Sign};
 
-use super::Rational;
+use super::{Fault, Rational};
 use super::dyadic::Dyadic;
 use super::dyadic::Round::{Down, Up};
-use crate::{Invalid, ensure};
+
 
 /// The most bits that a certificate may ask for.
-const MAX_BITS: u32 = 1 << 16;
+pub(super) const MAX_BITS: u32 = 1 << 16;
 
 /// A number of bits, and the source of intervals whose ends have that many.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,10 +18,8 @@ pub struct Precision(u32);
 
 impl Precision {
     /// Rejects fewer than 2 bits and more than 65,536.
-    pub fn new(bits: u32) -> Result<Self, Invalid> {
-        ensure((2..=MAX_BITS).contains(&bits), || {
-            format!("a precision of {bits} bits is outside 2..={MAX_BITS}")
-        })?;
+    pub fn new(bits: u32) -> Result<Self, Fault> {
+        if !(2..=MAX_BITS).contains(&bits) { return Err(Fault::Precision(bits)); }
         Ok(Self(bits))
     }
 
@@ -56,10 +54,8 @@ impl Precision {
     }
 
     /// The real numbers from `lo` to `hi`. There must be one.
-    pub fn between(self, lo: Dyadic, hi: Dyadic) -> Result<Interval, Invalid> {
-        ensure(lo <= hi && lo != Dyadic::PosInf && hi != Dyadic::NegInf, || {
-            "an interval is empty".into()
-        })?;
+    pub fn between(self, lo: Dyadic, hi: Dyadic) -> Result<Interval, Fault> {
+        if lo > hi || lo == Dyadic::PosInf || hi == Dyadic::NegInf { return Err(Fault::Empty); }
         Ok(self.round(&self.span(lo, hi)))
     }
 
@@ -225,8 +221,8 @@ impl Interval {
     }
 
     /// Encloses x / y, where no y is zero.
-    pub fn div(&self, divisor: &Self) -> Result<Self, Invalid> {
-        ensure(!divisor.contains_zero(), || "a divisor may be zero".into())?;
+    pub fn div(&self, divisor: &Self) -> Result<Self, Fault> {
+        if divisor.contains_zero() { return Err(Fault::Division); }
         if divisor.is_negative() {
             return (-self).div(&-divisor);
         }
@@ -237,7 +233,7 @@ impl Interval {
     }
 
     /// Encloses 1 / x, where no x is zero.
-    pub fn recip(&self) -> Result<Self, Invalid> {
+    pub fn recip(&self) -> Result<Self, Fault> {
         self.precision.int(1).div(self)
     }
 }

@@ -10,17 +10,19 @@
 //! let at = Precision::new(100)?;
 //! let best = at.int(4) * at.int(162).sqrt()?;
 //! assert!(at.parse("50.91")?.lt(&best) && best.lt(&at.int(51)));
-//! # Ok::<(), orthant_checker::Invalid>(())
+//! # Ok::<(), orthant_checker::arith::Fault>(())
 //! ```
 
 mod dyadic;
 mod elementary;
+mod fault;
 mod interval;
 #[cfg(test)]
 mod tests;
 mod text;
 
 pub use dyadic::Dyadic;
+pub use fault::Fault;
 pub use interval::{Interval, Precision};
 pub use text::parse;
 

@@ -9,12 +9,12 @@ use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::dyadic::Round;
-use super::{Dyadic, Interval, Precision, Rational};
+use super::{Dyadic, Fault, Interval, Precision, Rational};
 use crate::certificate::Enclosure;
-use crate::{Invalid, ensure};
+
 
 /// The most characters in a number.
-const MAX_LENGTH: usize = 50_000;
+pub(super) const MAX_LENGTH: usize = 50_000;
 /// The largest exponent of a number that is read as an exact fraction.
 const MAX_EXACT_EXPONENT: u32 = 50_000;
 /// The digits that `Display` prints unless the format gives a precision.
@@ -49,24 +49,22 @@ fn unsigned_parts(text: &str) -> Option<Parts> {
     Some(whole(digits(&[integer, fraction].concat()).filter(|_| complete)?, 10, exponent))
 }
 
-fn parts(text: &str) -> Result<Parts, Invalid> {
-    ensure(text.len() <= MAX_LENGTH, || format!("a number has more than {MAX_LENGTH} characters"))?;
+fn parts(text: &str) -> Result<Parts, Fault> {
+    if text.len() > MAX_LENGTH { return Err(Fault::TooLong); }
     let parts = match text.strip_prefix('-') {
         Some(rest) => {
             unsigned_parts(rest).map(|parts| Parts { numerator: -parts.numerator, ..parts })
         }
         None => unsigned_parts(text),
     };
-    parts.ok_or_else(|| Invalid::new(format!("{text:?} is not a number")))
+    parts.ok_or_else(|| Fault::Malformed(text.into()))
 }
 
 /// Reads an exact number.
-pub fn parse(text: &str) -> Result<Rational, Invalid> {
+pub fn parse(text: &str) -> Result<Rational, Fault> {
     let Parts { numerator, denominator, base, exponent } = parts(text)?;
     let size = exponent.unsigned_abs();
-    ensure(size <= u64::from(MAX_EXACT_EXPONENT), || {
-        format!("the exponent of {text} is too large for an exact number")
-    })?;
+    if size > u64::from(MAX_EXACT_EXPONENT) { return Err(Fault::Exponent(text.into())); }
     let power = BigInt::from(base).pow(size as u32);
     Ok(match exponent {
         0 if denominator != power => Rational::new(numerator, denominator),
@@ -76,14 +74,14 @@ pub fn parse(text: &str) -> Result<Rational, Invalid> {
 }
 
 /// Encloses `value · base^exponent`.
-fn times_power(value: &Interval, base: u8, exponent: i64) -> Result<Interval, Invalid> {
+fn times_power(value: &Interval, base: u8, exponent: i64) -> Result<Interval, Fault> {
     let power = value.precision().int(base.into()).powi(exponent.unsigned_abs());
     if exponent < 0 { value.div(&power) } else { Ok(value * power) }
 }
 
 impl Precision {
     /// Encloses a number, whatever its exponent.
-    pub fn parse(self, text: &str) -> Result<Interval, Invalid> {
+    pub fn parse(self, text: &str) -> Result<Interval, Fault> {
         let Parts { numerator, denominator, base, exponent } = parts(text)?;
         let work = self.plus(4 * text.len() as i64 + 8);
         let fraction = work.integer(&numerator).div(&work.integer(&denominator))?;
@@ -91,7 +89,7 @@ impl Precision {
     }
 
     /// Encloses every number between the stated ends.
-    pub fn enclosure(self, stated: &Enclosure) -> Result<Interval, Invalid> {
+    pub fn enclosure(self, stated: &Enclosure) -> Result<Interval, Fault> {
         self.between(self.parse(&stated.lo)?.lo().clone(), self.parse(&stated.hi)?.hi().clone())
     }
 }
@@ -129,13 +127,14 @@ impl Interval {
     }
 
     /// Accepts `stated` only if it contains this interval.
-    pub fn within(&self, stated: &Enclosure) -> Result<(), Invalid> {
+    pub fn within(&self, stated: &Enclosure) -> Result<(), Fault> {
         let at = self.precision().plus(64);
-        let inside = at.parse(&stated.lo)?.le(self) && self.le(&at.parse(&stated.hi)?);
+        if at.parse(&stated.lo)?.le(self) && self.le(&at.parse(&stated.hi)?) {
+            return Ok(());
+        }
         let digits = stated.lo.len().max(stated.hi.len()).clamp(DEFAULT_DIGITS, 1000);
-        ensure(inside, || {
-            format!("the replay gives {self:.digits$}, which is not inside the stated {stated}")
-        })
+        let replayed = Box::new(self.to_enclosure(digits));
+        Err(Fault::NotInside { replayed, stated: Box::new(stated.clone()) })
     }
 }
 

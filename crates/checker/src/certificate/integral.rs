@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Enclosure;
 
 /// A range of integration, cut into panels.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Panels {
     /// The ends of the panels: exact numbers, strictly increasing.

@@ -87,7 +87,7 @@ pub struct Witness {
 }
 
 /// The weight exp(−t⁸ − β(1−t²)² − s(u − u²/2)), as a function of u = t − 1.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Well {
     /// β.

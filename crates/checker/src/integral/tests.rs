@@ -1,5 +1,5 @@
 use super::*;
-use crate::certificate::Enclosure;
+use crate::{Reason, arith};
 
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(String::from).collect()
@@ -7,7 +7,7 @@ fn words(text: &str) -> Vec<String> {
 
 fn replay(p: &str, cuts: &str, tails: [bool; 2], at: Precision) -> Vec<Interval> {
     let p: Vec<_> = words(p).iter().map(|c| at.plus(100).parse(c).unwrap()).collect();
-    moments(&p, &Panels { cuts: words(cuts), left_tail: tails[0], right_tail: tails[1] }, 4, at)
+    moments(&p, &Panels { cuts: words(cuts), left_tail: tails[0], right_tail: tails[1] }, 4, at, &Interrupt::NEVER)
         .unwrap()
 }
 
@@ -57,23 +57,47 @@ fn rejects_near_misses() {
         bits: 50,
         moments: vec![Enclosure { lo: "0.8862269254".into(), hi: "0.8862269255".into() }],
     };
-    assert!(verify(&good).unwrap().starts_with("integral(u, 0, inf, "));
+    let run = |certificate: &Integral| verify(certificate, &Interrupt::NEVER);
+    assert!(run(&good).unwrap().to_string().starts_with("integral(u, 0, inf, "));
     type Change = fn(&mut Integral);
-    let changes: [(Change, &str); 9] = [
-        (|c| c.moments[0].lo = "0.88622692546".into(), "moment 0: the replay gives"),
-        (|c| c.moments.clear(), "no moment"),
-        (|c| c.panels.cuts = words("0 2"), "not inside the stated"),
-        (|c| c.panels.cuts = words("0 4 2 6"), "do not increase"),
-        (|c| c.panels.cuts.clear(), "cuts"),
-        (|c| c.panels.left_tail = true, "left tail: the exponent may not be falling"),
-        (|c| c.exponent.push("1e-30".into()), "right tail: the exponent may rise"),
-        (|c| c.exponent = words("0"), "right tail: the exponent may not be falling"),
-        (|c| c.bits = 60_000, "limited to"),
-    ];
-    for (change, reason) in changes {
+    let rejection = |change: Change| {
         let mut bad = good.clone();
         change(&mut bad);
-        let error = verify(&bad).unwrap_err().to_string();
-        assert!(error.contains(reason), "{error}");
+        run(&bad).unwrap_err()
+    };
+    let changes: [(Change, Fault); 8] = [
+        (|c| c.moments.clear(), Fault::Moments),
+        (|c| c.exponent.clear(), Fault::Coefficients),
+        (|c| c.panels.cuts = words("0 4 2 6"), Fault::Unordered),
+        (|c| c.panels.cuts.clear(), Fault::Cuts),
+        (|c| c.panels.left_tail = true, Fault::NotFalling),
+        (|c| c.exponent.push("1e-30".into()), Fault::AboveTangent),
+        (|c| c.exponent = words("0"), Fault::NotFalling),
+        (|c| c.bits = 60_000, Fault::Precision),
+    ];
+    for (change, fault) in changes {
+        assert_eq!(rejection(change).reason(), &fault.into());
+    }
+    let too_narrow: [Change; 2] =
+        [|c| c.moments[0].lo = "0.88622692546".into(), |c| c.panels.cuts = words("0 2")];
+    for invalid in too_narrow.map(rejection) {
+        assert!(matches!(invalid.reason(), Reason::Arithmetic(arith::Fault::NotInside { .. })));
+    }
+}
+
+#[test]
+fn the_series_contains_the_truth_when_it_is_starved_of_bits() {
+    // ∫ exp(c·t) dt = (exp(c) − exp(−c))/c, for each c in a coefficient's interval.
+    let fine = Precision::new(400).unwrap();
+    for (lo, hi) in [("1/3", "1/3"), ("-37.7", "-37.7"), ("150.1", "150.1"), ("2", "2.01")] {
+        let ends = [lo, hi].map(|end| fine.parse(end).unwrap());
+        for bits in [2, 3, 10, 60] {
+            let at = Precision::new(bits).unwrap();
+            let found = series::moments(&[ends[0].hull(&ends[1])], 1, at, &Interrupt::NEVER);
+            for c in &ends {
+                let exact = (c.exp() - (-c).exp()).div(c).unwrap();
+                assert!(found.as_ref().unwrap()[0].contains(&exact), "{lo} at {bits} bits");
+            }
+        }
     }
 }

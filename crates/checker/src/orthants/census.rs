@@ -5,138 +5,220 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::count::count;
-use super::form::{Form, Words, cost};
-use super::lemmas;
+use super::Fault;
+use super::count::Counter;
+use super::form::{ClauseId, Cost, Form, Lit, cost};
+use super::learnt;
 use super::state::State;
-use crate::certificate::orthants::{Census, Count, Evidence, Orthants, Witness};
-use crate::certificate::solver::Answer;
-use crate::{Context, Invalid, ensure};
+use super::words::Words;
+use crate::certificate::orthants::{self as format, Census, Count, Evidence, Orthants};
+use crate::invalid::require;
+use crate::solver::Satisfiability;
+use crate::{Context, Interrupt, Invalid};
+
+/// For a set of clauses, in ascending order, how many assignments of the variables that occur
+/// violate exactly those. No entry is zero.
+type Groups = BTreeMap<Vec<ClauseId>, BigUint>;
 
 /// What is established about the assignments. Costs and sets leave out the empty clauses.
-#[derive(Default)]
 pub struct Listing {
-    /// For a set of clauses, how many assignments of the occurring variables violate exactly those.
-    pub groups: BTreeMap<Vec<usize>, BigUint>,
-    /// The least cost of any other assignment; `None` if there is no other.
-    pub unlisted_cost: Option<u64>,
-    /// The clauses that the witness violates, and its number of free variables.
-    pub witness: Option<(Vec<usize>, u64)>,
+    /// Every assignment that costs less than `unlisted_cost`, and no other.
+    pub groups: Groups,
+    /// The least cost that any other assignment can have; `None` if there is no other.
+    pub unlisted_cost: Option<Cost>,
+    /// Some assignments, listed or not, that are known to exist.
+    pub witness: Option<Witness>,
+}
+
+/// 2^`free_variables` assignments, each of which violates exactly the clauses in `violated`.
+pub struct Witness {
+    pub violated: Vec<ClauseId>,
+    pub free_variables: u64,
 }
 
 impl Listing {
-    /// The certificate's solver answer must have been checked.
-    pub fn replay(form: &Form, certificate: &Orthants) -> Result<Self, Invalid> {
-        let mut listing = Self { unlisted_cost: Some(0), ..Self::default() };
-        if let Some(Census { bound, evidence }) = &certificate.census {
-            match evidence {
-                Evidence::Tree(text) => {
-                    let mut words = Words::new(text);
-                    listing
-                        .tree(form, *bound, &mut words)
-                        .at(|| format!("tree, word {}", words.read))
-                }
-                Evidence::Sets(counts) => listing.sets(form, *bound, counts),
-                Evidence::Solver => {
-                    let is_refuted = matches!(certificate.solver, Some(Answer::Lrat(_)));
-                    let covers = is_refuted && *bound == 0 && form.widths[0] == 0;
-                    ensure(covers, || "the solver's answer does not cover the bound".into())
-                }
-            }?;
-            let is_whole =
-                listing.groups.values().sum::<BigUint>().bits() > form.occurring() as u64;
-            listing.unlisted_cost = if is_whole { None } else { form.next_cost(*bound) };
-        }
+    /// `solver` is what the certificate's checked model or refutation shows.
+    pub fn replay(
+        form: &Form,
+        certificate: &Orthants,
+        solver: Option<Satisfiability>,
+        interrupt: &Interrupt,
+    ) -> Result<Self, Invalid> {
         let witness = certificate.witness.as_ref().map(|witness| settle(form, witness));
-        Ok(Self { witness: witness.transpose().at(|| "witness")?, ..listing })
-    }
-
-    fn add(&mut self, mut violated: Vec<usize>, count: BigUint) {
-        if !count.is_zero() {
-            violated.sort_unstable();
-            *self.groups.entry(violated).or_default() += count;
-        }
-    }
-
-    fn tree(&mut self, form: &Form, bound: u64, words: &mut Words) -> Result<(), Invalid> {
-        let mut state = State::new(form.occurring(), &form.clauses, bound);
-        let mut other_cases = Vec::new();
-        loop {
-            match words.word()? {
-                "x" => ensure(state.is_closed(), || "the cost is within the bound".into())?,
-                "s" => {
-                    let lit = form.literal(words.number()?)?;
-                    ensure(state.is_free(lit), || "the variable of the split is not free".into())?;
-                    other_cases.push((state.mark(), lit ^ 1));
-                    state.assign(lit);
-                    continue;
-                }
-                "c" => {
-                    let is_hard =
-                        (0..form.clauses.len()).all(|id| state.is_hard(id) || !state.is_open(id));
-                    ensure(is_hard, || "an open clause may still be violated".into())?;
-                    let count = count(form, &mut state, words, &[])?;
-                    self.add(state.violated.clone(), count);
-                }
-                rule => return Err(Invalid::new(format!("unknown rule {rule:.20}"))),
+        let witness = witness.transpose().at(|| "witness")?;
+        let Some(Census { bound, evidence }) = &certificate.census else {
+            return Ok(Self { groups: Groups::new(), unlisted_cost: Some(0), witness });
+        };
+        let groups = match evidence {
+            Evidence::Tree(text) => {
+                let mut words = Words::new(text);
+                let groups = by_tree(form, *bound, &mut words, interrupt);
+                groups.at(|| format!("tree, {}", words.place()))?
             }
-            let Some((mark, lit)) = other_cases.pop() else { return words.finish() };
-            state.undo(mark);
-            state.assign(lit);
-        }
+            Evidence::Sets(counts) => by_sets(form, *bound, counts, interrupt)?,
+            Evidence::Solver => by_refutation(form, *bound, solver)?,
+        };
+        let listed: BigUint = groups.values().sum();
+        let lists_everything = listed.bits() > form.occurring() as u64;
+        let unlisted_cost = if lists_everything { None } else { form.next_cost(*bound) };
+        Ok(Self { groups, unlisted_cost, witness })
     }
 
-    fn sets(&mut self, form: &Form, bound: u64, counts: &[Count]) -> Result<(), Invalid> {
-        let mut next = Some(Vec::new());
-        for (number, given) in (1u64..).zip(counts) {
-            let set = next.ok_or_else(|| Invalid::new("there are more counts than sets"))?;
-            self.add(set.clone(), violating(form, &set, given).at(|| format!("set {number}"))?);
-            next = after(form, bound, set);
+    /// The number of models over the variables that occur, if it is established.
+    pub fn models(&self, form: &Form) -> Option<BigUint> {
+        if form.empty_clauses() > 0 {
+            return Some(BigUint::zero());
         }
-        ensure(next.is_none(), || "a set within the bound has no count".into())
+        let are_listed = self.unlisted_cost != Some(0);
+        are_listed.then(|| self.groups.get(&vec![]).cloned().unwrap_or_default())
+    }
+
+    /// Whether there is a model, if that is established without the solver's model.
+    pub fn satisfiability(&self, form: &Form) -> Option<Satisfiability> {
+        match self.models(form) {
+            Some(count) if count.is_zero() => Some(Satisfiability::Unsatisfiable),
+            Some(_) => Some(Satisfiability::Satisfiable),
+            None => self.witness.as_ref()?.violated.is_empty().then_some(Satisfiability::Satisfiable),
+        }
     }
 }
 
-/// The next set of clauses that costs at most `bound`.
-fn after(form: &Form, bound: u64, mut set: Vec<usize>) -> Option<Vec<usize>> {
-    let mut from = set.last().map_or(0, |last| last + 1);
+fn add(groups: &mut Groups, violated: &[ClauseId], count: BigUint) {
+    if !count.is_zero() {
+        let mut violated = violated.to_vec();
+        violated.sort_unstable();
+        *groups.entry(violated).or_default() += count;
+    }
+}
+
+/// A tree of case splits, in prefix order.
+///
+/// | Rule | Premise | Why no assignment within the bound is missed, or counted twice |
+/// |---|---|---|
+/// | `s L` tree tree | L is free | Each extension makes exactly one of L and ¬L true. |
+/// | `x` | The violated clauses cost more than the bound | Every extension violates them too. |
+/// | `c` count | Every open clause is hard | The extensions within the bound are those that satisfy all open clauses. |
+fn by_tree(
+    form: &Form,
+    bound: Cost,
+    words: &mut Words,
+    interrupt: &Interrupt,
+) -> Result<Groups, Invalid> {
+    let mut groups = Groups::new();
+    let mut state = State::new(form.occurring(), &form.clauses, bound);
+    let mut counter = Counter::new(form, &[], interrupt);
+    let mut second_cases = Vec::new();
     loop {
-        let spent: u64 = set.iter().map(|&id| cost(&form.clauses[id])).sum();
-        match (from..form.clauses.len()).find(|&id| spent + cost(&form.clauses[id]) <= bound) {
-            Some(id) => return Some([set, vec![id]].concat()),
-            None => from = set.pop()? + 1,
+        match words.word()? {
+            "s" => {
+                interrupt.poll()?;
+                let lit = form.literal(words.number()?)?;
+                require(state.is_free(lit), Fault::NotFree)?;
+                second_cases.push((state.mark(), !lit));
+                state.assign(lit);
+                continue;
+            }
+            "x" => require(state.is_closed(), Fault::WithinBound)?,
+            "c" => {
+                require(state.is_hard_throughout(), Fault::SoftClause)?;
+                let count = counter.count(&mut state, words)?;
+                add(&mut groups, state.violated(), count);
+            }
+            rule => return Err(Fault::UnknownRule(rule.into()).into()),
         }
+        let Some((mark, lit)) = second_cases.pop() else { break };
+        state.undo(mark);
+        state.assign(lit);
+    }
+    words.finish()?;
+    Ok(groups)
+}
+
+/// One count for each set of clauses within the bound. Every assignment violates exactly one set,
+/// and the checker makes the list of sets itself, so none is missed.
+fn by_sets(
+    form: &Form,
+    bound: Cost,
+    counts: &[Count],
+    interrupt: &Interrupt,
+) -> Result<Groups, Invalid> {
+    let mut groups = Groups::new();
+    let mut next = Some(Vec::new());
+    for (number, given) in (1u64..).zip(counts) {
+        interrupt.poll()?;
+        let set = next.ok_or(Fault::TooManySets)?;
+        let count = violating_exactly(form, &set, given, interrupt).at(|| format!("set {number}"))?;
+        add(&mut groups, &set, count);
+        next = next_set(form, bound, set);
+    }
+    require(next.is_none(), Fault::SetMissing)?;
+    Ok(groups)
+}
+
+/// The next set in lexicographic order that costs at most `bound`.
+fn next_set(form: &Form, bound: Cost, mut set: Vec<ClauseId>) -> Option<Vec<ClauseId>> {
+    let mut first_candidate = set.last().map_or(0, |last| last + 1);
+    loop {
+        let spent = form.cost_of(&set);
+        let fits = |&id: &ClauseId| spent + cost(&form.clauses[id]) <= bound;
+        if let Some(id) = (first_candidate..form.clauses.len()).find(fits) {
+            set.push(id);
+            return Some(set);
+        }
+        first_candidate = set.pop()? + 1;
     }
 }
 
-/// The number of assignments that violate exactly `set`.
-fn violating(form: &Form, set: &[usize], given: &Count) -> Result<BigUint, Invalid> {
-    let kept =
-        (0..form.clauses.len()).filter(|id| !set.contains(id)).map(|id| form.clauses[id].clone());
-    let negated = set.iter().flat_map(|&id| &form.clauses[id]).map(|lit| vec![lit ^ 1]);
-    let clauses: Vec<_> = kept.chain(negated).collect();
+/// The assignments that violate exactly `set` are the models of the other clauses, together with
+/// the negation of each literal in `set`.
+fn violating_exactly(
+    form: &Form,
+    set: &[ClauseId],
+    given: &Count,
+    interrupt: &Interrupt,
+) -> Result<BigUint, Invalid> {
+    let others = (0..form.clauses.len()).filter(|id| !set.contains(id));
+    let mut clauses: Vec<_> = others.map(|id| form.clauses[id].clone()).collect();
+    clauses.extend(set.iter().flat_map(|&id| &form.clauses[id]).map(|&lit| vec![!lit]));
+
+    let learnt = learnt::derive(form, &clauses, &given.lemmas, interrupt)?;
     let mut words = Words::new(&given.steps);
-    let found = match lemmas::derive(form, &clauses, &given.lemmas)? {
-        None => Ok(BigUint::zero()),
-        Some(lemmas) => {
-            count(form, &mut State::new(form.occurring(), &clauses, 0), &mut words, &lemmas)
-        }
+    let count = if learnt.iter().any(Vec::is_empty) {
+        BigUint::zero()
+    } else {
+        let mut state = State::new(form.occurring(), &clauses, 0);
+        Counter::new(form, &learnt, interrupt).count(&mut state, &mut words).at(|| words.place())?
     };
-    found.and_then(|count| words.finish().map(|()| count)).at(|| format!("word {}", words.read))
+    words.finish().at(|| words.place())?;
+    Ok(count)
 }
 
-fn settle(form: &Form, witness: &Witness) -> Result<(Vec<usize>, u64), Invalid> {
+/// A refutation shows that nothing has cost zero, unless an empty clause is what it refutes.
+fn by_refutation(
+    form: &Form,
+    bound: Cost,
+    solver: Option<Satisfiability>,
+) -> Result<Groups, Fault> {
+    let is_refuted = solver == Some(Satisfiability::Unsatisfiable);
+    require(is_refuted && bound == 0 && form.empty_clauses() == 0, Fault::SolverDoesNotCover)?;
+    Ok(Groups::new())
+}
+
+/// If some literals satisfy or violate every clause, then all their extensions violate the same ones.
+fn settle(form: &Form, witness: &format::Witness) -> Result<Witness, Fault> {
     let mut is_true = vec![false; 2 * form.occurring()];
     for &number in &witness.literals {
         let lit = form.literal(number.into())?;
-        ensure(!is_true[lit] && !is_true[lit ^ 1], || {
-            format!("the variable of {number} is given twice")
-        })?;
-        is_true[lit] = true;
+        require(!is_true[lit.index()] && !is_true[(!lit).index()], Fault::GivenTwice(number))?;
+        is_true[lit.index()] = true;
     }
-    let holds = |id: usize| form.clauses[id].iter().any(|&lit| is_true[lit]);
-    let violated: Vec<_> = (0..form.clauses.len()).filter(|&id| !holds(id)).collect();
-    let is_settled = violated.iter().flat_map(|&id| &form.clauses[id]).all(|lit| is_true[lit ^ 1]);
-    ensure(is_settled, || "a clause is neither satisfied nor violated".into())?;
-    Ok((violated, form.variables - witness.literals.len() as u64))
+    let is_true = |lit: Lit| is_true[lit.index()];
+    let mut violated = Vec::new();
+    for (id, clause) in form.clauses.iter().enumerate() {
+        if !clause.iter().any(|&lit| is_true(lit)) {
+            require(clause.iter().all(|&lit| is_true(!lit)), Fault::Unsettled)?;
+            violated.push(id);
+        }
+    }
+    Ok(Witness { violated, free_variables: form.variables - witness.literals.len() as u64 })
 }

@@ -1,149 +1,212 @@
-//! Replays a count of the models of the open clauses, all of which are hard.
+//! Replays a count of the models of a state's open clauses, all of which are hard.
 //!
-//! A lemma is true of the whole formula. It is true of one component as well if all the others
-//! have models, so a count with lemmas may have no factor that is zero.
-
-use std::collections::{HashMap, HashSet};
+//! Open clauses connect the free variables into *components*. Components share no variable, so the
+//! number of models is the product of theirs. In a proof, a product is any number of `i`, and then
+//! either `x`, or a factor for each component followed by `.`.
+//!
+//! | Rule | Premise | Why the number is right |
+//! |---|---|---|
+//! | `x` | A clause is violated | There is no model. |
+//! | `b L` product product | L's component is not yet a factor | Each model makes exactly one of L and ¬L true. |
+//! | `f L` product | The same | The product is about the same component. |
+//! | `h L` | The same, and an equal component was counted | Equal components have the same models. |
+//! | `i L K` | L is free here, and the rest of learnt clause K is false | See below. |
+//!
+//! A learnt clause is true in every model of the whole formula, but perhaps not in a model of one
+//! component, if another component has none. So a count with learnt clauses may not use `x`. Then
+//! every product counts at least one assignment, and these are models whatever `i` has cut. Hence
+//! every component has a model, each model of one extends to the whole formula, and `i` cuts none.
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::form::{Form, Lit, Words};
+use super::Fault;
+use super::form::{ClauseId, Form, Lit, Var};
 use super::state::State;
-use crate::{Invalid, ensure};
+use super::words::Words;
+use crate::hash::IntegerMap;
+use crate::invalid::require;
+use crate::{Interrupt, Invalid};
 
+/// The replay is recursive, and this depth fits the stack with room to spare.
 const MAX_DEPTH: usize = 500;
 /// The variables and clauses of all components in one count: 1 GiB of them.
 const MAX_REMEMBERED: usize = 1 << 27;
 
-/// Free variables that open clauses connect, and those of the clauses that have lost a literal.
-/// Any other clause is open just if all its variables are here, so this is all that a count needs.
+/// Identifies the open clauses of a component. A clause that has lost no literal is one of them just
+/// if all its variables are here, so only the others need to be listed. Both lists are ascending.
 #[derive(PartialEq, Eq, Hash)]
 struct Component {
-    variables: Vec<usize>,
-    clauses: Vec<usize>,
+    variables: Box<[Var]>,
+    shortened_clauses: Box<[ClauseId]>,
 }
 
-struct Counter<'a, 'clauses, 'text> {
+pub struct Counter<'a> {
     form: &'a Form,
-    state: &'a mut State<'clauses>,
-    words: &'a mut Words<'text>,
-    lemmas: &'a [Vec<Lit>],
-    known: HashMap<Component, BigUint>,
+    learnt: &'a [Vec<Lit>],
+    interrupt: &'a Interrupt<'a>,
+    cache: IntegerMap<Component, BigUint>,
     remembered: usize,
+    /// By variable. It is all false, except while one component is being collected.
+    is_reached: Vec<bool>,
 }
 
-/// The number of ways to extend `state` to all n variables without violating another clause.
-pub fn count(
-    form: &Form,
-    state: &mut State,
-    words: &mut Words,
-    lemmas: &[Vec<Lit>],
-) -> Result<BigUint, Invalid> {
-    let everything: Vec<_> = (0..form.occurring()).collect();
-    let mut counter = Counter { form, state, words, lemmas, known: HashMap::new(), remembered: 0 };
-    counter.product(&everything, None, 0)
+/// The variables that one product is about, in ascending order, and how deeply it is nested.
+#[derive(Clone, Copy)]
+struct Scope<'a> {
+    variables: &'a [Var],
+    depth: usize,
 }
 
-impl Counter<'_, '_, '_> {
+impl Scope<'_> {
+    /// The place of a literal's variable, if it is here and is free.
+    fn place_of_free(&self, lit: Lit, state: &State) -> Option<usize> {
+        self.variables.binary_search(&lit.var()).ok().filter(|_| state.is_free(lit))
+    }
+}
+
+impl<'a> Counter<'a> {
+    /// The clauses in `learnt` must follow from those of every state that is counted.
+    pub fn new(form: &'a Form, learnt: &'a [Vec<Lit>], interrupt: &'a Interrupt<'a>) -> Self {
+        let is_reached = vec![false; form.occurring()];
+        Self { form, learnt, interrupt, cache: IntegerMap::default(), remembered: 0, is_reached }
+    }
+
+    /// The number of ways to extend `state` to the variables that occur without violating another
+    /// clause. The state is left as it was.
+    pub fn count(&mut self, state: &mut State, words: &mut Words) -> Result<BigUint, Invalid> {
+        self.cache = IntegerMap::default();
+        self.remembered = 0;
+        let everything: Vec<_> = (0..self.form.occurring()).collect();
+        self.product(Scope { variables: &everything, depth: 0 }, None, state, words)
+    }
+
+    /// The models on `scope` in which `decision` is true. No open clause leaves the scope, so
+    /// propagation stays inside it.
     fn product(
         &mut self,
-        scope: &[usize],
+        scope: Scope,
         decision: Option<Lit>,
-        depth: usize,
+        state: &mut State,
+        words: &mut Words,
     ) -> Result<BigUint, Invalid> {
-        ensure(depth <= MAX_DEPTH, || format!("components are nested more than {MAX_DEPTH} deep"))?;
-        let mark = self.state.mark();
-        decision.into_iter().for_each(|lit| self.state.assign(lit));
-        while self.words.skip("i") {
-            self.imply(scope)?;
+        require(scope.depth <= MAX_DEPTH, Fault::TooDeep)?;
+        let mark = state.mark();
+        if let Some(lit) = decision {
+            state.assign(lit);
         }
-        let count = if self.words.skip("x") {
-            ensure(self.state.is_closed(), || "there is no conflict".into())?;
-            ensure(self.lemmas.is_empty(), || "a count with lemmas has a zero factor".into())?;
+        while words.skip("i") {
+            self.imply(scope, state, words)?;
+        }
+        let count = if words.skip("x") {
+            require(state.is_closed(), Fault::NoConflict)?;
+            require(self.learnt.is_empty(), Fault::ZeroFactor)?;
             BigUint::zero()
         } else {
-            ensure(!self.state.is_closed(), || "the count goes on after a conflict".into())?;
-            self.factors(scope, depth)?
+            require(!state.is_closed(), Fault::AfterConflict)?;
+            self.factors(scope, state, words)?
         };
-        self.state.undo(mark);
+        state.undo(mark);
         Ok(count)
     }
 
-    fn imply(&mut self, scope: &[usize]) -> Result<(), Invalid> {
-        let (lit, number) =
-            (self.form.literal(self.words.number()?)?, self.words.number::<usize>()?);
-        let lemma = self.lemmas.get(number.wrapping_sub(1));
-        let lemma = lemma.ok_or_else(|| Invalid::new(format!("there is no lemma {number}")))?;
-        let is_in_scope = self.state.is_free(lit) && scope.binary_search(&(lit / 2)).is_ok();
-        ensure(is_in_scope, || "the implied literal is not free in this component".into())?;
-        let is_unit = lemma.iter().all(|&other| other == lit || self.state.is_false(other));
-        ensure(is_unit, || format!("lemma {number} does not imply the literal"))?;
-        self.state.assign(lit);
+    /// The rule `i L K`.
+    fn imply(&self, scope: Scope, state: &mut State, words: &mut Words) -> Result<(), Fault> {
+        let lit = self.form.literal(words.number()?)?;
+        let number: usize = words.number()?;
+        let clause = self.learnt.get(number.wrapping_sub(1)).ok_or(Fault::NoSuchLearnt(number))?;
+        scope.place_of_free(lit, state).ok_or(Fault::NotInComponent)?;
+        let is_unit = clause.iter().all(|&other| other == lit || state.is_false(other));
+        require(is_unit, Fault::NotImplied(number))?;
+        state.assign(lit);
         Ok(())
     }
 
-    fn factors(&mut self, scope: &[usize], depth: usize) -> Result<BigUint, Invalid> {
-        let (mut count, mut covered) = (BigUint::one(), HashSet::new());
-        while let rule = self.words.word()?
+    /// Multiplies the components, each once. A free variable in no open clause doubles the count.
+    fn factors(
+        &mut self,
+        scope: Scope,
+        state: &mut State,
+        words: &mut Words,
+    ) -> Result<BigUint, Invalid> {
+        let mut count = BigUint::one();
+        let mut is_counted = vec![false; scope.variables.len()];
+        while let rule = words.word()?
             && rule != "."
         {
-            let lit = self.form.literal(self.words.number()?)?;
-            let is_new = self.state.is_free(lit) && !covered.contains(&(lit / 2));
-            let is_in_scope = is_new && scope.binary_search(&(lit / 2)).is_ok();
-            ensure(is_in_scope, || {
-                "the variable is not in a component that is still to count".into()
-            })?;
-            let component = self.component(lit / 2);
-            if rule != "h" {
-                self.remembered += component.variables.len() + component.clauses.len();
-                ensure(self.remembered <= MAX_REMEMBERED, || "the count is too large".into())?;
+            self.interrupt.poll()?;
+            let lit = self.form.literal(words.number()?)?;
+            let place = scope.place_of_free(lit, state);
+            require(place.is_some_and(|place| !is_counted[place]), Fault::CountedTwice)?;
+            let component = self.component(lit.var(), state);
+            for var in &component.variables {
+                let place = scope.variables.binary_search(var);
+                is_counted[place.expect("no open clause leaves the scope")] = true;
             }
-            covered.extend(component.variables.iter().copied());
-            let mut case = |decision| self.product(&component.variables, decision, depth + 1);
-            let factor = match rule {
-                "b" => case(Some(lit))? + case(Some(lit ^ 1))?,
-                "f" => case(None)?,
-                "h" => self
-                    .known
-                    .get(&component)
-                    .cloned()
-                    .ok_or_else(|| Invalid::new("this component has not been counted"))?,
-                _ => return Err(Invalid::new(format!("unknown rule {rule:.20}"))),
-            };
-            count *= &factor;
-            self.known.insert(component, factor);
+            count *= self.factor(rule, lit, component, scope.depth + 1, state, words)?;
         }
-        let rest =
-            scope.iter().filter(|&var| self.state.is_free(2 * var) && !covered.contains(var));
-        let is_loose = rest.clone().all(|&var| self.open_clauses(var).next().is_none());
-        ensure(is_loose || count.is_zero(), || "a component is left out".into())?;
-        Ok(count << rest.count())
+
+        let mut doublings = 0usize;
+        for (&var, is_counted) in scope.variables.iter().zip(is_counted) {
+            if !is_counted && state.is_free(Lit::positive(var)) {
+                // After a factor of zero, the other factors do not matter.
+                let is_loose = state.open_clauses(var).next().is_none();
+                require(is_loose || count.is_zero(), Fault::ComponentLeftOut)?;
+                doublings += 1;
+            }
+        }
+        Ok(count << doublings)
     }
 
-    fn open_clauses(&self, var: usize) -> impl Iterator<Item = usize> {
-        let clauses = self.state.occurrences[2 * var..][..2].iter().flatten().copied();
-        clauses.filter(|&id| self.state.is_open(id))
+    /// The rules `b L`, `f L` and `h L`.
+    fn factor(
+        &mut self,
+        rule: &str,
+        lit: Lit,
+        component: Component,
+        depth: usize,
+        state: &mut State,
+        words: &mut Words,
+    ) -> Result<BigUint, Invalid> {
+        if rule == "h" {
+            return Ok(self.cache.get(&component).ok_or(Fault::NotInCache)?.clone());
+        }
+        self.remembered += component.variables.len() + component.shortened_clauses.len();
+        require(self.remembered <= MAX_REMEMBERED, Fault::TooLarge)?;
+        let scope = Scope { variables: &component.variables, depth };
+        let mut case = |decision| self.product(scope, decision, state, words);
+        let count = match rule {
+            "b" => case(Some(lit))? + case(Some(!lit))?,
+            "f" => case(None)?,
+            _ => return Err(Fault::UnknownRule(rule.into()).into()),
+        };
+        self.cache.insert(component, count.clone());
+        Ok(count)
     }
 
-    fn component(&self, start: usize) -> Component {
-        let (mut variables, mut clauses, mut reached) =
-            (vec![start], Vec::new(), HashSet::from([start]));
+    /// The component of a free variable, by breadth-first search along the open clauses.
+    fn component(&mut self, start: Var, state: &State) -> Component {
+        let mut variables = vec![start];
+        let mut shortened_clauses = Vec::new();
+        self.is_reached[start] = true;
         let mut next = 0;
         while let Some(&var) = variables.get(next) {
             next += 1;
-            for id in self.open_clauses(var) {
-                clauses.push(id);
-                let free = self.state.clauses[id].iter().filter(|&&lit| self.state.is_free(lit));
-                variables.extend(free.map(|lit| lit / 2).filter(|&other| reached.insert(other)));
+            for id in state.open_clauses(var) {
+                for &lit in state.clause(id) {
+                    if state.is_false(lit) {
+                        shortened_clauses.push(id);
+                    } else if !self.is_reached[lit.var()] {
+                        self.is_reached[lit.var()] = true;
+                        variables.push(lit.var());
+                    }
+                }
             }
         }
+        variables.iter().for_each(|&var| self.is_reached[var] = false);
         variables.sort_unstable();
-        clauses.sort_unstable();
-        clauses.dedup();
-        clauses.retain(|&id| self.state.clauses[id].iter().any(|&lit| self.state.is_false(lit)));
-        clauses.shrink_to_fit();
-        variables.shrink_to_fit();
-        Component { variables, clauses }
+        shortened_clauses.sort_unstable();
+        shortened_clauses.dedup();
+        Component { variables: variables.into(), shortened_clauses: shortened_clauses.into() }
     }
 }

@@ -1,14 +1,55 @@
-//! The 3-CNF form of a formula, and the words of a proof about it.
+//! The 3-CNF form of a formula, which F_C is built from.
 
-use std::collections::{HashMap, HashSet};
-use std::str::{FromStr, SplitAsciiWhitespace};
+use std::collections::HashSet;
+use std::ops::Not;
 
+use super::Fault;
 use crate::certificate::Formula;
-use crate::{Invalid, ensure};
+use crate::hash::IntegerMap;
 
-/// Twice a variable's place among those that occur, plus one if it is negated.
-pub type Lit = usize;
+/// A variable's place among those that occur, in order of appearance.
+pub type Var = usize;
+/// A clause's place in its list.
+pub type ClauseId = usize;
+/// A sum of 4ᵏ over violated clauses, where k is a clause's width.
+pub type Cost = u64;
 
+/// Twice a variable, plus one if it is negated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Lit(usize);
+
+impl Lit {
+    pub fn positive(var: Var) -> Self {
+        Self(2 * var)
+    }
+
+    pub fn var(self) -> Var {
+        self.0 / 2
+    }
+
+    /// The place in a table with two entries for each variable.
+    pub fn index(self) -> usize {
+        self.0
+    }
+}
+
+impl Not for Lit {
+    type Output = Self;
+    fn not(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}
+
+/// The value of H_C at a corner that violates a clause of this width.
+pub fn cost_of_width(width: usize) -> Cost {
+    4u64.pow(width as u32)
+}
+
+pub fn cost(clause: &[Lit]) -> Cost {
+    cost_of_width(clause.len())
+}
+
+/// Every clause has at most three literals, on distinct variables. The bounds rely on both.
 pub struct Form {
     /// n, with the variables that do not occur.
     pub variables: u64,
@@ -16,48 +57,67 @@ pub struct Form {
     pub clauses: Vec<Vec<Lit>>,
     /// The number of clauses of each width.
     pub widths: [u64; 4],
-    places: HashMap<u64, usize>,
-}
-
-pub fn cost(clause: &[Lit]) -> u64 {
-    4u64.pow(clause.len() as u32)
+    /// For each DIMACS variable that occurs. Memory thus follows the clauses, and not n.
+    places: IntegerMap<u64, Var>,
 }
 
 impl Form {
+    /// Drops repeated literals, and the clauses that hold a literal and its negation. Then splits
+    /// each wide clause.
     pub fn of(formula: &Formula) -> Self {
-        let variables = formula.variables.into();
-        let mut form =
-            Self { variables, clauses: Vec::new(), widths: [0; 4], places: HashMap::new() };
+        let mut form = Self {
+            variables: formula.variables.into(),
+            clauses: Vec::new(),
+            widths: [0; 4],
+            places: IntegerMap::default(),
+        };
         for clause in &formula.clauses {
             let mut seen = HashSet::new();
-            let mut set: Vec<_> =
-                clause.iter().map(|&l| i64::from(l)).filter(|&l| seen.insert(l)).collect();
-            if set.iter().any(|literal| seen.contains(&-literal)) {
-                continue;
+            let literals = clause.iter().map(|&literal| i64::from(literal));
+            let distinct: Vec<_> = literals.filter(|&literal| seen.insert(literal)).collect();
+            if !distinct.iter().any(|literal| seen.contains(&-literal)) {
+                form.split(distinct);
             }
-            let surplus = set.len().saturating_sub(3);
-            for i in 0..surplus {
-                form.variables += 1;
-                let (a, b, y) = (set[i], set[i + 1], form.variables as i64);
-                [&[-y, a, b][..], &[y, -a], &[y, -b]]
-                    .into_iter()
-                    .for_each(|clause| form.push(clause));
-                set[i + 1] = y;
-            }
-            form.push(&set[surplus..]);
         }
         form
     }
 
-    fn push(&mut self, clause: &[i64]) {
-        self.widths[clause.len()] += 1;
-        let mut place = |literal: &i64| {
+    /// While a clause is too wide, its first two literals a and b give way to a new y ⇔ a ∨ b. The
+    /// old variables determine y, so the number of models stays the same.
+    fn split(&mut self, mut clause: Vec<i64>) {
+        let surplus = clause.len().saturating_sub(3);
+        for i in 0..surplus {
+            self.variables += 1;
+            let y = self.variables as i64;
+            let a = clause[i];
+            let b = clause[i + 1];
+            self.push(&[-y, a, b]);
+            self.push(&[y, -a]);
+            self.push(&[y, -b]);
+            clause[i + 1] = y;
+        }
+        self.push(&clause[surplus..]);
+    }
+
+    fn push(&mut self, numbers: &[i64]) {
+        self.widths[numbers.len()] += 1;
+        let mut clause = Vec::new();
+        for &number in numbers {
             let next = self.places.len();
-            2 * *self.places.entry(literal.unsigned_abs()).or_insert(next)
-                + usize::from(*literal < 0)
-        };
-        let clause: Vec<_> = clause.iter().map(&mut place).collect();
-        self.clauses.extend((!clause.is_empty()).then_some(clause));
+            let var = *self.places.entry(number.unsigned_abs()).or_insert(next);
+            clause.push(signed(var, number));
+        }
+        if !clause.is_empty() {
+            self.clauses.push(clause);
+        }
+    }
+
+    /// The literal with this DIMACS number.
+    pub fn literal(&self, number: i64) -> Result<Lit, Fault> {
+        match self.places.get(&number.unsigned_abs()) {
+            Some(&var) => Ok(signed(var, number)),
+            None => Err(Fault::InNoClause(number)),
+        }
     }
 
     /// The number of variables that occur.
@@ -65,57 +125,47 @@ impl Form {
         self.places.len()
     }
 
-    pub fn literal(&self, number: i64) -> Result<Lit, Invalid> {
-        let place = self.places.get(&number.unsigned_abs());
-        let place = place.ok_or_else(|| Invalid::new(format!("{number} is in no clause")))?;
-        Ok(2 * place + usize::from(number < 0))
+    /// The number of variables that are in no clause.
+    pub fn unused(&self) -> u64 {
+        self.variables - self.occurring() as u64
     }
 
-    /// The least cost above `bound` that a set of clauses can have.
-    pub fn next_cost(&self, bound: u64) -> Option<u64> {
-        let [_, units, binary, ternary] = self.widths;
-        let ternaries = (0..=ternary.min(bound / 64 + 1)).map(|count| 64 * count);
-        let sums =
-            ternaries.flat_map(|sum| (0..=binary.min(bound / 16 + 1)).map(move |b| sum + 16 * b));
-        let topped_up = sums.filter_map(|sum| {
-            let needed = if sum > bound { 0 } else { (bound - sum) / 4 + 1 };
-            (needed <= units).then(|| sum + 4 * needed)
-        });
-        topped_up.min()
+    /// m.
+    pub fn clause_count(&self) -> u64 {
+        self.widths.iter().sum()
+    }
+
+    /// The number of empty clauses, which every assignment violates.
+    pub fn empty_clauses(&self) -> u64 {
+        self.widths[0]
+    }
+
+    pub fn cost_of(&self, clauses: &[ClauseId]) -> Cost {
+        clauses.iter().map(|&id| cost(&self.clauses[id])).sum()
+    }
+
+    /// The least cost above `bound` that a set of clauses can have; `None` if there is none.
+    pub fn next_cost(&self, bound: Cost) -> Option<Cost> {
+        let [_, units, binaries, ternaries] = self.widths;
+        let [unit, binary, ternary] = [1, 2, 3].map(cost_of_width);
+        let target = bound.checked_add(1)?;
+        let mut least = None;
+        for t in 0..=ternaries.min(target.div_ceil(ternary)) {
+            // Four units cost as much as one binary clause. So it is best to take as many binary
+            // clauses as fit and to top up with units, or to take one binary clause more.
+            let fitting = target.saturating_sub(t * ternary) / binary;
+            for b in [fitting.min(binaries), (fitting + 1).min(binaries)] {
+                let sum = t * ternary + b * binary;
+                let u = target.saturating_sub(sum).div_ceil(unit);
+                if u <= units {
+                    least = least.into_iter().chain([sum + u * unit]).min();
+                }
+            }
+        }
+        least
     }
 }
 
-/// The words of a proof, counted so that a rejection can name its place.
-pub struct Words<'a> {
-    words: SplitAsciiWhitespace<'a>,
-    pub read: usize,
-}
-
-impl<'a> Words<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Self { words: text.split_ascii_whitespace(), read: 0 }
-    }
-
-    pub fn peek(&self) -> Option<&'a str> {
-        self.words.clone().next()
-    }
-
-    pub fn word(&mut self) -> Result<&'a str, Invalid> {
-        self.read += 1;
-        self.words.next().ok_or_else(|| Invalid::new("the proof ends too soon"))
-    }
-
-    /// Reads `word` if it comes next.
-    pub fn skip(&mut self, word: &str) -> bool {
-        self.peek() == Some(word) && self.word().is_ok()
-    }
-
-    pub fn number<T: FromStr>(&mut self) -> Result<T, Invalid> {
-        let word = self.word()?;
-        word.parse().map_err(|_| Invalid::new(format!("expected a number, not {word:.20}")))
-    }
-
-    pub fn finish(&self) -> Result<(), Invalid> {
-        ensure(self.peek().is_none(), || "the proof goes on after its end".into())
-    }
+fn signed(var: Var, number: i64) -> Lit {
+    if number < 0 { !Lit::positive(var) } else { Lit::positive(var) }
 }

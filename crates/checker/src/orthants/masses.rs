@@ -1,217 +1,122 @@
-//! The masses of orthants at one α and β, as logarithms in units of Iⁿ.
+//! Adds up the bounds on the orthants. Every mass is a logarithm, in units of Iⁿ.
 
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_traits::{Signed, Zero};
 
+use super::bounds::{Bounds, Envelope, Loads};
 use super::census::Listing;
-use super::form::{Form, cost};
-use super::wells::{Well, Wells, int, precision};
-use crate::arith::{Interval, Rational, parse};
-use crate::{Invalid, ensure};
+use super::logs::{log_power_of_two, log_sum, precision};
+use crate::arith::{self, Interval};
+use crate::{Interrupt, Invalid};
 
-/// Terms whose sum is below a mass, and terms whose sum is above it.
-#[derive(Clone, Default)]
+/// The mass of a set of orthants.
+#[derive(Default)]
 pub struct Mass {
+    /// Terms for disjoint parts of the set, so that their sum is at most the mass.
     pub below: Vec<Interval>,
+    /// Terms for parts that cover the set, so that their sum is at least the mass.
     pub above: Vec<Interval>,
+    /// Terms whose sum is at least the mass when it is weighted by any one |xᵢ|.
+    pub above_weighted: Vec<Interval>,
+}
+
+impl Mass {
+    fn add_upper(&mut self, envelope: Envelope, log_count: &Interval) {
+        let log = envelope.log + log_count;
+        self.above_weighted.push(&log + envelope.spread);
+        self.above.push(log);
+    }
 }
 
 pub struct Masses {
+    /// The orthants of the models.
     pub satisfying: Mass,
+    /// All the others.
     pub violating: Mass,
-    /// Terms whose sum is above the violating mass weighted by any |xᵢ|.
-    pub reach: Vec<Interval>,
+    /// log(Z/Iⁿ).
     pub total: Interval,
 }
 
-/// The logarithm of a sum; `None` for no terms.
-pub fn sum(logs: &[Interval]) -> Result<Option<Interval>, Invalid> {
-    let Some(top) = logs.iter().cloned().reduce(|a, b| a.max(&b)) else { return Ok(None) };
-    let relative = logs.iter().fold(int(0), |sum, log| sum + (log - &top).exp());
-    Ok(Some(relative.log()? + top))
-}
-
-pub fn log_power_of_two(exponent: u64) -> Result<Interval, Invalid> {
-    Ok(int(2).log()? * int(exponent))
-}
-
-/// An envelope's mass, and a bound on E|u| under it.
-struct Envelope {
-    log: Interval,
-    spread: Interval,
-}
-
-impl Envelope {
-    fn or(self, other: Self) -> Self {
-        if other.log.hi() < self.log.hi() { other } else { self }
-    }
-}
-
-pub struct Scale<'a> {
-    pub form: &'a Form,
-    pub wells: &'a Wells,
-    pub beta: Rational,
-    pub alpha: Interval,
-    exact_alpha: Rational,
-    pub plain: &'a Well,
-}
-
-impl<'a> Scale<'a> {
-    pub fn new(form: &'a Form, wells: &'a Wells, alpha: &str, beta: &str) -> Result<Self, Invalid> {
-        let (exact_alpha, beta) = (parse(alpha)?, parse(beta)?);
-        ensure(exact_alpha.is_positive(), || "α is not positive".into())?;
-        let plain = wells.tilted(&beta, Rational::zero());
-        let plain = plain.ok_or_else(|| Invalid::new("there is no well for this β"))?;
-        Ok(Self {
-            form,
-            wells,
-            beta,
-            alpha: precision().rational(&exact_alpha),
-            exact_alpha,
-            plain,
-        })
-    }
-
-    fn tilted(&self, load: u64) -> Option<&Well> {
-        self.wells.tilted(&self.beta, &self.exact_alpha * Rational::from_integer(load.into()))
-    }
-
-    /// −α(h + the empty clauses).
-    fn exponent(&self, h: Interval) -> Interval {
-        -(&self.alpha * (h + int(self.form.widths[0])))
-    }
-
-    /// Σ `first`·`other`^(k−1) over the clauses that are not empty.
-    pub fn over_clauses(&self, first: &Interval, other: &Interval) -> Interval {
-        first * self.form.widths[1..].iter().rfold(int(0), |sum, &count| sum * other + int(count))
-    }
-
-    /// A lower bound and an envelope for an orthant with these loads on its violated clauses.
-    fn orthant(
-        &self,
-        (clauses, loads): &Loads,
-        degree: u64,
-    ) -> Result<(Interval, Envelope), Invalid> {
-        let plain = self.plain;
-        let satisfied = self.over_clauses(&plain.near, &plain.far);
-        let mean =
-            clauses.iter().fold(satisfied.clone(), |sum, c| sum + plain.far.powi(c.len() as u64));
-        let least = self.exponent(mean);
-        let envelope = Envelope {
-            log: self.exponent(int(clauses.len() as u64)),
-            spread: plain.near.abs().sqrt()?,
+impl Masses {
+    pub fn sum(bounds: &Bounds, listing: &Listing, interrupt: &Interrupt) -> Result<Self, Invalid> {
+        let mut masses = Self {
+            satisfying: Mass::default(),
+            violating: Mass::default(),
+            total: precision().entire(),
         };
-        let wells = loads.iter().map(|&load| Some((load, self.tilted(load)?)));
-        let Some(wells) = wells.collect::<Option<BTreeMap<_, _>>>() else {
-            return Ok((least, envelope));
-        };
-
-        let (mut log_mass, mut mean) = (int(0), satisfied);
-        let (mut near, mut far) = (plain.near.clone(), plain.far.clone());
-        for load in loads {
-            log_mass = log_mass + &wells[load].log_mass - &plain.log_mass;
-            mean = mean - int(*load) * &wells[load].tilted_by;
-            (near, far) = (near.max(&wells[load].near), far.max(&wells[load].far));
-        }
-        let touched = (loads.len() as u64 * degree).min(self.form.widths.iter().sum());
-        mean = mean + int(touched) * &near * far.square();
-        let mut floor = 0;
-        for clause in clauses {
-            mean = mean + clause.iter().fold(int(1), |product, load| product * &wells[load].far);
-            floor += 4u64.pow(clause.len() as u32);
-        }
-        let tilted =
-            Envelope { log: self.exponent(int(floor)) + &log_mass, spread: near.abs().sqrt()? };
-        Ok((least.max(&(self.exponent(mean) + log_mass)), envelope.or(tilted)))
+        masses.add_listed(bounds, listing, interrupt)?;
+        masses.add_unlisted(bounds, listing)?;
+        masses.total = masses.enclose_total(bounds)?;
+        Ok(masses)
     }
 
-    /// An envelope for any orthant of at least this cost.
-    fn costing(&self, least: u64) -> Result<Envelope, Invalid> {
-        let dearest = self.form.clauses.iter().map(|clause| cost(clause)).max().unwrap_or(1);
-        let log = self.exponent(int(least.div_ceil(dearest)));
-        let plain = Envelope { log, spread: self.plain.near.abs().sqrt()? };
-        let Some(well) = self.tilted(least) else { return Ok(plain) };
-        let log = self.exponent(int(least))
-            + int(3) * (&well.log_mass - &self.plain.log_mass).max(&int(0));
-        Ok(plain.or(Envelope { log, spread: well.near.max(&self.plain.near).abs().sqrt()? }))
+    /// The side of an orthant that violates the empty clauses, if any, and those behind `loads`.
+    fn side(&mut self, bounds: &Bounds, loads: &Loads) -> &mut Mass {
+        let is_model = loads.is_empty() && bounds.form.empty_clauses() == 0;
+        if is_model { &mut self.satisfying } else { &mut self.violating }
     }
 
-    pub fn masses(&self, listing: &Listing) -> Result<Masses, Invalid> {
-        let form = self.form;
-        let mut degrees = vec![0; form.occurring()];
-        form.clauses.iter().flatten().for_each(|lit| degrees[lit / 2] += 1);
-        let degree = degrees.into_iter().max().unwrap_or(0);
-        let mut classes = BTreeMap::<_, BigUint>::new();
+    /// Each listed orthant has both bounds. Groups with equal loads have equal bounds.
+    fn add_listed(
+        &mut self,
+        bounds: &Bounds,
+        listing: &Listing,
+        interrupt: &Interrupt,
+    ) -> Result<(), Invalid> {
+        let mut counts = BTreeMap::<Loads, BigUint>::new();
         for (violated, count) in &listing.groups {
-            *classes.entry(loads(form, violated)).or_default() += count;
+            *counts.entry(Loads::of(bounds.form, violated)).or_default() += count;
+        }
+        let log_unused = log_power_of_two(bounds.form.unused());
+        for (loads, count) in counts {
+            interrupt.poll()?;
+            let log_count = precision().integer(&count.into()).log()? + &log_unused;
+            let (lower, upper) = bounds.orthant(&loads)?;
+            let side = self.side(bounds, &loads);
+            side.below.push(lower + &log_count);
+            side.add_upper(upper, &log_count);
+        }
+        Ok(())
+    }
+
+    /// At most 2ⁿ orthants are not listed. Only the witness bounds any of them from below.
+    fn add_unlisted(&mut self, bounds: &Bounds, listing: &Listing) -> Result<(), arith::Fault> {
+        let form = bounds.form;
+        let Some(unlisted_cost) = listing.unlisted_cost else { return Ok(()) };
+        let log_all = log_power_of_two(form.variables);
+
+        let may_be_models = unlisted_cost == 0 && form.empty_clauses() == 0;
+        if may_be_models {
+            self.satisfying.add_upper(bounds.of_cost_at_least(0)?, &log_all);
+        }
+        let least_violating = if may_be_models { form.next_cost(0) } else { Some(unlisted_cost) };
+        if let Some(cost) = least_violating {
+            self.violating.add_upper(bounds.of_cost_at_least(cost)?, &log_all);
         }
 
-        let (mut satisfying, mut violating, mut reach) =
-            (Mass::default(), Mass::default(), Vec::new());
-        let mut add = |is_free_of_cost: bool,
-                       least: Option<Interval>,
-                       most: Option<Envelope>,
-                       count: &Interval| {
-            let is_model = is_free_of_cost && form.widths[0] == 0;
-            let mass = if is_model { &mut satisfying } else { &mut violating };
-            mass.below.extend(least.map(|log| log + count));
-            mass.above.extend(most.as_ref().map(|envelope| &envelope.log + count));
-            reach.extend(
-                most.filter(|_| !is_model).map(|envelope| envelope.log + envelope.spread + count),
-            );
-        };
-        let unused = log_power_of_two(form.variables - form.occurring() as u64)?;
-        for (loads, count) in classes {
-            let (least, most) = self.orthant(&loads, degree)?;
-            let count = precision().integer(&count.into()).log()? + &unused;
-            add(loads.0.is_empty(), Some(least), Some(most), &count);
+        // A cheaper witness is among the listed orthants, and must not count twice.
+        if let Some(witness) = &listing.witness
+            && form.cost_of(&witness.violated) >= unlisted_cost
+        {
+            let loads = Loads::of(form, &witness.violated);
+            let (lower, _) = bounds.orthant(&loads)?;
+            self.side(bounds, &loads).below.push(lower + log_power_of_two(witness.free_variables));
         }
-        let all = log_power_of_two(form.variables)?;
-        if let Some(unlisted) = listing.unlisted_cost {
-            add(unlisted == 0, None, Some(self.costing(unlisted)?), &all);
-            if let (0, 0, Some(cheapest)) = (unlisted, form.widths[0], form.next_cost(0)) {
-                add(false, None, Some(self.costing(cheapest)?), &all);
-            }
-            if let Some((violated, free)) = &listing.witness
-                && violated.iter().map(|&id| cost(&form.clauses[id])).sum::<u64>() >= unlisted
-            {
-                let least = self.orthant(&loads(form, violated), degree)?.0;
-                add(violated.is_empty(), Some(least), None, &log_power_of_two(*free)?);
-            }
-        }
+        Ok(())
+    }
 
-        let either = (&self.plain.near + &self.plain.far).scale(-1);
-        let mut least = self.exponent(self.over_clauses(&either, &either)) + &all;
-        let mut most = self.exponent(int(0)) + all;
-        if let Some(below) = sum(&[&satisfying.below[..], &violating.below].concat())? {
+    /// The better of the sums and of the bounds that hold for 2ⁿ orthants with no search.
+    fn enclose_total(&self, bounds: &Bounds) -> Result<Interval, arith::Fault> {
+        let log_all = log_power_of_two(bounds.form.variables);
+        let mut least = bounds.average_lower() + &log_all;
+        let mut most = bounds.plain_upper(0)?.log + log_all;
+        if let Some(below) = log_sum(&[&self.satisfying.below[..], &self.violating.below].concat())? {
             least = least.max(&below);
         }
-        if let Some(above) = sum(&[&satisfying.above[..], &violating.above].concat())? {
+        if let Some(above) = log_sum(&[&self.satisfying.above[..], &self.violating.above].concat())? {
             most = most.min(&above);
         }
-        let total = precision().between(least.lo().clone(), most.hi().clone())?;
-        Ok(Masses { satisfying, violating, reach, total })
+        precision().between(least.lo().clone(), most.hi().clone())
     }
-}
-
-/// The loads on the variables of each violated clause, and on all of them. A variable's load is
-/// the cost of the violated clauses that it is in.
-type Loads = (Vec<Vec<u64>>, Vec<u64>);
-
-fn loads(form: &Form, violated: &[usize]) -> Loads {
-    fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-        let mut items: Vec<_> = items.collect();
-        items.sort();
-        items
-    }
-    let clauses = violated.iter().map(|&id| &form.clauses[id]);
-    let mut loads = BTreeMap::new();
-    for clause in clauses.clone() {
-        clause.iter().for_each(|lit| *loads.entry(lit / 2).or_default() += cost(clause));
-    }
-    let by_clause =
-        sorted(clauses.map(|clause| sorted(clause.iter().map(|lit| loads[&(lit / 2)]))));
-    (by_clause, sorted(loads.into_values()))
 }

@@ -1,89 +1,108 @@
 //! Replays the sum over orthants, and the lemma checks that rest on it.
+//!
+//! Z = Iⁿ Σ_v W(v), where v runs over the 2ⁿ assignments and W(v) is the mass of v's orthant.
+//! `docs/partition.md` defines these and proves each bound on W. The replay has four stages.
+//!
+//! | Stage | Files |
+//! |---|---|
+//! | Bring the formula into 3-CNF form | `form` |
+//! | Establish how many assignments violate which clauses | `census`, `count`, `learnt`, `state` |
+//! | Bound the mass of each kind of orthant, and add up | `wells`, `bounds`, `masses` |
+//! | Compare the sums with each lemma's conclusion | `conclusions` |
 
+mod bounds;
 mod census;
 mod conclusions;
 mod count;
+mod established;
+mod fault;
 mod form;
-mod lemmas;
+mod learnt;
+mod logs;
 mod masses;
 mod state;
+#[cfg(test)]
+mod tests;
 mod wells;
+mod words;
 
-use num_bigint::BigUint;
-use num_traits::{One, Zero};
+use num_traits::Zero;
 
-use super::arith::parse;
-use super::{Context, Invalid, ensure, solver};
-use crate::certificate::orthants::{Evidence, Orthants};
+pub use established::{Established, LemmaId, LemmaVerdict, Parameters, SolverVerdict};
+pub use fault::Fault;
+
+use crate::certificate::orthants::{Evidence, Lemma, Orthants};
+use crate::invalid::require;
+use crate::solver::{self, Size};
+use crate::{Context, Interrupt, Invalid};
+use bounds::Bounds;
 use census::Listing;
-use conclusions::Models;
 use form::Form;
-use masses::Scale;
-use wells::{Wells, int};
+use masses::Masses;
+use wells::Wells;
 
-/// Accepts if the replay gives log Z within the stated bounds, the count, and each verdict.
-pub fn verify(certificate: &Orthants) -> Result<String, Invalid> {
-    let Orthants { formula, alpha, beta, log_z, .. } = certificate;
-    super::well_formed(formula)?;
-    let answer = certificate.solver.as_ref().map(|answer| solver::verdict(formula, answer));
-    let answer = answer.transpose().at(|| "the solver's answer")?;
-    let form = Form::of(formula);
-    let listing = Listing::replay(&form, certificate)?;
-    let wells = Wells::integrate(&certificate.wells)?;
+pub(crate) fn verify(certificate: &Orthants, interrupt: &Interrupt) -> Result<Established, Invalid> {
+    let formula = Size::of_well_formed(&certificate.formula)?;
+    let solver = check_solver(certificate, interrupt).at(|| "the solver's answer")?;
+    let form = Form::of(&certificate.formula);
+    let listing = Listing::replay(&form, certificate, solver.map(|it| it.verdict), interrupt)?;
+    let wells = Wells::integrate(&certificate.wells, interrupt)?;
 
-    let scale = Scale::new(&form, &wells, alpha, beta)?;
-    let replayed = scale.masses(&listing)?.total + &scale.plain.log_mass * int(form.variables);
-    replayed.within(log_z).at(|| "log Z")?;
-    let mut statement = format!(
-        "the formula of {} variables and {} clauses, with n = {} and m = {} in 3-CNF form, has log Z in {log_z} at {}",
-        formula.variables,
-        formula.clauses.len(),
-        form.variables,
-        form.widths.iter().sum::<u64>(),
-        parameters(alpha, beta)?,
-    );
+    let parameters = Parameters::read(&certificate.alpha, &certificate.beta)?;
+    let bounds = Bounds::new(&form, &wells, &parameters)?;
+    let log_z = Masses::sum(&bounds, &listing, interrupt)?.total + bounds.log_unit();
+    log_z.within(&certificate.log_z).at(|| "log Z")?;
 
-    let (count, unused) =
-        (count_of_models(&form, &listing), form.variables - form.occurring() as u64);
     if let Some(stated) = &certificate.models {
-        let count = count.as_ref().ok_or_else(|| Invalid::new("the models are not counted"))?;
-        // The length is looked at first, since 2^unused may be too large to write down.
-        let is_right = (count.is_zero() || unused <= 4 * stated.len() as u64)
-            && (count << unused).to_string() == *stated;
-        ensure(is_right, || "the replay gives another number of models".into())?;
-        statement += &format!("; its number of models is {stated}");
+        check_number_of_models(stated, &form, &listing)?;
     }
-    let has_witness = listing.witness.as_ref().is_some_and(|(violated, _)| violated.is_empty());
-    let models = Models {
-        exist: count.as_ref().map(|count| !count.is_zero()).or(has_witness.then_some(true)),
-        is_unique: unused == 0 && count.is_some_and(|count| count.is_one()),
-    };
+    let mut lemmas = Vec::new();
     for lemma in &certificate.lemmas {
-        Scale::new(&form, &wells, &lemma.alpha, &lemma.beta)
-            .and_then(|scale| conclusions::check(lemma, &scale, &listing, &models))
-            .at(|| format!("Lemma {:.20}", lemma.id))?;
-        let verdict = if lemma.holds { "holds" } else { "fails" };
-        let at = parameters(&lemma.alpha, &lemma.beta)?;
-        statement += &format!("; the conclusion of Lemma {} {verdict} at {at}", lemma.id);
+        let verdict = check_lemma(lemma, &form, &wells, &listing, interrupt);
+        lemmas.push(verdict.at(|| format!("Lemma {:.20}", lemma.id))?);
     }
-    if let Some(verdict) = answer {
-        let is_relied_on =
-            certificate.census.as_ref().is_some_and(|c| c.evidence == Evidence::Solver);
-        let role = if is_relied_on { ", which the bounds rest on," } else { "" };
-        statement += &format!("; the solver's answer{role} shows that it is {verdict}");
-    }
-    Ok(statement)
+    Ok(Established {
+        formula,
+        three_cnf: Size { variables: form.variables, clauses: form.clause_count() },
+        parameters,
+        log_z: certificate.log_z.clone(),
+        models: certificate.models.clone(),
+        lemmas,
+        solver,
+    })
 }
 
-fn parameters(alpha: &str, beta: &str) -> Result<String, Invalid> {
-    Ok(format!("α = {}, β = {}", parse(alpha)?, parse(beta)?))
+fn check_solver(
+    certificate: &Orthants,
+    interrupt: &Interrupt,
+) -> Result<Option<SolverVerdict>, Invalid> {
+    let Some(answer) = &certificate.solver else { return Ok(None) };
+    let census = certificate.census.as_ref();
+    Ok(Some(SolverVerdict {
+        verdict: solver::check_answer(&certificate.formula, answer, interrupt)?,
+        is_relied_on: census.is_some_and(|census| census.evidence == Evidence::Solver),
+    }))
 }
 
-/// Over the variables that occur.
-fn count_of_models(form: &Form, listing: &Listing) -> Option<BigUint> {
-    if form.widths[0] > 0 {
-        return Some(BigUint::zero());
-    }
-    (listing.unlisted_cost != Some(0))
-        .then(|| listing.groups.get(&vec![]).cloned().unwrap_or_default())
+/// Each variable that is in no clause doubles the number of models.
+fn check_number_of_models(stated: &str, form: &Form, listing: &Listing) -> Result<(), Fault> {
+    let count = listing.models(form).ok_or(Fault::NotCounted)?;
+    // 2^unused may be too large to write down. A decimal digit holds less than four bits.
+    let could_fit = count.is_zero() || form.unused() <= 4 * stated.len() as u64;
+    require(could_fit && (count << form.unused()).to_string() == stated, Fault::WrongCount)
+}
+
+fn check_lemma(
+    lemma: &Lemma,
+    form: &Form,
+    wells: &Wells,
+    listing: &Listing,
+    interrupt: &Interrupt,
+) -> Result<LemmaVerdict, Invalid> {
+    let id = LemmaId::read(&lemma.id)?;
+    let parameters = Parameters::read(&lemma.alpha, &lemma.beta)?;
+    let bounds = Bounds::new(form, wells, &parameters)?;
+    let shown = conclusions::decide(id, &bounds, listing, interrupt)?;
+    require(shown == Some(lemma.holds), Fault::VerdictNotReached)?;
+    Ok(LemmaVerdict { id, parameters, holds: lemma.holds })
 }
