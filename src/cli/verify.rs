@@ -139,5 +139,8 @@ fn replay(bytes: Vec<u8>, subject: Option<&Subject>) -> anyhow::Result<Outcome> 
         let formula = certificate.formula().context("this certificate is not about a formula")?;
         anyhow::ensure!(subject.is(formula), "this certificate is about another formula");
     }
-    Ok(Outcome::Valid { kind: certificate.kind(), statement: checker::verify(&certificate)? })
+    Ok(Outcome::Valid {
+        kind: certificate.kind(),
+        statement: checker::verify(&certificate)?.to_string(),
+    })
 }

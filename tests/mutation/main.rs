@@ -62,7 +62,7 @@ fn a_fixture_of_every_kind_verifies_and_is_true() {
     let mut kinds = Vec::new();
     for (name, certificate) in fixtures() {
         let statement = checker::verify(&certificate).expect(&name);
-        assert_eq!(oracle::is_true(&certificate, &statement), Some(true), "{name}");
+        assert_eq!(oracle::is_true(&certificate, &statement.to_string()), Some(true), "{name}");
         kinds.push(format!("`{}`", certificate.kind()));
     }
     // Serde's refusal of an unknown kind lists the known ones.
@@ -113,7 +113,7 @@ fn fate(original: &Certificate, donors: &[Value], seed: u64) -> Fate {
     let Ok(statement) = verdict.unwrap_or_else(|_| panic!("on {}", mutant.to_json())) else {
         return Fate::Rejected;
     };
-    match oracle::is_true(&mutant, &statement) {
+    match oracle::is_true(&mutant, &statement.to_string()) {
         Some(true) => Fate::StillTrue,
         Some(false) => panic!("accepted, and false: {statement}\n{}", mutant.to_json()),
         None => Fate::BeyondTheOracle,

@@ -27,15 +27,12 @@ pub mod norm;
 pub mod orthants;
 pub mod solver;
 
-use std::fmt;
+use std::{fmt, panic, thread};
 
 pub use interrupt::{Interrupt, Interrupted};
 pub use invalid::{Context, Invalid, Reason, ensure};
 
 use crate::certificate::Certificate;
-
-/// A stack of this size is enough for the deepest nesting that the checker admits.
-pub const STACK_BYTES: usize = 64 << 20;
 
 /// The statement that a valid certificate establishes. It prints as one sentence.
 #[derive(Clone, Debug)]
@@ -77,7 +74,7 @@ impl fmt::Display for Established {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn verify(certificate: &Certificate) -> Result<Established, Invalid> {
-    replay(certificate, &Interrupt::NEVER)
+    on_deep_stack(|| replay(certificate, &Interrupt::NEVER))
 }
 
 /// Like [`verify`], but gives up when `interrupt` says so.
@@ -85,12 +82,21 @@ pub fn verify_until(
     certificate: &Certificate,
     interrupt: &Interrupt,
 ) -> Result<Result<Established, Invalid>, Interrupted> {
-    let verdict = replay(certificate, interrupt);
+    let verdict = on_deep_stack(|| replay(certificate, interrupt));
     if verdict.is_err() {
         // A rejection that comes after the interrupt may be its doing.
         interrupt.poll()?;
     }
     Ok(verdict)
+}
+
+/// Runs `work` on a stack that holds the deepest nesting that the checker admits.
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    const STACK_BYTES: usize = 64 << 20;
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        worker.expect("a thread can start").join().unwrap_or_else(|it| panic::resume_unwind(it))
+    })
 }
 
 fn replay(certificate: &Certificate, interrupt: &Interrupt) -> Result<Established, Invalid> {

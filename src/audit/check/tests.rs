@@ -81,6 +81,9 @@ fn a_search_that_runs_out_leans_on_the_solver_and_says_so() {
         let mut statement = conclusions.statement.unwrap().0;
         statement.solver = inquiry.answer.as_ref().and_then(evidence);
         let fact = orthant_checker::verify(&Certificate::Orthants(Box::new(statement))).unwrap();
-        assert_eq!(fact.contains("which the bounds rest on"), verdict == Satisfiability::Unsat);
+        assert_eq!(
+            fact.to_string().contains("which the bounds rest on"),
+            verdict == Satisfiability::Unsat
+        );
     }
 }

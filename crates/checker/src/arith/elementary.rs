@@ -9,7 +9,6 @@ use super::dyadic::Round::{Down, Up};
 use super::dyadic::{Dyadic, Round};
 use super::{Fault, Interval, Precision};
 
-
 /// Bits carried beyond the precision asked for.
 const GUARD: u32 = 24;
 /// exp(x) for x above 2^`MAX_ARGUMENT` is only bounded below.
@@ -119,13 +118,17 @@ impl Interval {
 
     /// Encloses the natural logarithm, where every x is positive.
     pub fn log(&self) -> Result<Self, Fault> {
-        if !self.is_positive() { return Err(Fault::Logarithm); }
+        if !self.is_positive() {
+            return Err(Fault::Logarithm);
+        }
         Ok(self.increasing(log))
     }
 
     /// Encloses √x, where no x is negative.
     pub fn sqrt(&self) -> Result<Self, Fault> {
-        if !self.is_nonnegative() { return Err(Fault::SquareRoot); }
+        if !self.is_nonnegative() {
+            return Err(Fault::SquareRoot);
+        }
         Ok(self.increasing(Dyadic::sqrt))
     }
 
@@ -150,7 +153,9 @@ impl Interval {
             return Ok(at.round(&if n < 0 { base.recip()? } else { base }.powi(n.unsigned_abs())));
         }
         let defined = self.is_positive() || (self.is_nonnegative() && exponent.is_nonnegative());
-        if !defined { return Err(Fault::Power); }
+        if !defined {
+            return Err(Fault::Power);
+        }
         if self.is_nonpositive() {
             return Ok(at.int(0).hull(&at.int(exponent.contains_zero().into())));
         }

@@ -4,10 +4,9 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 use num_bigint::{BigInt, Sign};
 
-use super::{Fault, Rational};
 use super::dyadic::Dyadic;
 use super::dyadic::Round::{Down, Up};
-
+use super::{Fault, Rational};
 
 /// The most bits that a certificate may ask for.
 pub(super) const MAX_BITS: u32 = 1 << 16;
@@ -19,7 +18,9 @@ pub struct Precision(u32);
 impl Precision {
     /// Rejects fewer than 2 bits and more than 65,536.
     pub fn new(bits: u32) -> Result<Self, Fault> {
-        if !(2..=MAX_BITS).contains(&bits) { return Err(Fault::Precision(bits)); }
+        if !(2..=MAX_BITS).contains(&bits) {
+            return Err(Fault::Precision(bits));
+        }
         Ok(Self(bits))
     }
 
@@ -55,7 +56,9 @@ impl Precision {
 
     /// The real numbers from `lo` to `hi`. There must be one.
     pub fn between(self, lo: Dyadic, hi: Dyadic) -> Result<Interval, Fault> {
-        if lo > hi || lo == Dyadic::PosInf || hi == Dyadic::NegInf { return Err(Fault::Empty); }
+        if lo > hi || lo == Dyadic::PosInf || hi == Dyadic::NegInf {
+            return Err(Fault::Empty);
+        }
         Ok(self.round(&self.span(lo, hi)))
     }
 
@@ -222,7 +225,9 @@ impl Interval {
 
     /// Encloses x / y, where no y is zero.
     pub fn div(&self, divisor: &Self) -> Result<Self, Fault> {
-        if divisor.contains_zero() { return Err(Fault::Division); }
+        if divisor.contains_zero() {
+            return Err(Fault::Division);
+        }
         if divisor.is_negative() {
             return (-self).div(&-divisor);
         }

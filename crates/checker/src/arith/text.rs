@@ -12,7 +12,6 @@ use super::dyadic::Round;
 use super::{Dyadic, Fault, Interval, Precision, Rational};
 use crate::certificate::Enclosure;
 
-
 /// The most characters in a number.
 pub(super) const MAX_LENGTH: usize = 50_000;
 /// The largest exponent of a number that is read as an exact fraction.
@@ -50,7 +49,9 @@ fn unsigned_parts(text: &str) -> Option<Parts> {
 }
 
 fn parts(text: &str) -> Result<Parts, Fault> {
-    if text.len() > MAX_LENGTH { return Err(Fault::TooLong); }
+    if text.len() > MAX_LENGTH {
+        return Err(Fault::TooLong);
+    }
     let parts = match text.strip_prefix('-') {
         Some(rest) => {
             unsigned_parts(rest).map(|parts| Parts { numerator: -parts.numerator, ..parts })
@@ -64,7 +65,9 @@ fn parts(text: &str) -> Result<Parts, Fault> {
 pub fn parse(text: &str) -> Result<Rational, Fault> {
     let Parts { numerator, denominator, base, exponent } = parts(text)?;
     let size = exponent.unsigned_abs();
-    if size > u64::from(MAX_EXACT_EXPONENT) { return Err(Fault::Exponent(text.into())); }
+    if size > u64::from(MAX_EXACT_EXPONENT) {
+        return Err(Fault::Exponent(text.into()));
+    }
     let power = BigInt::from(base).pow(size as u32);
     Ok(match exponent {
         0 if denominator != power => Rational::new(numerator, denominator),

@@ -100,7 +100,7 @@ impl Premises {
         match leaf.strip_prefix('@').and_then(|index| self.atoms.get(index.parse::<usize>().ok()?))
         {
             Some(atom) => Ok(atom.term()),
-            None => arith::parse(leaf).map(Term::constant),
+            None => Ok(arith::parse(leaf).map(Term::constant)?),
         }
     }
 

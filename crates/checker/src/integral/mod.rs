@@ -98,7 +98,10 @@ impl fmt::Display for Established {
     }
 }
 
-pub(crate) fn verify(certificate: &Integral, interrupt: &Interrupt) -> Result<Established, Invalid> {
+pub(crate) fn verify(
+    certificate: &Integral,
+    interrupt: &Interrupt,
+) -> Result<Established, Invalid> {
     let Integral { exponent, panels, bits, moments: stated } = certificate;
     let at = Precision::new(*bits)?;
     let p = exponent.iter().map(|text| at.plus(COEFFICIENT_GUARD).parse(text));

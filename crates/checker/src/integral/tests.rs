@@ -7,8 +7,14 @@ fn words(text: &str) -> Vec<String> {
 
 fn replay(p: &str, cuts: &str, tails: [bool; 2], at: Precision) -> Vec<Interval> {
     let p: Vec<_> = words(p).iter().map(|c| at.plus(100).parse(c).unwrap()).collect();
-    moments(&p, &Panels { cuts: words(cuts), left_tail: tails[0], right_tail: tails[1] }, 4, at, &Interrupt::NEVER)
-        .unwrap()
+    moments(
+        &p,
+        &Panels { cuts: words(cuts), left_tail: tails[0], right_tail: tails[1] },
+        4,
+        at,
+        &Interrupt::NEVER,
+    )
+    .unwrap()
 }
 
 fn agree(found: &Interval, expected: &Interval, bits: i64) {

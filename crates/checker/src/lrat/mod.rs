@@ -82,7 +82,9 @@ pub fn check_until(
         }
         match Line::parse(&text, &mut numbers).at(place)? {
             Line::Comment => {}
-            Line::Delete(ids) => ids.iter().for_each(|id| replay.database.delete(id.unsigned_abs())),
+            Line::Delete(ids) => {
+                ids.iter().for_each(|id| replay.database.delete(id.unsigned_abs()))
+            }
             Line::Add { id, literals, hints } => {
                 replay.add(id, literals, hints).at(place)?;
                 if literals.is_empty() {

@@ -82,7 +82,11 @@ pub struct Bounds<'a> {
 }
 
 impl<'a> Bounds<'a> {
-    pub fn new(form: &'a Form, wells: &'a Wells, parameters: &'a Parameters) -> Result<Self, Fault> {
+    pub fn new(
+        form: &'a Form,
+        wells: &'a Wells,
+        parameters: &'a Parameters,
+    ) -> Result<Self, Fault> {
         let mut occurrences = vec![0; form.occurring()];
         form.clauses.iter().flatten().for_each(|lit| occurrences[lit.var()] += 1);
         Ok(Self {

@@ -78,7 +78,9 @@ impl Listing {
         match self.models(form) {
             Some(count) if count.is_zero() => Some(Satisfiability::Unsatisfiable),
             Some(_) => Some(Satisfiability::Satisfiable),
-            None => self.witness.as_ref()?.violated.is_empty().then_some(Satisfiability::Satisfiable),
+            None => {
+                self.witness.as_ref()?.violated.is_empty().then_some(Satisfiability::Satisfiable)
+            }
         }
     }
 }
@@ -147,7 +149,8 @@ fn by_sets(
     for (number, given) in (1u64..).zip(counts) {
         interrupt.poll()?;
         let set = next.ok_or(Fault::TooManySets)?;
-        let count = violating_exactly(form, &set, given, interrupt).at(|| format!("set {number}"))?;
+        let count =
+            violating_exactly(form, &set, given, interrupt).at(|| format!("set {number}"))?;
         add(&mut groups, &set, count);
         next = next_set(form, bound, set);
     }

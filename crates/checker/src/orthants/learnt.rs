@@ -80,7 +80,8 @@ impl Propagator {
     }
 
     fn add(&mut self, clause: &[Lit]) {
-        let mut clause: Vec<_> = clause.iter().copied().filter(|&lit| !self.is_false(lit)).collect();
+        let mut clause: Vec<_> =
+            clause.iter().copied().filter(|&lit| !self.is_false(lit)).collect();
         clause.sort_unstable();
         clause.dedup();
         match clause[..] {
@@ -134,7 +135,8 @@ impl Propagator {
             let other = clause[0];
             if self.is_true[other.index()] {
                 place += 1;
-            } else if let Some(i) = (2..clause.len()).find(|&i| !self.is_true[(!clause[i]).index()]) {
+            } else if let Some(i) = (2..clause.len()).find(|&i| !self.is_true[(!clause[i]).index()])
+            {
                 clause.swap(1, i);
                 self.watches[clause[1].index()].push(id);
                 self.watches[falsified.index()].swap_remove(place);

@@ -111,10 +111,12 @@ impl Masses {
         let log_all = log_power_of_two(bounds.form.variables);
         let mut least = bounds.average_lower() + &log_all;
         let mut most = bounds.plain_upper(0)?.log + log_all;
-        if let Some(below) = log_sum(&[&self.satisfying.below[..], &self.violating.below].concat())? {
+        if let Some(below) = log_sum(&[&self.satisfying.below[..], &self.violating.below].concat())?
+        {
             least = least.max(&below);
         }
-        if let Some(above) = log_sum(&[&self.satisfying.above[..], &self.violating.above].concat())? {
+        if let Some(above) = log_sum(&[&self.satisfying.above[..], &self.violating.above].concat())?
+        {
             most = most.min(&above);
         }
         precision().between(least.lo().clone(), most.hi().clone())

@@ -41,7 +41,10 @@ use form::Form;
 use masses::Masses;
 use wells::Wells;
 
-pub(crate) fn verify(certificate: &Orthants, interrupt: &Interrupt) -> Result<Established, Invalid> {
+pub(crate) fn verify(
+    certificate: &Orthants,
+    interrupt: &Interrupt,
+) -> Result<Established, Invalid> {
     let formula = Size::of_well_formed(&certificate.formula)?;
     let solver = check_solver(certificate, interrupt).at(|| "the solver's answer")?;
     let form = Form::of(&certificate.formula);

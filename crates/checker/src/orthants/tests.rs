@@ -34,7 +34,7 @@ fn bare(clauses: Clauses) -> Orthants {
 /// The number of models over the variables that occur.
 fn replay(certificate: &Orthants, solver: Option<Satisfiability>) -> Result<Option<u32>, Fault> {
     let form = Form::of(&certificate.formula);
-    match Listing::replay(&form, certificate, solver, &Interrupt::NEVER) {
+    match crate::on_deep_stack(|| Listing::replay(&form, certificate, solver, &Interrupt::NEVER)) {
         Ok(listing) => Ok(listing.models(&form).map(|count| count.try_into().unwrap())),
         Err(invalid) => match invalid.reason() {
             Reason::Orthants(fault) => Err(fault.clone()),

@@ -40,7 +40,8 @@ pub struct Wells(BTreeMap<Key, Well>);
 impl Wells {
     pub fn integrate(given: &[format::Well], interrupt: &Interrupt) -> Result<Self, Invalid> {
         let numbered = (1u64..).zip(given);
-        let wells = numbered.map(|(n, well)| remembered(well, interrupt).at(|| format!("well {n}")));
+        let wells =
+            numbered.map(|(n, well)| remembered(well, interrupt).at(|| format!("well {n}")));
         Ok(Self(wells.collect::<Result<_, _>>()?))
     }
 
@@ -83,7 +84,9 @@ fn integrate(given: &format::Well, interrupt: &Interrupt) -> Result<(Key, Well),
     // The panels are in u. A ball must not reach beyond t = 0.
     let radius = match integral::limits(&given.panels)? {
         Limits { from: Some(from), to: None } if from == -Rational::one() => None,
-        Limits { from: Some(from), to: Some(to) } if from == -&to && to < Rational::one() => Some(to),
+        Limits { from: Some(from), to: Some(to) } if from == -&to && to < Rational::one() => {
+            Some(to)
+        }
         _ => return Err(Fault::WellLimits.into()),
     };
 
@@ -112,5 +115,7 @@ fn exponent(beta: &Rational, tilt: &Rational) -> Vec<Interval> {
     let exact = |value: i32| Rational::from_integer(value.into());
     let coefficient =
         |k: usize| exact(BASE[k]) + beta * exact(WELL[k]) + tilt * exact(TWICE_TAU[k]) / exact(2);
-    (0..BASE.len()).map(|k| precision().plus(COEFFICIENT_GUARD).rational(&-coefficient(k))).collect()
+    (0..BASE.len())
+        .map(|k| precision().plus(COEFFICIENT_GUARD).rational(&-coefficient(k)))
+        .collect()
 }

@@ -89,7 +89,7 @@ fn the_checker_rejects_near_misses_for_the_right_reason() {
     for (change, reason) in near_misses {
         let mut norm = valid.clone();
         change(&mut norm);
-        let refusal = checker::norm::verify(&norm).unwrap_err().to_string();
+        let refusal = checker::verify(&Certificate::Norm(norm)).unwrap_err().to_string();
         assert!(refusal.contains(reason), "{refusal}, not {reason}");
     }
 }

@@ -134,7 +134,8 @@ fn the_checker_replays_the_panels() {
     for (beta, tilt) in [("1/3", "0"), ("1e7", "0"), ("1e7", "5376"), ("1e30", "0")] {
         let well = Well::new(&number(beta)).tilted(&number(tilt));
         let certificate = well.integrate(4, 64, &Budget::unlimited()).unwrap().certificate();
-        orthant_checker::integral::verify(&certificate.unwrap()).unwrap();
+        let certificate = orthant_checker::certificate::Certificate::Integral(certificate.unwrap());
+        orthant_checker::verify(&certificate).unwrap();
     }
 }
 
