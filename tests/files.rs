@@ -128,6 +128,19 @@ fn formulas_and_claims_are_replaced_by_nothing_else() {
 }
 
 #[test]
+fn neither_a_read_only_file_nor_the_file_behind_standard_output_is_replaced() {
+    let scratch = Scratch::new();
+    let path = scratch.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(&path).unwrap();
+    let mut appending = scratch.command("generate chain --vars 2 --output /dev/stdout");
+    Run::from(appending.stdout(log).output().unwrap()).exits(0);
+    assert_eq!(scratch.read("log"), "earlier\np cnf 2 0\n");
+
+    std::fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+    scratch.run("generate chain --vars 3 --output log").exits(2).says("read-only");
+}
+
+#[test]
 fn a_name_decides_the_compression() {
     let scratch = Scratch::new();
     scratch.run("generate chain --vars 5 --output f.cnf").exits(0);

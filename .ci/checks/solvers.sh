@@ -15,6 +15,15 @@ for format in --binary --no-binary; do
     [ "$(count '"solver_checked":true')" = ${#files[@]} ]
 done
 
+# Kissat defines new variables on these formulas, so its proofs have RAT steps.
+kissat=$(python -c 'import sysconfig; print(sysconfig.get_path("platlib"))')/sage_wheels/bin/kissat
+for holes in 4 6; do
+    "$ORTHANT" generate pigeonhole --holes $holes --output "$scratch/rat$holes.cnf"
+    "$ORTHANT" check "$scratch/rat$holes.cnf" --json --solver "$kissat" --proofs "$scratch/rat" > "$scratch/results"
+    [ "$(count '"solver_checked":true')" = 1 ]
+    grep -q ' 0 -' "$scratch/rat/rat$holes.lrat"
+done
+
 # An exported proof is read back as another solver's would be, and refutes the formula beside it.
 "$ORTHANT" generate pigeonhole --holes 5 --output "$scratch/holes.cnf"
 "$ORTHANT" check "$scratch/holes.cnf" --solver cadical --proofs "$scratch/proofs" > /dev/null

@@ -88,7 +88,8 @@ impl Destination {
     }
 
     pub fn is_stdout(&self) -> bool {
-        self.path == Path::new("-")
+        // Standard output may be a file that the shell has opened for appending.
+        ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| self.path == Path::new(name))
     }
 
     /// Writes all that `fill` produces or nothing, compressed if the name says so. On standard
@@ -151,6 +152,7 @@ pub fn check_all(matches: &ArgMatches) -> anyhow::Result<()> {
             if target.exists() {
                 destination.check_replacing(&target, &inputs)?;
             }
+            output::check_writable(&target)?;
             targets.push(target);
             Ok(())
         };

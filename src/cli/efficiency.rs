@@ -35,6 +35,7 @@ fn count(text: &str) -> anyhow::Result<usize> {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let budget = context.budget();
     let member = args.member.member(context)?;
     let mut design = Design::for_family(member.family(), context.seed);
     design.repeats = args.repeats.unwrap_or(design.repeats);
@@ -43,7 +44,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         design.sizes.sort_unstable();
         design.sizes.dedup();
     }
-    let outcome = match Efficiency::measure(&member, &design, &context.budget()) {
+    let outcome = match Efficiency::measure(&member, &design, &budget) {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };

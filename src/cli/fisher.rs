@@ -29,7 +29,8 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let tolerance = args.tol.width().map_or(f64::INFINITY, |width| Interval::from(width).lo());
-    let fisher = match Fisher::new(&args.member.member(context)?, tolerance, &context.budget()) {
+    let budget = context.budget();
+    let fisher = match Fisher::new(&args.member.member(context)?, tolerance, &budget) {
         Err(FisherError::Cubature(reason)) => return Ok(undecided(reason)),
         other => other?,
     };

@@ -30,16 +30,18 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let budget = context.budget();
     let poly = args.poly.as_deref().map(parse_polynomial).transpose().context("--poly")?;
-    let (own_vars, own_degree) =
-        poly.as_ref().map_or((0, 0), |f| (f.variables() as u64, f.degree()));
-    let (vars, degree) = (args.vars.unwrap_or(own_vars.max(1)), args.degree.unwrap_or(own_degree));
+    let own_vars = poly.as_ref().map_or(0, |f| f.variables() as u64);
+    let own_degree = poly.as_ref().map_or(0, |f| f.degree());
+    let vars = args.vars.unwrap_or(own_vars.max(1));
+    let degree = args.degree.unwrap_or(own_degree);
     ensure!(own_vars <= vars, "the polynomial uses x{own_vars}, and --vars is {vars}");
     ensure!(
         own_degree <= degree,
         "the polynomial has degree {own_degree}, and --degree is {degree}"
     );
-    let audit = match NormAudit::new(vars, degree, poly, &context.budget()) {
+    let audit = match NormAudit::new(vars, degree, poly, &budget) {
         Err(stopped @ NormError::Stopped(_)) => return Ok(undecided(stopped)),
         other => other?,
     };

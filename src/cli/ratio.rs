@@ -38,14 +38,18 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         args.a != Path::new("-") || args.b != args.a,
         "only one of the formulas can come from standard input"
     );
-    let load = |path| args.formulas.load(path, &context.budget());
+    let budget = context.budget();
+    let load = |path| args.formulas.load(path, &budget);
     let (a, b) = (load(&args.a)?, load(&args.b)?);
     let n = a.formula.variables().max(b.formula.variables());
     let m = a.formula.clauses().len().max(b.formula.clauses().len());
     let parameters = args.formulas.overrides().resolve(n, m)?.or(Parameters::paper(n, m));
     let (formulas, method) = ([&a.formula, &b.formula], args.method.into());
+    // The first formula may take half of the time, and the second all that is left.
+    let share = std::cell::Cell::new(context.timeout / 2);
+    let next_budget = || budget.with_timeout(share.replace(context.timeout));
     let LogRatio { log_ratio, terms, shortfall } =
-        log_z::ratio(formulas, &parameters, method, &args.tol, || context.budget())?;
+        log_z::ratio(formulas, &parameters, method, &args.tol, next_budget)?;
     let report = |Loaded { file, formula, .. }: &Loaded, term| LogZReport {
         shortfall: None,
         ..LogZReport::new(file, formula, &parameters, term)

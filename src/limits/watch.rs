@@ -21,7 +21,9 @@ const IDLE_PROCESSOR: Duration = Duration::from_millis(20);
 const LONGEST_GRACE: Duration = Duration::from_secs(5);
 
 /// Room for what no input is to blame for: the program's code, stacks and the allocator's spares.
-const SPARE_BYTES: usize = 32 << 20;
+const SPARE_BYTES: usize = 24 << 20;
+/// Winding up may take an eighth more memory, and at least this.
+const WINDING_UP_BYTES: usize = 16 << 20;
 
 /// What the process has used so far. A figure that the system does not give is zero.
 #[derive(Clone, Copy, Debug, Default)]
@@ -108,8 +110,7 @@ impl Watch {
         if growth > allowed {
             self.cancellation.stop_at(Limit::Memory);
         }
-        // Winding up takes some memory too.
-        growth > allowed.saturating_add(SPARE_BYTES.max(allowed / 8))
+        growth > allowed.saturating_add(WINDING_UP_BYTES.max(allowed / 8))
     }
 }
 
@@ -136,7 +137,7 @@ mod tests {
         let at = |mebibytes: usize| Usage { resident: mebibytes << 20, ..Usage::default() };
         let limits = Limits { timeout: Duration::MAX, ..LIMITS };
         let (watch, budget) = Watch::start(limits, at(1000));
-        assert!(!watch.is_overgrown(1, at(1090)) && !watch.is_overgrown(2, at(1150)));
+        assert!(!watch.is_overgrown(1, at(1080)) && !watch.is_overgrown(2, at(1150)));
         assert_eq!(budget.check_time(), Ok(()));
         assert!(!watch.is_overgrown(1, at(1100)));
         assert_eq!(budget.check_time(), Err(Limit::Memory));

@@ -189,7 +189,9 @@ impl Formula {
     fn split(&mut self, mut literals: Vec<Lit>) {
         let surplus = literals.len().saturating_sub(3);
         for i in 0..surplus {
-            let (a, b, y) = (literals[i], literals[i + 1], Var::new(self.variables()).positive());
+            // y ↔ a ∨ b takes the place of b, and so is the next round's a.
+            let [a, b] = [literals[i], literals[i + 1]];
+            let y = Var::new(self.variables()).positive();
             self.definitions.push([a, b]);
             self.clauses.extend([&[!y, a, b][..], &[y, !a], &[y, !b]].map(Clause::new));
             literals[i + 1] = y;

@@ -6,6 +6,8 @@ use std::path::Path;
 
 /// The level of xz. Its default, 6, takes 94 MiB and is several times slower.
 const XZ_LEVEL: u32 = 1;
+/// The most that any archive may hold. A formula at the limit on clauses has about 3 GB.
+const MAX_DECOMPRESSED_BYTES: u64 = 64 << 30;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Compression {
@@ -28,14 +30,15 @@ impl Compression {
 
     /// Reads every stream of the archive, and fails if it is truncated or damaged.
     pub fn decoder(self, file: File) -> io::Result<impl Read + Send> {
-        Ok(Archive(match self {
+        let decoder: Box<dyn Read + Send> = match self {
             Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(file)),
             Self::Xz => {
                 Box::new(liblzma::bufread::XzDecoder::new_multi_decoder(BufReader::new(file)))
             }
             Self::Bzip2 => Box::new(bzip2::read::MultiBzDecoder::new(file)),
             Self::Zstd => Box::new(zstd::Decoder::new(file)?),
-        }))
+        };
+        Ok(Archive { decoder, room: MAX_DECOMPRESSED_BYTES })
     }
 
     /// Compresses what `fill` writes into `sink`, and completes the archive.
@@ -63,12 +66,28 @@ impl Compression {
 }
 
 /// Says that a decoder's error is about the archive, which its own message may not.
-struct Archive(Box<dyn Read + Send>);
+struct Archive {
+    decoder: Box<dyn Read + Send>,
+    /// The bytes that it may still give.
+    room: u64,
+}
 
 impl Read for Archive {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer).map_err(|error| {
+        let count = self.decoder.read(buffer).map_err(|error| {
             io::Error::new(error.kind(), format!("the archive is truncated or damaged: {error}"))
-        })
+        })?;
+        self.room = self.room.checked_sub(count as u64).ok_or_else(|| {
+            let limit = MAX_DECOMPRESSED_BYTES >> 30;
+            io::Error::other(format!("the archive holds more than the limit of {limit} GiB"))
+        })?;
+        Ok(count)
     }
+}
+
+#[test]
+fn an_archive_ends_with_an_error_once_its_room_is_used() {
+    let read = |room| io::read_to_string(Archive { decoder: Box::new(&b"text"[..]), room });
+    assert_eq!(read(4).unwrap(), "text");
+    assert!(read(3).unwrap_err().to_string().contains("limit"));
 }

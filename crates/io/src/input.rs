@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 use crate::compression::Compression;
 use orthant_numeric::budget::Budget;
@@ -112,7 +112,7 @@ pub fn expand(paths: &[PathBuf], extension: &str) -> Vec<PathBuf> {
 
 fn files_below(directory: &Path, extension: &str) -> impl Iterator<Item = PathBuf> {
     let walk = WalkDir::new(directory).follow_links(true).sort_by(|a, b| {
-        let (a, b) = (a.file_name(), b.file_name());
+        let [a, b] = [a, b].map(DirEntry::file_name);
         natural_order(&a.to_string_lossy(), &b.to_string_lossy()).then_with(|| a.cmp(b))
     });
     let is_wanted = move |path: &Path| plain_extension(path).as_deref() == Some(extension);
@@ -127,6 +127,7 @@ fn files_below(directory: &Path, extension: &str) -> impl Iterator<Item = PathBu
 
 /// Compares runs of digits by their value, leading zeros or not: `f-02` comes before `f-010`.
 fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    /// Each run of digits and each other byte, as its kind, its length and its digits.
     fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
         name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|piece| {
             let digits = &piece[piece.iter().take_while(|&&byte| byte == b'0').count()..];

@@ -7,6 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::cleanup::Guard;
 use crate::compression::Compression;
 
+/// As much as a pipe holds on Linux.
+const BUFFER_BYTES: usize = 1 << 16;
+
 /// Writes what `fill` produces to `path`, compressed if the extension says so.
 ///
 /// A file appears, or is replaced, only once `fill` has succeeded. Devices and pipes are written
@@ -51,6 +54,15 @@ pub fn write_new(path: &Path, bytes: &[u8]) -> io::Result<bool> {
     Ok(fs::metadata(path).is_ok_and(is_as_long) && fs::read(path).is_ok_and(|old| old == bytes))
 }
 
+/// Fails if [`write`] could not make or replace the file at the [resolved](resolve) `target`.
+pub fn check_writable(target: &Path) -> io::Result<()> {
+    // Renaming would replace a file that its owner has protected.
+    if fs::metadata(target).is_ok_and(|existing| existing.permissions().readonly()) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    Draft::new(target.parent().unwrap_or(target)).map(drop)
+}
+
 /// The absolute path that writing to `path` fills, with every symbolic link followed. The file
 /// need not exist, but its directory must.
 pub fn resolve(path: &Path) -> io::Result<PathBuf> {
@@ -92,7 +104,7 @@ pub fn buffered<T, E: From<io::Error>>(
     sink: impl Write,
     fill: impl FnOnce(&mut dyn Write) -> Result<T, E>,
 ) -> Result<T, E> {
-    let mut sink = BufWriter::with_capacity(1 << 16, sink);
+    let mut sink = BufWriter::with_capacity(BUFFER_BYTES, sink);
     let value = fill(&mut sink)?;
     sink.flush()?;
     Ok(value)

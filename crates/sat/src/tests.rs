@@ -66,7 +66,8 @@ fn verdicts_match_enumeration_and_proofs_check_in_every_format() {
 }
 
 fn checks_in_every_format(cnf: &Cnf, proof: &Proof) {
-    let (lrat, drat) = (proof.lrat(), proof.drat(cnf));
+    let lrat = proof.lrat();
+    let drat = proof.drat(cnf);
     assert_eq!(lrat::check(&cnf.to_dimacs(), lrat.as_bytes()), Ok(()), "{cnf}{lrat}");
     assert_eq!(drat.lines().last(), Some("0"));
     let forms = [lrat.into(), binary(lrat, true), binary(&drat, false), drat.into_bytes()];
@@ -83,7 +84,8 @@ fn no_proof_refutes_a_satisfiable_formula() {
     clauses[2].push(-1);
     let satisfiable = Cnf::from_dimacs(cnf.variables(), clauses);
     assert_eq!(refutation(&satisfiable), None);
-    let (lrat, drat) = (proof.lrat(), proof.drat(&cnf));
+    let lrat = proof.lrat();
+    let drat = proof.drat(&cnf);
     for mut bytes in [lrat.into(), binary(lrat, true), binary(&drat, false), drat.into_bytes()] {
         for place in (0..bytes.len()).step_by(13) {
             assert!(!accepts(&satisfiable, &bytes));
@@ -184,7 +186,8 @@ fn a_program_is_believed_only_with_evidence() {
             Budget::unlimited().with_steps(if script.contains("sleep") { 1 } else { u64::MAX });
         solve(cnf, &Solver::Program { path: "sh".into(), arguments }, false, &budget)
     };
-    let (sat, unsat) = (Cnf::from_dimacs(2, [[1], [-2]]), Cnf::from_dimacs(1, [[1], [-1]]));
+    let sat = Cnf::from_dimacs(2, [[1], [-2]]);
+    let unsat = Cnf::from_dimacs(1, [[1], [-1]]);
     let model = Answer::Sat(vec![true, false].into());
     assert_eq!(ask(&sat, "echo s SATISFIABLE; echo v 1; echo v -2 0").unwrap(), model);
     assert_eq!(ask(&sat, "[ $# = 1 ] && echo v 1 -2 0 && exit 10").unwrap(), model);

@@ -14,6 +14,7 @@ use anyhow::{Context as _, bail};
 use super::entry::{Entry, Record};
 use super::stamp::{Directories, Stamp};
 use super::stored::{Stored, is_unfinished};
+use crate::cli::Destination;
 use orthant_io::{input, output};
 
 pub struct Journal {
@@ -26,17 +27,19 @@ pub struct Journal {
 
 impl Journal {
     /// Starts a file that must not exist yet.
-    pub fn create(path: &Path) -> anyhow::Result<Self> {
-        Self::open(path, File::options().create_new(true)).with_context(|| input::name(path))
+    pub fn create(output: &Destination) -> anyhow::Result<Self> {
+        Self::open(output, File::options().create_new(true))
+            .with_context(|| input::name(output.path()))
     }
 
     /// Continues a file, or starts it.
-    pub fn resume(path: &Path) -> anyhow::Result<Self> {
-        Self::open(path, File::options().create(true)).with_context(|| input::name(path))
+    pub fn resume(output: &Destination) -> anyhow::Result<Self> {
+        Self::open(output, File::options().create(true)).with_context(|| input::name(output.path()))
     }
 
-    fn open(path: &Path, options: &mut OpenOptions) -> anyhow::Result<Self> {
-        if path == Path::new("-") || path.metadata().is_ok_and(|existing| !existing.is_file()) {
+    fn open(output: &Destination, options: &mut OpenOptions) -> anyhow::Result<Self> {
+        let path = output.path();
+        if output.is_stdout() || path.metadata().is_ok_and(|existing| !existing.is_file()) {
             bail!("--output needs a plain file; --json prints the results");
         }
         if input::is_compressed(path) {

@@ -99,10 +99,7 @@ impl Batch {
         let described = job.formulas.describe() + &job.options;
         let options = format!("{} seed={}", described.trim_end(), context.seed);
         let blank = Stamp::new(R::COMMAND, options.trim(), job.directories, context.limits());
-        let open = |output: &Destination| match self.resume {
-            true => Journal::resume(output.path()),
-            false => Journal::create(output.path()),
-        };
+        let open = if self.resume { Journal::resume } else { Journal::create };
         let journal = self.output.as_ref().map(open).transpose()?;
         let is_stamped = journal.is_some() || self.shard.is_some();
 

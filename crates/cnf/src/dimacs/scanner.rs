@@ -7,6 +7,10 @@ use orthant_numeric::budget::Budget;
 
 /// A word is kept to this many bytes, and a comment to its start.
 const LONGEST_WORD: usize = 40;
+/// The text that is read between two looks at the clock.
+const BUFFER_BYTES: usize = 1 << 14;
+/// Numbers stop growing here, where ten times as much still fits 63 bits.
+const LARGEST_NUMBER: i64 = 1 << 56;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -38,7 +42,7 @@ fn is_line_end(byte: u8) -> bool {
 
 impl<'a, R: Read> Scanner<'a, R> {
     pub fn new(source: R, budget: &'a Budget) -> Self {
-        let buffer = Vec::with_capacity(1 << 14);
+        let buffer = Vec::with_capacity(BUFFER_BYTES);
         Self { source, budget, buffer, position: 0, word: Vec::new(), line: 1 }
     }
 
@@ -97,8 +101,9 @@ impl<'a, R: Read> Scanner<'a, R> {
         if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
             return Ok(Token::Word);
         }
-        let size =
-            digits.iter().fold(0, |n, digit| (10 * n + i64::from(digit - b'0')).min(1 << 56));
+        let size = digits
+            .iter()
+            .fold(0, |n, digit| (10 * n + i64::from(digit - b'0')).min(LARGEST_NUMBER));
         Ok(if size == 0 && sign < 0 { Token::Word } else { Token::Number(sign * size) })
     }
 

@@ -36,7 +36,9 @@ impl<'de> Visitor<'de> for Terms {
             let monomial: Monomial = name.parse().map_err(Error::custom)?;
             let coefficient =
                 exact(&value).map_err(|why| Error::custom(format!("{name}: {why}")))?;
-            let (before, is_zero) = (polynomial.len(), coefficient == 0);
+            // A term that is not zero makes the polynomial longer, unless its monomial was there.
+            let before = polynomial.len();
+            let is_zero = coefficient == 0;
             polynomial.add_term(monomial, coefficient);
             if !is_zero && polynomial.len() <= before {
                 return Err(Error::custom(format!("the monomial {name} is given twice")));

@@ -9,6 +9,9 @@ use crate::number::Rational;
 
 /// A term in a hash table and in the result, with room for its digits.
 pub const BYTES_PER_TERM: usize = 320;
+/// The cost of multiplying two small rationals, and of adding one into a hash table.
+const STEPS_PER_PRODUCT: u64 = 30;
+const STEPS_PER_SUM: u64 = 20;
 
 fn ratio(numerator: u32, denominator: u32) -> Rational {
     Rational::from_unsigneds(numerator, denominator)
@@ -16,7 +19,9 @@ fn ratio(numerator: u32, denominator: u32) -> Rational {
 
 /// The Legendre polynomial P_k in x1, with P_k(1) = 1.
 pub fn legendre(k: u32) -> Polynomial {
-    let (mut previous, mut current) = (Polynomial::zero(), Polynomial::constant(1));
+    // Bonnet's recurrence: (j + 1)·P_{j+1} = (2j + 1)·x·P_j − j·P_{j−1}.
+    let mut previous = Polynomial::zero();
+    let mut current = Polynomial::constant(1);
     for j in 0..k {
         let raised = &current * Polynomial::term(Monomial::power(0, 1), ratio(2 * j + 1, j + 1));
         (previous, current) = (current, raised - previous.scale(&ratio(j, j + 1)));
@@ -25,6 +30,9 @@ pub fn legendre(k: u32) -> Polynomial {
 }
 
 /// The pairs (j, c) with x^k = Σ c·P_j.
+///
+/// For j = k, k − 2, … the coefficient is (2j + 1)·k! / ((k − j)!!·(k + j + 1)!!). Each is found
+/// from the one before.
 fn power_in_legendre(k: u32) -> Vec<(u32, Rational)> {
     let leading: Rational = (1..=k).map(|i| ratio(i, 2 * i - 1)).product();
     let lower = |(j, c): &(u32, Rational)| {
@@ -48,6 +56,7 @@ impl Polynomial {
 
     /// [`Self::l2_norm_squared`], whose cost is exponential in the variables of one term.
     pub fn l2_norm_squared_within(&self, budget: &Budget) -> Result<Rational, Limit> {
+        // E P_k² = 1/(2k + 1).
         let share = |(index, c): (Monomial, Rational)| {
             index.powers().fold(c.square(), |share, (_, k)| share / Rational::from(2 * k + 1))
         };
@@ -66,7 +75,7 @@ impl Polynomial {
                 budget.check_memory((sum.len() + size).saturating_mul(BYTES_PER_TERM))?;
                 let mut changed = Vec::with_capacity(size);
                 for (index, c) in &terms {
-                    meter.spend(30 * row.len() as u64)?;
+                    meter.spend(STEPS_PER_PRODUCT * row.len() as u64)?;
                     changed.extend(
                         row.iter().map(|(j, w)| (index.with_exponent(variable, *j), c * w)),
                     );
@@ -74,7 +83,7 @@ impl Polynomial {
                 terms = changed;
             }
             for (index, c) in terms {
-                meter.spend(20)?;
+                meter.spend(STEPS_PER_SUM)?;
                 *sum.entry(index).or_default() += c;
             }
         }

@@ -210,7 +210,8 @@ pub fn write_sum<M: Borrow<Monomial>, C: Borrow<Rational>>(
 ) -> fmt::Result {
     let mut signs = ["", "-"];
     for (monomial, coefficient) in terms {
-        let (monomial, coefficient) = (monomial.borrow(), coefficient.borrow());
+        let monomial = monomial.borrow();
+        let coefficient = coefficient.borrow();
         f.write_str(signs[usize::from(*coefficient < 0)])?;
         signs = [" + ", " - "];
         let size = coefficient.abs();
