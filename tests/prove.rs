@@ -50,7 +50,7 @@ fn witnesses_are_simple_and_exact() {
 
 #[test]
 fn says_what_went_wrong() {
-    orthant(["prove", "forall real x: 2x <= 1"]).exits(2).says("column 17").says("^");
+    orthant(["prove", "forall real x: 1/2x <= 1"]).exits(2).says("column 16").says("`1/(2*x)`");
     orthant(["prove", &"(".repeat(5000)]).exits(2).says("nested beyond");
     orthant(["prove", "--best", "c", "1 < 2"]).exits(2).says("no claim mentions `c`");
     orthant(["prove", "--file", "missing.claims"]).exits(2).says("missing.claims");
@@ -98,4 +98,43 @@ fn coq_checks_the_cases_that_a_condition_excludes() {
     let script = scratch.read("coq/claim.v");
     assert!(script.contains("Lemma excluded_1 :\n  1 ^ 2\n  <= 2."), "{script}");
     assert_eq!(script.matches("Lemma case_").count(), 2);
+}
+
+#[test]
+fn shows_how_a_claim_was_read() {
+    let typed = r"\frac{x}{1+x} \le \ln(1+x) \le x \quad \text{for } x > -1";
+    let canonical = "forall real x > -1: x/(1 + x) <= log(1 + x) and log(1 + x) <= x";
+    assert_eq!(
+        orthant(["prove", typed]).exits(0).stdout,
+        format!("proved\n  read as: {canonical}\n")
+    );
+    let scratch = Scratch::new();
+    let run = orthant(["prove", "--json", typed, "--certificate", &scratch.path("out")]);
+    assert_eq!(run.exits(0).json()["read_as"], canonical);
+    let verified = orthant(["verify", &scratch.path("out")]).exits(0);
+    verified.says(": x/(1 + x) <= log(1 + x)").says(": log(1 + x) <= x");
+}
+
+#[test]
+fn a_refutation_says_why() {
+    for (claim, words) in [
+        ("forall int n >= 0: 2^n >= n^2", "at n = 3: the left side is 8, and the right side is 9"),
+        ("1 < 2 < pi < 3", "`pi < 3`: the left side is between 3.141592 and 3.141593"),
+        ("erf(1) > 1", "the left side is about 0.84270"),
+        ("forall x: x/x = 1", "undefined at x = 0: `0/0` has no value; the claim holds wherever"),
+        ("forall x in [0, 1]: log(x) >= -9", "; the claim is also false at x ="),
+    ] {
+        orthant(["prove", claim]).exits(1).says(words);
+    }
+}
+
+#[test]
+fn a_long_claim_is_refused_before_it_fills_the_memory() {
+    let long = "1 + ".repeat(20_000) + "1 > 0";
+    for memory in ["2M", "6M"] {
+        orthant_with(&*long, ["prove", "--memory", memory, "--file", "-"])
+            .exits(3)
+            .says("memory limit");
+    }
+    orthant_with(&*long, ["prove", "--file", "-"]).exits(0);
 }

@@ -146,7 +146,10 @@ fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
     let mut missing = Vec::new();
     for Tested { step, evidence, .. } in steps {
         let results: Vec<_> = match evidence {
-            Evidence::Prover(_, outcome) => vec![(step.id.clone(), outcome.certificate())],
+            Evidence::Prover(_, outcome) => match outcome.certificates() {
+                [] => vec![(step.id.clone(), None)],
+                all => all.iter().map(|own| (step.id.clone(), Some(own))).collect(),
+            },
             Evidence::Trials(trials) => (1..)
                 .zip(trials)
                 .map(|(number, trial)| {

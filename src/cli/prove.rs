@@ -7,9 +7,9 @@ use rayon::prelude::*;
 
 use super::{Context, Status, certificates, console, coq};
 use crate::report::Shown;
-use crate::report::prove::Labelled;
+use crate::report::prove::{Answer, Labelled};
 use orthant_claims::{self as claim, Outcome};
-use orthant_expr::{Claim, ClaimFile};
+use orthant_expr::{Claim, ClaimFile, Entry};
 use orthant_io::input;
 use orthant_numeric::number::{Rational, parse_rational};
 
@@ -18,6 +18,7 @@ use orthant_numeric::number::{Rational, parse_rational};
 #[command(after_help = "Examples:\n  \
     orthant prove 'forall int n >= 1: (1 + 1/n)^n <= e'\n  \
     orthant prove 'forall real b >= 1: integral(x, 0, inf, exp(-b*x^2)) <= 1/sqrt(b)'\n  \
+    orthant prove '\\ln(1+x) \\le x for x > -1'\n  \
     orthant prove --best c 'forall real x > 0: log(x) <= c*sqrt(x)'")]
 #[command(group = clap::ArgGroup::new("claims").required(true))]
 pub struct Args {
@@ -47,100 +48,129 @@ fn tolerance(text: &str) -> anyhow::Result<Rational> {
     Ok(tolerance)
 }
 
+/// A claim, as it was typed and as it was read.
+struct Input {
+    /// Its name in its file.
+    id: Option<String>,
+    source: String,
+    claim: Claim,
+}
+
+impl Input {
+    fn name(&self) -> &str {
+        self.id.as_deref().unwrap_or("claim")
+    }
+
+    fn label<T>(&self, result: T) -> Labelled<'_, T> {
+        Labelled::new(self.id.as_deref(), &self.source, &self.claim, result)
+    }
+}
+
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let constants: Vec<&str> = args.best.as_deref().into_iter().collect();
-    let mut claims = match (args.claim.as_deref(), &args.file) {
+    let mut inputs = match (args.claim.as_deref(), &args.file) {
         (_, Some(path)) => {
             read(path, &constants, context).with_context(|| path.display().to_string())?
         }
         (Some("-"), _) => read(Path::new("-"), &constants, context)?,
-        (text, _) => vec![(None, Claim::parse_with(text.unwrap_or_default(), &constants)?)],
+        (text, _) => {
+            let source = text.unwrap_or_default().to_string();
+            vec![Input { id: None, claim: Claim::parse_with(&source, &constants)?, source }]
+        }
     };
     if let Some(name) = &args.best {
-        claims.retain(|(_, claim)| claim.has_constant(name));
-        ensure!(!claims.is_empty(), "no claim mentions `{name}`");
+        inputs.retain(|input| input.claim.has_constant(name));
+        ensure!(!inputs.is_empty(), "no claim mentions `{name}`");
     }
     let mut status = Status::Holds;
     // Results are printed in order, a few at a time.
-    for group in claims.chunks(4 * rayon::current_num_threads()) {
-        if let Some(name) = &args.best {
-            let work =
-                |(_, claim): &(_, Claim)| claim::best(claim, name, &args.tol, &context.budget());
-            for ((id, claim), best) in
-                group.iter().zip(group.par_iter().map(work).collect::<Vec<_>>())
-            {
-                for (_, outcome) in best.holds.iter().chain(&best.fails) {
-                    args.save(
-                        &format!("{}-{}", id.as_deref().unwrap_or(name), outcome.verdict()),
-                        outcome,
-                    )?;
+    for group in inputs.chunks(4 * rayon::current_num_threads()) {
+        status = status.max(match &args.best {
+            Some(name) => args.bracket(group, name, context)?,
+            None => args.decide(group, context)?,
+        });
+    }
+    Ok(status)
+}
+
+impl Args {
+    fn decide(&self, group: &[Input], context: &Context) -> anyhow::Result<Status> {
+        let work = |input: &Input| {
+            let budget = context.budget();
+            let outcome = claim::prove(&input.claim, &budget);
+            let where_defined = claim::where_defined(&input.claim, &outcome, &budget);
+            (outcome, where_defined)
+        };
+        let results: Vec<_> = group.par_iter().map(work).collect();
+        let mut status = Status::Holds;
+        for (input, (outcome, where_defined)) in group.iter().zip(&results) {
+            let claim = &input.claim;
+            let script = match &self.coq {
+                Some(directory) => {
+                    coq::write(directory, &[(input.name(), claim, outcome)], context)?.pop()
                 }
-                status = status.max(if best.sharp { Status::Holds } else { Status::Undecided });
-                context.print(&Labelled {
-                    id: id.as_deref(),
-                    claim: claim.to_string(),
-                    result: Shown(&best),
-                })?;
-            }
-            continue;
-        }
-        let work = |(_, claim): &(_, Claim)| claim::prove(claim, &context.budget());
-        let outcomes: Vec<_> = group.par_iter().map(work).collect();
-        if let Some(directory) = &args.coq {
-            let named = group
-                .iter()
-                .zip(&outcomes)
-                .map(|((id, claim), outcome)| (id.as_deref().unwrap_or("claim"), claim, outcome));
-            coq::write(directory, &named.collect::<Vec<_>>(), context)?;
-        }
-        for ((id, claim), outcome) in group.iter().zip(outcomes) {
-            args.save(id.as_deref().unwrap_or("claim"), &outcome)?;
+                None => None,
+            };
+            self.save(input.name(), outcome)?;
             status = status.max(match outcome {
                 Outcome::Proved { .. } => Status::Holds,
                 Outcome::Refuted { .. } => Status::Refuted,
                 Outcome::Undecided { .. } => Status::Undecided,
             });
             if let Outcome::Proved { vacuous: true, .. } = outcome {
-                console::warning(format_args!(
-                    "the domain of {} is empty",
-                    id.as_deref().unwrap_or("the claim")
-                ));
+                let name = input.id.as_deref().unwrap_or("the claim");
+                console::warning(format_args!("the domain of {name} is empty"));
             }
-            context.print(&Labelled {
-                id: id.as_deref(),
-                claim: claim.to_string(),
-                result: Shown(&outcome),
-            })?;
+            let where_defined = where_defined.as_ref();
+            context.print(&input.label(Answer {
+                claim,
+                outcome,
+                where_defined,
+                coq: script.as_deref(),
+            }))?;
         }
+        Ok(status)
     }
-    Ok(status)
-}
 
-impl Args {
+    fn bracket(&self, group: &[Input], name: &str, context: &Context) -> anyhow::Result<Status> {
+        let work = |input: &Input| claim::best(&input.claim, name, &self.tol, &context.budget());
+        let results: Vec<_> = group.par_iter().map(work).collect();
+        for (input, best) in group.iter().zip(&results) {
+            let stem = input.id.as_deref().unwrap_or(name);
+            for (_, outcome) in best.holds.iter().chain(&best.fails) {
+                self.save(&format!("{stem}-{}", outcome.verdict()), outcome)?;
+            }
+            context.print(&input.label(Shown(best)))?;
+        }
+        Ok(Status::undecided_if(results.iter().any(|best| !best.sharp)))
+    }
+
     fn save(&self, name: &str, outcome: &Outcome) -> anyhow::Result<()> {
-        match (&self.certificate, outcome.certificate()) {
-            (Some(directory), Some(certificate)) => {
-                let path = certificates::write(directory, name, certificate)?;
-                console::note(format_args!("wrote {}", path.display()));
-            }
-            (Some(_), None) => {
-                console::note(format_args!("{name} is undecided, and has no certificate"))
-            }
-            (None, _) => {}
+        let Some(directory) = &self.certificate else { return Ok(()) };
+        let all = outcome.certificates();
+        if all.is_empty() {
+            console::note(format_args!("{name} is undecided, and has no certificate"));
+        }
+        for (number, certificate) in (1..).zip(all) {
+            let part =
+                if all.len() > 1 { format!("-{number}-of-{}", all.len()) } else { String::new() };
+            let path = certificates::write(directory, &format!("{name}{part}"), certificate)?;
+            console::note(format_args!("wrote {}", path.display()));
         }
         Ok(())
     }
 }
 
-/// The claims of a file, with their names.
-fn read(
-    path: &Path,
-    constants: &[&str],
-    context: &Context,
-) -> anyhow::Result<Vec<(Option<String>, Claim)>> {
-    let text = input::read_text(path, input::MAX_CLAIMS_BYTES, &context.budget())?;
+/// The claims of a file.
+fn read(path: &Path, constants: &[&str], context: &Context) -> anyhow::Result<Vec<Input>> {
+    let budget = context.budget();
+    let text = input::read_text(path, input::MAX_CLAIMS_BYTES, &budget)?;
+    budget.check_memory(orthant_expr::memory_to_read(&text))?;
     let entries = ClaimFile::parse_with(&text, constants)?.entries.into_iter();
-    let claims: Vec<_> = entries.filter_map(|entry| Some((Some(entry.id), entry.claim?))).collect();
-    ensure!(!claims.is_empty(), "there is no claim");
-    Ok(claims)
+    let input = |entry: Entry| {
+        Some(Input { id: Some(entry.id), source: entry.source, claim: entry.claim? })
+    };
+    let inputs: Vec<_> = entries.filter_map(input).collect();
+    ensure!(!inputs.is_empty(), "there is no claim");
+    Ok(inputs)
 }

@@ -1,8 +1,13 @@
 //! Claims as MathML, which browsers typeset with no script and no font of ours.
 //!
-//! A name holds only letters, digits and `_`, so nothing here needs escaping.
+//! A name holds only letters, digits, `_` and primes, so nothing here needs escaping.
 
-use orthant_expr::{Binder, Bound, Claim, Comparison, Expr, Function, Limit, Relation};
+use std::convert::Infallible;
+
+use orthant_expr::{
+    Binder, Bound, Claim, Comparison, Expr, Formula, Function, Limit, Notation, Precedence,
+    Relation,
+};
 
 const GREEK: [(&str, char); 12] = [
     ("alpha", 'α'),
@@ -19,33 +24,43 @@ const GREEK: [(&str, char); 12] = [
     ("phi", 'φ'),
 ];
 
-/// How tightly an expression binds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Sum,
-    Product,
-    Factor,
-    Atom,
-}
-
 /// One `math` element for each part, so that a long claim can break between them.
 pub fn claim(claim: &Claim) -> String {
-    let binders: Vec<_> = claim.binders.iter().map(range).collect();
-    let conditions: Vec<_> = claim.conditions.iter().map(comparison).collect();
+    let ranges = |binders: &[Binder]| binders.iter().map(range).collect::<Vec<_>>().join(", ");
     let mut parts = String::new();
-    if !binders.is_empty() {
-        parts += &format!("For every {}", binders.join(", "));
-        if !conditions.is_empty() {
-            parts += &format!(" with {}", conditions.join(" and "));
+    if !claim.unknowns.is_empty() {
+        parts += &format!("For some {}:&ensp; ", ranges(&claim.unknowns));
+    }
+    if !claim.binders.is_empty() {
+        parts += &format!("For every {}", ranges(&claim.binders));
+        if !claim.conditions.is_empty() {
+            parts += &format!(" with {}", joined(&claim.conditions, " and "));
         }
         parts += ":&ensp; ";
     }
-    parts + &comparison(&claim.conclusion)
+    parts + &formula(&claim.conclusion)
+}
+
+fn formula(formula: &Formula) -> String {
+    match formula {
+        Formula::Compare(own) => comparison(own),
+        Formula::And(parts) => joined(parts, " and "),
+        Formula::Or(parts) => joined(parts, " or "),
+        Formula::Implies(a, b) => joined(&[(**a).clone(), (**b).clone()], " implies "),
+    }
+}
+
+fn joined(parts: &[Formula], connective: &str) -> String {
+    let part = |part: &Formula| match part {
+        Formula::Compare(own) => comparison(own),
+        _ => format!("({})", formula(part)),
+    };
+    parts.iter().map(part).collect::<Vec<_>>().join(connective)
 }
 
 /// `name = value`.
 pub fn assignment(variable: &str, value: &Expr) -> String {
-    math(&format!("{}<mo>=</mo>{}", name(variable), at(value, Level::Sum)))
+    math(&format!("{}<mo>=</mo>{}", name(variable), at(value, Precedence::Sum)))
 }
 
 fn math(content: &str) -> String {
@@ -53,8 +68,9 @@ fn math(content: &str) -> String {
 }
 
 fn comparison(Comparison { left, relation, right }: &Comparison) -> String {
-    let right = format!("<mo form=\"infix\">{}</mo>{}", symbol(*relation), at(right, Level::Sum));
-    format!("{}<wbr>{}", math(&at(left, Level::Sum)), math(&right))
+    let right =
+        format!("<mo form=\"infix\">{}</mo>{}", symbol(*relation), at(right, Precedence::Sum));
+    format!("{}<wbr>{}", math(&at(left, Precedence::Sum)), math(&right))
 }
 
 fn symbol(relation: Relation) -> &'static str {
@@ -64,6 +80,7 @@ fn symbol(relation: Relation) -> &'static str {
         Relation::Ge => "≥",
         Relation::Gt => "&gt;",
         Relation::Eq => "=",
+        Relation::Ne => "≠",
     }
 }
 
@@ -71,7 +88,7 @@ fn symbol(relation: Relation) -> &'static str {
 fn range(binder: &Binder) -> String {
     let kind = if binder.integer { "integer" } else { "real" };
     let variable = name(&binder.name);
-    let value = |end: &Limit| at(&end.value, Level::Sum);
+    let value = |end: &Limit| at(&end.value, Precedence::Sum);
     let bounds = match (&binder.lower, &binder.upper) {
         (None, None) => String::new(),
         (Some(from), None) => {
@@ -103,14 +120,34 @@ fn fenced(open: char, content: &str, close: char) -> String {
     format!("<mrow><mo>{open}</mo>{content}<mo>{close}</mo></mrow>")
 }
 
-/// One element, in parentheses if it binds more loosely than its place needs.
-fn at(expr: &Expr, least: Level) -> String {
-    let (level, content) = typeset(expr);
-    if level < least { fenced('(', &content, ')') } else { format!("<mrow>{content}</mrow>") }
+struct MathMl;
+
+impl Notation for MathMl {
+    type Error = Infallible;
+    const PLUS: &str = "<mo>+</mo>";
+    const MINUS: &str = "<mo>−</mo>";
+
+    fn spell(&mut self, expr: &Expr) -> Result<(Precedence, String), Infallible> {
+        Ok(typeset(expr))
+    }
+
+    fn fenced(content: String) -> String {
+        fenced('(', &content, ')')
+    }
+
+    fn bare(content: String) -> String {
+        format!("<mrow>{content}</mrow>")
+    }
 }
 
-fn typeset(expr: &Expr) -> (Level, String) {
-    use Level::{Atom, Factor, Product, Sum};
+/// One element, in parentheses if it binds more loosely than its place needs.
+fn at(expr: &Expr, least: Precedence) -> String {
+    let Ok(element) = MathMl.operand(expr, least);
+    element
+}
+
+fn typeset(expr: &Expr) -> (Precedence, String) {
+    use Precedence::{Atom, Power, Product, Sum};
     match expr {
         Expr::Number(q) if *q < 0 => typeset(&Expr::Neg(Expr::Number(-q).into())),
         Expr::Number(_) => number(&expr.to_string()),
@@ -120,12 +157,8 @@ fn typeset(expr: &Expr) -> (Level, String) {
         Expr::Infinity => (Atom, "<mi>∞</mi>".into()),
         Expr::Neg(a) => (Sum, format!("<mo>−</mo>{}", at(a, Product))),
         Expr::Add(terms) => {
-            let signed = |(place, term): (usize, &Expr)| match term {
-                _ if place == 0 => at(term, Sum),
-                Expr::Neg(a) => format!("<mo>−</mo>{}", at(a, Product)),
-                _ => format!("<mo>+</mo>{}", at(term, Product)),
-            };
-            (Sum, terms.iter().enumerate().map(signed).collect())
+            let Ok(sum) = MathMl.terms(terms);
+            sum
         }
         Expr::Mul(a, b) => {
             // Side by side, 2·3 would read as 23, and 2·(1/2) as a mixed number.
@@ -134,8 +167,8 @@ fn typeset(expr: &Expr) -> (Level, String) {
             let first = if matches!(**a, Expr::Neg(_)) { Sum } else { Product };
             (first, format!("{}{sign}{}", at(a, first), at(b, Product)))
         }
-        Expr::Div(a, b) => (Factor, format!("<mfrac>{}{}</mfrac>", at(a, Sum), at(b, Sum))),
-        Expr::Pow(a, b) => (Factor, format!("<msup>{}{}</msup>", at(a, Atom), at(b, Sum))),
+        Expr::Div(a, b) => (Power, format!("<mfrac>{}{}</mfrac>", at(a, Sum), at(b, Sum))),
+        Expr::Pow(a, b) => (Power, format!("<msup>{}{}</msup>", at(a, Atom), at(b, Sum))),
         Expr::Call(function, arguments) => call(*function, arguments),
         Expr::Integral(bound) => {
             let differential = "<mspace width=\"0.17em\"/><mi mathvariant=\"normal\">d</mi>";
@@ -149,13 +182,14 @@ fn typeset(expr: &Expr) -> (Level, String) {
                 format!("{sign}{}{differential}{}", at(&bound.body, Product), name(&bound.name)),
             )
         }
-        Expr::Sum(bound) => {
+        Expr::Sum(bound) | Expr::Product(bound) => {
+            let sign = if matches!(expr, Expr::Sum(_)) { '∑' } else { '∏' };
             let Bound { name: index, from, to, body } = &**bound;
             let start = format!("<mrow>{}<mo>=</mo>{}</mrow>", name(index), at(from, Sum));
             (
                 Sum,
                 format!(
-                    "<munderover><mo>∑</mo>{start}{}</munderover>{}",
+                    "<munderover><mo>{sign}</mo>{start}{}</munderover>{}",
                     at(to, Sum),
                     at(body, Product)
                 ),
@@ -164,17 +198,17 @@ fn typeset(expr: &Expr) -> (Level, String) {
     }
 }
 
-fn number(text: &str) -> (Level, String) {
+fn number(text: &str) -> (Precedence, String) {
     if let Some((above, below)) = text.split_once('/') {
-        return (Level::Factor, format!("<mfrac><mn>{above}</mn><mn>{below}</mn></mfrac>"));
+        return (Precedence::Power, format!("<mfrac><mn>{above}</mn><mn>{below}</mn></mfrac>"));
     }
     let Some((digits, exponent)) = text.split_once('e') else {
-        return (Level::Atom, format!("<mn>{text}</mn>"));
+        return (Precedence::Atom, format!("<mn>{text}</mn>"));
     };
     let power = format!("<msup><mn>10</mn><mn>{}</mn></msup>", exponent.replace('-', "−"));
     match digits {
-        "1" => (Level::Factor, power),
-        _ => (Level::Product, format!("<mn>{digits}</mn><mo>⋅</mo>{power}")),
+        "1" => (Precedence::Power, power),
+        _ => (Precedence::Product, format!("<mn>{digits}</mn><mo>⋅</mo>{power}")),
     }
 }
 
@@ -187,24 +221,31 @@ fn starts_with_digit(expr: &Expr) -> bool {
     }
 }
 
-fn call(function: Function, arguments: &[Expr]) -> (Level, String) {
-    let each: Vec<_> = arguments.iter().map(|argument| at(argument, Level::Sum)).collect();
+fn call(function: Function, arguments: &[Expr]) -> (Precedence, String) {
+    let each: Vec<_> = arguments.iter().map(|argument| at(argument, Precedence::Sum)).collect();
     let first = &each[0];
     match function {
-        Function::Sqrt => (Level::Factor, format!("<msqrt>{first}</msqrt>")),
-        Function::Abs => (Level::Atom, fenced('|', first, '|')),
-        Function::Floor => (Level::Atom, fenced('⌊', first, '⌋')),
-        Function::Ceil => (Level::Atom, fenced('⌈', first, '⌉')),
+        Function::Sqrt => (Precedence::Power, format!("<msqrt>{first}</msqrt>")),
+        Function::Abs => (Precedence::Atom, fenced('|', first, '|')),
+        Function::Floor => (Precedence::Atom, fenced('⌊', first, '⌋')),
+        Function::Ceil => (Precedence::Atom, fenced('⌈', first, '⌉')),
         Function::Factorial => {
-            (Level::Factor, format!("{}<mo>!</mo>", at(&arguments[0], Level::Atom)))
+            (Precedence::Power, format!("{}<mo>!</mo>", at(&arguments[0], Precedence::Atom)))
         }
         Function::Binom => {
             let stacked = format!("<mfrac linethickness=\"0\">{}</mfrac>", each.concat());
-            (Level::Atom, fenced('(', &stacked, ')'))
+            (Precedence::Atom, fenced('(', &stacked, ')'))
         }
-        Function::Exp | Function::Log | Function::Min | Function::Max => {
+        Function::Exp
+        | Function::Log
+        | Function::Min
+        | Function::Max
+        | Function::Sin
+        | Function::Cos
+        | Function::Atan
+        | Function::Derived(_) => {
             let arguments = fenced('(', &each.join("<mo>,</mo>"), ')');
-            (Level::Factor, format!("<mi>{}</mi>{arguments}", function.name()))
+            (Precedence::Power, format!("<mi>{}</mi>{arguments}", function.name()))
         }
     }
 }
@@ -241,7 +282,7 @@ mod tests {
             ("factorial(x + 1)", "(x+1)!"),
         ] {
             let expr = Expr::parse(text, &["x", "beta"]).unwrap();
-            assert_eq!(visible(&at(&expr, Level::Sum)), expected, "{text}");
+            assert_eq!(visible(&at(&expr, Precedence::Sum)), expected, "{text}");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Tests the statement that the checker prints for a claim, by evaluation at points.
 
-use orthant::expr::{Claim, Comparison, Expr, Function, Relation, Value, ValueError};
+use orthant::expr::{Case, Comparison, Expr, Function, Relation, Value, ValueError};
 use orthant::number::{Enclosure, Rational, Truth, parse_rational};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Dice;
@@ -16,7 +16,7 @@ const TOLERANCE: f64 = 1e-3;
 /// A proved claim counts as true if none of the points is a counterexample.
 pub fn is_true(statement: &str) -> Option<bool> {
     if let Some((point, claim)) = statement.strip_prefix("false").and_then(|s| s.split_once(": ")) {
-        let claim = Claim::parse(claim).ok()?;
+        let claim = Case::parse(claim).ok()?;
         let value = |text: &str| Expr::parse(text.split_once(" = ")?.1, &[]).ok();
         let point = point.split(", ").filter(|text| !text.is_empty()).map(value);
         let point: Vec<_> = point.collect::<Option<_>>()?;
@@ -25,7 +25,7 @@ pub fn is_true(statement: &str) -> Option<bool> {
         let in_sets = values.all(|(binder, x)| !binder.integer || x.exact().is_none_or(is_whole));
         return Some(in_sets && holds_at(&claim, &point) != Truth::True);
     }
-    let claim = Claim::parse(statement).ok()?;
+    let claim = Case::parse(statement).ok()?;
     let reals = [&INTEGERS[..], &FRACTIONS].concat();
     let mut dice = Dice::seed_from_u64(1);
     let mut draw = |integer| {
@@ -38,7 +38,7 @@ pub fn is_true(statement: &str) -> Option<bool> {
 }
 
 /// True outside the domain too. The checker prints every bound of a variable as a condition.
-fn holds_at(claim: &Claim, point: &[Expr]) -> Truth {
+fn holds_at(claim: &Case, point: &[Expr]) -> Truth {
     let values: Vec<_> = claim.binders.iter().map(|b| b.name.as_str()).zip(point).collect();
     let truth = |Comparison { left, relation, right }: &Comparison| {
         compare(&left.substitute(&values), *relation, &right.substitute(&values))
@@ -78,6 +78,7 @@ fn compare(left: &Expr, relation: Relation, right: &Expr) -> Truth {
         Relation::Ge => order != Less,
         Relation::Gt => order == Greater,
         Relation::Eq => order == Equal,
+        Relation::Ne => order != Equal,
     };
     order.map_or(Truth::Undecided, |order| if holds(order) { Truth::True } else { Truth::False })
 }

@@ -77,11 +77,7 @@ pub fn best(claim: &Claim, name: &str, tolerance: &Rational, budget: &Budget) ->
             break;
         }
     }
-    let limit_of = |(_, outcome): &(Rational, Outcome)| match outcome {
-        Outcome::Undecided { limit, .. } => *limit,
-        _ => None,
-    };
-    let limit = budget.check_time().err().or(search.seen.iter().find_map(limit_of));
+    let limit = budget.check_time().err().or(search.seen.iter().find_map(|(_, own)| own.limit()));
     let limit = limit.filter(|_| !sharp);
     let ends = match search.bracket(undefined_too) {
         Some((low, high)) => vec![search.seen[low].clone(), search.seen[high].clone()],
@@ -110,7 +106,7 @@ impl Search<'_> {
         let outcome =
             prove(&self.claim.with_constant(self.name, &Expr::Number(value.clone())), &self.budget);
         self.seen.insert(self.seen.partition_point(|(own, _)| *own < value), (value, outcome));
-        let undecided = self.seen.iter().filter(|(_, outcome)| outcome.certificate().is_none());
+        let undecided = self.seen.iter().filter(|(_, outcome)| outcome.certificates().is_empty());
         undecided.count() < MAX_UNDECIDED && self.budget.check_time().is_ok()
     }
 

@@ -14,12 +14,19 @@
 //! ```
 
 mod best;
+mod cases;
 mod cover;
+mod decision;
 mod derivation;
+mod exists;
+mod explain;
 #[cfg(test)]
 mod forward;
 mod guess;
+#[cfg(test)]
+mod logic_tests;
 mod moves;
+mod outcome;
 mod precise;
 mod quadrature;
 mod refute;
@@ -29,19 +36,22 @@ mod search;
 mod spell;
 #[cfg(test)]
 mod tests;
-pub(crate) mod write;
+mod universal;
+mod write;
 
 pub use best::{Best, best};
+pub use explain::{Side, where_defined};
+pub use outcome::Outcome;
 
+use self::decision::Decision;
 use self::derivation::{Derivation, Progress};
 use self::guess::Sampler;
-use self::refute::{Effort, Refutation, Refuter};
-use self::spell::Writer;
+use self::refute::{Effort, Refuter};
 use orthant_checker::certificate::Certificate;
 use orthant_checker::certificate::claim::{Comparison, Statement};
 use orthant_checker::claim::MAX_BITS;
-use orthant_checker::claim::kernel::{Aim, Fact, Goal, Term};
-use orthant_expr::{Claim, Expr};
+use orthant_checker::claim::kernel::{Aim, Goal, Term};
+use orthant_expr::Claim;
 use orthant_numeric::budget::{Budget, Limit};
 
 /// The operations of the kernel that one claim may take.
@@ -53,65 +63,23 @@ const STEPS_PER_OPERATION: u64 = 25;
 /// Enough for the deepest search on the deepest expression.
 const STACK_BYTES: usize = 64 << 20;
 
-/// What became of a claim.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outcome {
-    /// It is defined and true on all of its domain.
-    Proved {
-        /// The proof.
-        certificate: Certificate,
-        /// Whether the domain was shown to be empty.
-        vacuous: bool,
-    },
-    /// It is false or undefined at a point of its domain.
-    Refuted {
-        /// The value of each variable there.
-        witness: Vec<(String, Expr)>,
-        /// Whether a side was shown to be undefined there.
-        undefined: bool,
-        /// The refutation.
-        certificate: Certificate,
-    },
-    /// Neither was shown.
-    Undecided {
-        /// What is left to show, and where.
-        region: String,
-        /// The limit that stopped the search, or `None` if no rule was left to try.
-        limit: Option<Limit>,
-    },
-}
-
-impl Outcome {
-    /// `proved`, `refuted` or `undecided`.
-    pub fn verdict(&self) -> &'static str {
-        match self {
-            Self::Proved { .. } => "proved",
-            Self::Refuted { .. } => "refuted",
-            Self::Undecided { .. } => "undecided",
-        }
-    }
-
-    /// The certificate, if the claim is decided.
-    pub fn certificate(&self) -> Option<&Certificate> {
-        match self {
-            Self::Proved { certificate, .. } | Self::Refuted { certificate, .. } => {
-                Some(certificate)
-            }
-            Self::Undecided { .. } => None,
-        }
-    }
-}
-
-/// Decides `claim` if it can. It gives up after a few seconds' worth of steps, whatever the budget.
+/// Decides `claim` if it can. It gives up on each of the claim's cases after a few seconds' worth of
+/// steps, whatever the budget.
 pub fn prove(claim: &Claim, budget: &Budget) -> Outcome {
-    let statement = write::statement(claim);
+    if claim.unknowns.is_empty() {
+        universal::prove(claim, budget)
+    } else {
+        exists::prove(claim, budget)
+    }
+}
+
+/// Decides `statement` on a thread with enough stack.
+fn search(statement: &Statement, budget: &Budget) -> Decision {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        match builder.spawn_scoped(scope, || decide(&statement, budget)) {
+        match builder.spawn_scoped(scope, || decide(statement, budget)) {
             Ok(search) => search.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => {
-                Outcome::Undecided { region: "the whole domain".into(), limit: Some(Limit::Memory) }
-            }
+            Err(error) => Decision::not_tried(error, Some(Limit::Memory)),
         }
     })
 }
@@ -120,17 +88,12 @@ fn work_allowed(budget: &Budget) -> u64 {
     MAX_WORK.min(budget.steps() / STEPS_PER_OPERATION)
 }
 
-fn decide(statement: &Statement, budget: &Budget) -> Outcome {
+fn decide(statement: &Statement, budget: &Budget) -> Decision {
     let opened = Derivation::new(statement, None, 64)
         .and_then(|rough| Derivation::new(statement, None, precision(&rough.goals)));
     let mut derivation = match opened {
         Ok(derivation) => derivation,
-        Err(invalid) => {
-            return Outcome::Undecided {
-                region: format!("the whole domain, since {invalid}"),
-                limit: None,
-            };
-        }
+        Err(invalid) => return Decision::not_tried(invalid, None),
     };
     let goals = derivation.goals.clone();
     let mut refuters: Vec<Refuter> =
@@ -149,7 +112,7 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
         let mut unsettled =
             refuters.iter_mut().zip(&goals).skip(open).filter(|(_, goal)| !goal.is_evident());
         if let Some(refutation) = unsettled.find_map(|(refuter, _)| refuter.sample(effort)) {
-            return refuted(statement, refutation);
+            return Decision::refuted(statement, refutation);
         }
         let limit = (derivation.work() + allowed).min(most);
         while !failed {
@@ -157,14 +120,14 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
                 Progress::Done(proof) => {
                     let vacuous =
                         goals.last().is_some_and(|goal| is_empty(statement, goal, budget));
-                    return Outcome::Proved { certificate: Certificate::Claim(proof), vacuous };
+                    return Decision::Proved { certificate: Certificate::Claim(proof), vacuous };
                 }
                 Progress::Suspects(index, points) => {
                     let refuter = refuters.get_mut(index);
                     if let Some(refutation) =
                         refuter.and_then(|r| points.iter().find_map(|point| r.follow_up(point)))
                     {
-                        return refuted(statement, refutation);
+                        return Decision::refuted(statement, refutation);
                     }
                 }
                 Progress::Paused => break,
@@ -173,7 +136,7 @@ fn decide(statement: &Statement, budget: &Budget) -> Outcome {
         }
     }
     let limit = budget.check_time().err().or((!failed).then_some(Limit::Steps));
-    Outcome::Undecided { region: region(statement, &derivation), limit }
+    Decision::undecided(statement, &derivation, limit)
 }
 
 /// Enough bits for the numbers that the goals mention, and for their squares.
@@ -191,27 +154,6 @@ fn precision(goals: &[Goal]) -> u32 {
     (64 + 2 * most).next_multiple_of(32).min((MAX_BITS / 4).into()) as u32
 }
 
-fn refuted(
-    statement: &Statement,
-    Refutation { values, undefined, certificate }: Refutation,
-) -> Outcome {
-    let value = |term: &Term| {
-        let text = Writer::default().text(term);
-        let expr = Expr::parse(&text, &[]).unwrap_or(Expr::Name(text));
-        term.as_constant().and_then(|_| expr.exact()).map_or(expr, Expr::Number)
-    };
-    let witness = statement
-        .variables
-        .iter()
-        .zip(&values)
-        .map(|(variable, term)| (variable.name.clone(), value(term)));
-    Outcome::Refuted {
-        witness: witness.collect(),
-        undefined,
-        certificate: Certificate::Claim(certificate),
-    }
-}
-
 /// Whether the hypotheses are shown to contradict each other.
 fn is_empty(statement: &Statement, goal: &Goal, budget: &Budget) -> bool {
     let absurd = Statement {
@@ -222,28 +164,4 @@ fn is_empty(statement: &Statement, goal: &Goal, budget: &Budget) -> bool {
         |mut derivation: Derivation| derivation.complete(FIRST_WORK / 4, budget).is_some();
     (goal.domain.empty || Sampler::new(&goal.domain).points(20).is_empty())
         && Derivation::new(&absurd, None, goal.domain.at.bits()).is_ok_and(refuted)
-}
-
-/// Names the goal that is left, and the ranges of the variables where the search was held up.
-fn region(statement: &Statement, derivation: &Derivation) -> String {
-    let Some((index, hardest)) = derivation.hardest() else { return "the whole domain".into() };
-    let names: Vec<String> =
-        statement.variables.iter().map(|variable| variable.name.clone()).collect();
-    let range = |(x, name): (usize, &String)| {
-        format!("{name} in {:.9}", hardest.domain.range(&Term::variable(x)).interval)
-    };
-    let ranges: Vec<String> = names.iter().enumerate().map(range).collect();
-    let conclusions = if statement.conclusion.1 == "==" { 2 } else { 1 };
-    let what = match &derivation.goals[index].aim {
-        Aim::Convergence(_) => "the convergence of an integral".into(),
-        Aim::Sign(_) if index + conclusions >= derivation.goals.len() => "the comparison".into(),
-        Aim::Sign(Fact { term, strict }) => {
-            let (text, relation) = (
-                Writer { names: names.clone(), ..Writer::default() }.text(term),
-                if *strict { ">" } else { ">=" },
-            );
-            format!("{text:.200} {relation} 0, which a side needs in order to be defined")
-        }
-    };
-    if ranges.is_empty() { what } else { format!("{what}, for {}", ranges.join(", ")) }
 }

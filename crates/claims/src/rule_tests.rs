@@ -10,7 +10,7 @@ fn replay(claim: &str, witness: &str, steps: &str) -> Result<String, String> {
         serde_json::from_str(text).or_else(|_| serde_json::from_str(&format!("{text:?}")))
     };
     verify(&Claim {
-        statement: statement(&orthant_expr::Claim::parse(claim).unwrap()),
+        statement: statement(&orthant_expr::Case::parse(claim).unwrap()),
         witness: serde_json::from_str(witness).unwrap(),
         bits: 64,
         steps: steps
@@ -421,7 +421,7 @@ fn induction_asks_for_the_terms_of_a_sum_that_was_empty() {
     let steps = r#"{"induct": {"variable": 0, "from": "0"}}"#;
     let premises = |body: &str| {
         let claim = format!("forall int n >= 0, real a >= -n: sum(k, n, 0, k + {body}) >= 0");
-        let statement = statement(&orthant_expr::Claim::parse(&claim).unwrap());
+        let statement = statement(&orthant_expr::Case::parse(&claim).unwrap());
         let goal = orthant_checker::claim::open(&statement, None, 64).unwrap().pop().unwrap();
         goal.apply(&serde_json::from_str(steps).unwrap()).unwrap().len()
     };

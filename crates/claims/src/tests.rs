@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::*;
 use orthant_checker as checker;
-use orthant_expr::{self as expr, ClaimFile, Relation, Value, ValueError};
+use orthant_expr::{self as expr, Case, ClaimFile, Expr, Relation, Value, ValueError};
 use orthant_numeric::number::{Rational, Truth};
 
 fn decide_briefly(claim: &Claim) -> Outcome {
@@ -13,7 +13,7 @@ fn decide_briefly(claim: &Claim) -> Outcome {
 
 /// The truth of the conclusion at a point, by the arithmetic of [`orthant_expr`], which the prover does not use.
 fn truth(claim: &Claim, point: &[(&str, Rational)]) -> Truth {
-    let expr::Comparison { left, relation, right } = &claim.conclusion;
+    let expr::Comparison { left, relation, right } = claim.conclusion.comparisons()[0];
     let gap = Expr::Add(vec![right.clone(), Expr::Neg(left.clone().into())]);
     let (gap, zero) = match gap.evaluate(point, 256) {
         Ok(value) => (value.enclosure(256), Value::Exact(0.into()).enclosure(256)),
@@ -26,6 +26,7 @@ fn truth(claim: &Claim, point: &[(&str, Rational)]) -> Truth {
         Relation::Ge => gap.at_most(&zero),
         Relation::Gt => gap.below(&zero),
         Relation::Eq => Truth::from_evidence(gap == zero, !gap.contains_zero()),
+        Relation::Ne => Truth::from_evidence(!gap.contains_zero(), gap == zero),
     }
 }
 
@@ -149,11 +150,8 @@ fn a_proof_does_not_carry_over_to_a_false_neighbour() {
     let entries =
         ClaimFile::parse(include_str!("../../../fixtures/claims/true.claims")).unwrap().entries;
     let check = |claim: Claim| {
-        let Outcome::Proved { certificate: Certificate::Claim(mut proof), .. } =
-            decide_briefly(&claim)
-        else {
-            return 0;
-        };
+        let Outcome::Proved { mut certificates, .. } = decide_briefly(&claim) else { return 0 };
+        let Some(Certificate::Claim(mut proof)) = certificates.pop() else { return 0 };
         let text = claim.to_string();
         let changes = [
             ("<=", "<"),
@@ -173,9 +171,10 @@ fn a_proof_does_not_carry_over_to_a_false_neighbour() {
                 .collect::<Vec<_>>()
         });
         let mut accepted = 0;
-        for mutant in mutants.filter_map(|text| Claim::parse(&text).ok()) {
+        for mutant in mutants.filter_map(|text| Case::parse(&text).ok()) {
             proof.statement = write::statement(&mutant);
             if checker::claim::verify(&proof).is_ok() {
+                let mutant = Claim::from(mutant);
                 assert_ne!(decide_briefly(&mutant).verdict(), "refuted", "{mutant}");
                 accepted += 1;
             }

@@ -1,4 +1,4 @@
-//! An error that points at its place.
+//! Errors that point at their place.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,7 +9,7 @@ const CONTEXT: usize = 60;
 /// What is wrong with a text, and where. It prints the line, with carets under the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SyntaxError {
-    /// What is wrong.
+    /// What is wrong, and what to write instead.
     pub message: String,
     /// Counted from 1.
     pub line: usize,
@@ -20,7 +20,7 @@ pub struct SyntaxError {
 }
 
 impl SyntaxError {
-    pub(super) fn new(text: &str, place: Range<usize>, message: impl Into<String>) -> Self {
+    pub(crate) fn new(text: &str, place: Range<usize>, message: impl Into<String>) -> Self {
         let (before, after) = text.split_at(place.start);
         let start = before.rsplit('\n').next().unwrap_or_default();
         let column = start.chars().count();
@@ -46,3 +46,25 @@ impl fmt::Display for SyntaxError {
 }
 
 impl std::error::Error for SyntaxError {}
+
+/// The errors of a claim file, in order: the first of each entry.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SyntaxErrors(pub Vec<SyntaxError>);
+
+impl SyntaxErrors {
+    /// After so many, the text is hardly a claim file, and reading stops.
+    pub(crate) const MOST: usize = 100;
+}
+
+impl fmt::Display for SyntaxErrors {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0.len() {
+            1 => {}
+            Self::MOST => writeln!(f, "the first {} errors", Self::MOST)?,
+            count => writeln!(f, "{count} errors")?,
+        }
+        f.write_str(&self.0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for SyntaxErrors {}

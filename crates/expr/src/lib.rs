@@ -9,8 +9,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod claim;
+mod define;
 mod error;
 mod file;
+mod function;
+mod notation;
 mod parse;
 mod print;
 mod syntax;
@@ -19,7 +23,12 @@ mod tests;
 mod token;
 mod value;
 
-pub use error::SyntaxError;
+pub use claim::{Binder, Case, Claim, Comparison, Formula, Limit, Relation};
+pub use define::{Extent, TooLong};
+pub use error::{SyntaxError, SyntaxErrors};
 pub use file::{ClaimFile, Entry};
-pub use syntax::{Binder, Bound, Claim, Comparison, Expr, Function, Limit, Relation};
+pub use function::{Derived, Function};
+pub use notation::{Notation, Precedence};
+pub use syntax::{Bound, Expr};
+pub use token::memory_to_read;
 pub use value::{Value, ValueError};

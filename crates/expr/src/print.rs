@@ -1,125 +1,189 @@
-//! Writes trees as text that the parser reads back.
+//! The canonical spelling, which the parser reads back to the same tree.
 
+use std::convert::Infallible;
 use std::fmt::{self, Display, Formatter};
 
 use malachite::base::num::arithmetic::traits::Pow;
 use malachite::base::num::conversion::string::options::ToSciOptions;
 use malachite::base::num::conversion::traits::ToSci;
 
-use super::{Binder, Bound, Claim, Comparison, Expr};
+use crate::claim::{Binder, Case, Claim, Comparison, Formula};
+use crate::notation::{Notation, Precedence};
+use crate::syntax::{Bound, Expr};
 use orthant_numeric::number::Rational;
 
-/// How tightly an expression binds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Sum,
-    Product,
-    Signed,
-    Power,
-    Atom,
+/// The most zeros at the end of a number that are written out.
+const MAX_ZEROS: usize = 9;
+
+#[derive(Default)]
+struct Text {
+    /// The variables in scope. One that has a function's name hides that function.
+    scope: Vec<String>,
 }
 
-/// An operand, in parentheses if it binds more loosely than its place needs.
-struct At<'a>(&'a Expr, Level);
+impl Notation for Text {
+    type Error = Infallible;
+    const FIRST_TERM: Precedence = Precedence::Product;
 
-impl Display for At<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let level = match self.0 {
-            Expr::Add(_) => Level::Sum,
-            Expr::Mul(..) | Expr::Div(..) => Level::Product,
-            Expr::Number(q) if q.length_after_point_in_small_base(10).is_none() => Level::Product,
-            Expr::Number(q) if *q < 0 => Level::Signed,
-            Expr::Neg(_) => Level::Signed,
-            Expr::Pow(..) => Level::Power,
-            _ => Level::Atom,
-        };
-        if level < self.1 { write!(f, "({})", self.0) } else { self.0.fmt(f) }
+    fn spell(&mut self, expr: &Expr) -> Result<(Precedence, String), Infallible> {
+        use Precedence::{Atom, Power, Product, Signed};
+        Ok(match expr {
+            Expr::Number(q) => number(q),
+            Expr::Name(name) => (Atom, name.clone()),
+            Expr::E => (Atom, "e".into()),
+            Expr::Pi => (Atom, "pi".into()),
+            Expr::Infinity => (Atom, "inf".into()),
+            Expr::Neg(a) => (Signed, format!("-{}", self.operand(a, Signed)?)),
+            Expr::Add(terms) => self.terms(terms)?,
+            Expr::Mul(a, b) => {
+                (Product, format!("{}*{}", self.operand(a, Product)?, self.operand(b, Signed)?))
+            }
+            Expr::Div(a, b) => {
+                (Product, format!("{}/{}", self.operand(a, Product)?, self.operand(b, Signed)?))
+            }
+            Expr::Pow(a, b) => {
+                (Power, format!("{}^{}", self.operand(a, Atom)?, self.operand(b, Signed)?))
+            }
+            Expr::Call(function, arguments) => {
+                let arguments: Vec<_> = arguments.iter().map(|a| self.expr(a)).collect();
+                (Atom, self.call(function.name(), &arguments))
+            }
+            Expr::Integral(bound) => (Atom, self.bound("integral", bound)),
+            Expr::Sum(bound) => (Atom, self.bound("sum", bound)),
+            Expr::Product(bound) => (Atom, self.bound("prod", bound)),
+        })
     }
 }
 
-fn number(q: &Rational, f: &mut Formatter<'_>) -> fmt::Result {
+fn number(q: &Rational) -> (Precedence, String) {
     if q.length_after_point_in_small_base(10).is_none() {
-        return q.fmt(f);
+        return (Precedence::Product, q.to_string());
     }
+    let precedence = if *q < 0 { Precedence::Signed } else { Precedence::Atom };
     let digits = q.to_string();
     let kept = digits.trim_end_matches('0');
     let zeros = digits.len() - kept.len();
-    if zeros > 9 && (q / Rational::from(10).pow(zeros as u64)).denominator_ref() == &1u32 {
-        return write!(f, "{kept}e{zeros}");
+    if zeros > MAX_ZEROS && *(q / Rational::from(10).pow(zeros as u64)).denominator_ref() == 1u32 {
+        return (precedence, format!("{kept}e{zeros}"));
     }
     let mut options = ToSciOptions::default();
     options.set_size_complete();
-    q.to_sci_with_options(options).fmt(f)
+    (precedence, q.to_sci_with_options(options).to_string())
+}
+
+impl Text {
+    fn expr(&mut self, expr: &Expr) -> String {
+        let Ok(text) = self.operand(expr, Precedence::Sum);
+        text
+    }
+
+    fn call(&self, name: &str, arguments: &[String]) -> String {
+        let arguments = arguments.join(", ");
+        if self.scope.iter().any(|variable| variable == name) {
+            format!("\\operatorname{{{name}}}({arguments})")
+        } else {
+            format!("{name}({arguments})")
+        }
+    }
+
+    fn bound(&mut self, operator: &str, bound: &Bound) -> String {
+        self.scope.push(bound.name.clone());
+        let body = self.expr(&bound.body);
+        self.scope.pop();
+        let parts = [bound.name.clone(), self.expr(&bound.from), self.expr(&bound.to), body];
+        self.call(operator, &parts)
+    }
+
+    fn comparison(&mut self, Comparison { left, relation, right }: &Comparison) -> String {
+        format!("{} {} {}", self.expr(left), relation.symbol(), self.expr(right))
+    }
+
+    fn formula(&mut self, formula: &Formula) -> String {
+        match formula {
+            Formula::Compare(comparison) => self.comparison(comparison),
+            Formula::And(parts) => self.joined(parts, " and "),
+            Formula::Or(parts) => self.joined(parts, " or "),
+            Formula::Implies(premise, conclusion) => {
+                let text = self.formula(premise);
+                let is_nested = matches!(**premise, Formula::Implies(..));
+                let text = if is_nested { Self::fenced(text) } else { text };
+                format!("{text} => {}", self.formula(conclusion))
+            }
+        }
+    }
+
+    /// A part with a connective of its own gets parentheses, so that no reader need know which binds first.
+    fn joined(&mut self, parts: &[Formula], connective: &str) -> String {
+        let mut texts = Vec::new();
+        for part in parts {
+            let text = self.formula(part);
+            let is_plain = parts.len() == 1 || matches!(part, Formula::Compare(_));
+            texts.push(if is_plain { text } else { Self::fenced(text) });
+        }
+        texts.join(connective)
+    }
+
+    fn binder(&mut self, binder: &Binder) -> String {
+        let range = match (&binder.lower, &binder.upper) {
+            (Some(from), Some(to)) => {
+                let open = if from.strict { '(' } else { '[' };
+                let close = if to.strict { ')' } else { ']' };
+                format!(" in {open}{}, {}{close}", self.expr(&from.value), self.expr(&to.value))
+            }
+            (Some(from), None) => {
+                format!(" {} {}", if from.strict { ">" } else { ">=" }, self.expr(&from.value))
+            }
+            (None, Some(to)) => {
+                format!(" {} {}", if to.strict { "<" } else { "<=" }, self.expr(&to.value))
+            }
+            (None, None) => String::new(),
+        };
+        self.scope.push(binder.name.clone());
+        format!("{} {}{range}", if binder.integer { "int" } else { "real" }, binder.name)
+    }
+
+    fn binders(&mut self, binders: &[Binder]) -> String {
+        binders.iter().map(|binder| self.binder(binder)).collect::<Vec<_>>().join(", ")
+    }
 }
 
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        use Level::{Atom, Product, Signed};
-        match self {
-            Self::Number(q) => number(q, f),
-            Self::Name(name) => f.write_str(name),
-            Self::E => f.write_str("e"),
-            Self::Pi => f.write_str("pi"),
-            Self::Infinity => f.write_str("inf"),
-            Self::Neg(a) => write!(f, "-{}", At(a, Signed)),
-            Self::Add(terms) => terms.iter().enumerate().try_for_each(|(i, term)| match term {
-                _ if i == 0 => At(term, Product).fmt(f),
-                Self::Neg(a) => write!(f, " - {}", At(a, Product)),
-                _ => write!(f, " + {}", At(term, Product)),
-            }),
-            Self::Mul(a, b) => write!(f, "{}*{}", At(a, Product), At(b, Signed)),
-            Self::Div(a, b) => write!(f, "{}/{}", At(a, Product), At(b, Signed)),
-            Self::Pow(a, b) => write!(f, "{}^{}", At(a, Atom), At(b, Signed)),
-            Self::Call(function, arguments) => {
-                write!(f, "{}({})", function.name(), joined(arguments, ", "))
-            }
-            Self::Integral(bound) => write!(f, "integral({bound})"),
-            Self::Sum(bound) => write!(f, "sum({bound})"),
-        }
-    }
-}
-
-impl Display for Bound {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{}, {}, {}, {}", self.name, self.from, self.to, self.body)
+        f.write_str(&Text::default().expr(self))
     }
 }
 
 impl Display for Comparison {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {} {}", self.left, self.relation.symbol(), self.right)
+        f.write_str(&Text::default().comparison(self))
     }
 }
 
 impl Display for Binder {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.integer { "int" } else { "real" }, self.name)?;
-        match (&self.lower, &self.upper) {
-            (Some(a), Some(b)) => {
-                let open = if a.strict { '(' } else { '[' };
-                let close = if b.strict { ')' } else { ']' };
-                write!(f, " in {open}{}, {}{close}", a.value, b.value)
-            }
-            (Some(a), None) => write!(f, " {} {}", if a.strict { ">" } else { ">=" }, a.value),
-            (None, Some(b)) => write!(f, " {} {}", if b.strict { "<" } else { "<=" }, b.value),
-            (None, None) => Ok(()),
-        }
+        f.write_str(&Text::default().binder(self))
     }
 }
 
 impl Display for Claim {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut text = Text::default();
+        if !self.unknowns.is_empty() {
+            write!(f, "exists {}: ", text.binders(&self.unknowns))?;
+        }
         if !self.binders.is_empty() {
-            write!(f, "forall {}", joined(&self.binders, ", "))?;
+            write!(f, "forall {}", text.binders(&self.binders))?;
             if !self.conditions.is_empty() {
-                write!(f, " where {}", joined(&self.conditions, " and "))?;
+                write!(f, " where {}", text.joined(&self.conditions, " and "))?;
             }
             f.write_str(": ")?;
         }
-        self.conclusion.fmt(f)
+        f.write_str(&text.formula(&self.conclusion))
     }
 }
 
-fn joined(items: &[impl Display], by: &str) -> String {
-    items.iter().map(ToString::to_string).collect::<Vec<_>>().join(by)
+impl Display for Case {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        Claim::from(self.clone()).fmt(f)
+    }
 }

@@ -1,5 +1,8 @@
-//! The trees that the parser builds.
+//! Expressions, and substitution in them.
 
+use std::convert::Infallible;
+
+use crate::function::Function;
 use orthant_numeric::number::Rational;
 
 /// A real-valued expression.
@@ -13,7 +16,7 @@ pub enum Expr {
     E,
     /// π.
     Pi,
-    /// Only as a limit of integration, perhaps under [`Expr::Neg`].
+    /// Only as the upper limit of a [`Bound`], or as either limit of an integral, perhaps negated.
     Infinity,
     /// `-a`.
     Neg(Box<Expr>),
@@ -31,9 +34,11 @@ pub enum Expr {
     Integral(Box<Bound>),
     /// `sum(k, from, to, body)`.
     Sum(Box<Bound>),
+    /// `prod(k, from, to, body)`.
+    Product(Box<Bound>),
 }
 
-/// The parts of an integral or a sum. `name` is bound in `body` alone.
+/// The parts of an integral, a sum or a product. `name` is bound in `body` alone.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bound {
     pub name: String,
@@ -42,107 +47,18 @@ pub struct Bound {
     pub body: Expr,
 }
 
-/// A built-in function.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Function {
-    Exp,
-    Log,
-    Sqrt,
-    Abs,
-    Min,
-    Max,
-    Floor,
-    Ceil,
-    Binom,
-    Factorial,
-}
-
-impl Function {
-    pub(super) fn named(name: &str) -> Option<Self> {
-        use Function::*;
-        let all = [Exp, Log, Sqrt, Abs, Min, Max, Floor, Ceil, Binom, Factorial];
-        all.into_iter().find(|function| function.name() == name)
-    }
-
-    /// How it is spelled.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Exp => "exp",
-            Self::Log => "log",
-            Self::Sqrt => "sqrt",
-            Self::Abs => "abs",
-            Self::Min => "min",
-            Self::Max => "max",
-            Self::Floor => "floor",
-            Self::Ceil => "ceil",
-            Self::Binom => "binom",
-            Self::Factorial => "factorial",
-        }
-    }
-
-    /// The number of its arguments.
-    pub fn arity(self) -> usize {
-        if matches!(self, Self::Min | Self::Max | Self::Binom) { 2 } else { 1 }
-    }
-}
-
-/// `forall binders where conditions: conclusion`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Claim {
-    pub binders: Vec<Binder>,
-    pub conditions: Vec<Comparison>,
-    pub conclusion: Comparison,
-}
-
-/// A variable of a claim, and its range.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Binder {
-    pub name: String,
-    pub integer: bool,
-    pub lower: Option<Limit>,
-    pub upper: Option<Limit>,
-}
-
-/// One end of a variable's range.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Limit {
-    pub value: Expr,
-    /// Whether the end itself is left out.
-    pub strict: bool,
-}
-
-/// `left relation right`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Comparison {
-    pub left: Expr,
-    pub relation: Relation,
-    pub right: Expr,
-}
-
-/// `<=`, `<`, `>=`, `>` or `==`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
-    Le,
-    Lt,
-    Ge,
-    Gt,
-    Eq,
-}
-
-impl Relation {
-    /// How it is spelled.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Le => "<=",
-            Self::Lt => "<",
-            Self::Ge => ">=",
-            Self::Gt => ">",
-            Self::Eq => "==",
-        }
+impl From<i32> for Expr {
+    fn from(value: i32) -> Self {
+        Self::Number(value.into())
     }
 }
 
 impl Expr {
+    /// `self - other`.
+    pub fn minus(self, other: Expr) -> Expr {
+        Self::Add(vec![self, Self::Neg(other.into())])
+    }
+
     /// The operands, in the order of writing.
     pub fn children(&self) -> Vec<&Expr> {
         match self {
@@ -150,15 +66,40 @@ impl Expr {
             Self::Neg(a) => vec![a],
             Self::Add(all) | Self::Call(_, all) => all.iter().collect(),
             Self::Mul(a, b) | Self::Div(a, b) | Self::Pow(a, b) => vec![a, b],
-            Self::Integral(bound) | Self::Sum(bound) => vec![&bound.from, &bound.to, &bound.body],
+            Self::Integral(bound) | Self::Sum(bound) | Self::Product(bound) => {
+                vec![&bound.from, &bound.to, &bound.body]
+            }
         }
+    }
+
+    /// The same operation on other operands.
+    pub(crate) fn with_children<E>(
+        &self,
+        mut new: impl FnMut(&Expr) -> Result<Expr, E>,
+    ) -> Result<Expr, E> {
+        Ok(match self {
+            Self::Number(_) | Self::Name(_) | Self::E | Self::Pi | Self::Infinity => self.clone(),
+            Self::Neg(a) => Self::Neg(new(a)?.into()),
+            Self::Add(terms) => Self::Add(terms.iter().map(new).collect::<Result<_, _>>()?),
+            Self::Call(function, arguments) => {
+                Self::Call(*function, arguments.iter().map(new).collect::<Result<_, _>>()?)
+            }
+            Self::Mul(a, b) => Self::Mul(new(a)?.into(), new(b)?.into()),
+            Self::Div(a, b) => Self::Div(new(a)?.into(), new(b)?.into()),
+            Self::Pow(a, b) => Self::Pow(new(a)?.into(), new(b)?.into()),
+            Self::Integral(bound) => Self::Integral(bound.with_children(new)?),
+            Self::Sum(bound) => Self::Sum(bound.with_children(new)?),
+            Self::Product(bound) => Self::Product(bound.with_children(new)?),
+        })
     }
 
     /// Whether the variable `name` occurs free.
     pub fn mentions(&self, name: &str) -> bool {
         match self {
             Self::Name(own) => own == name,
-            Self::Integral(bound) | Self::Sum(bound) if bound.name == name => {
+            Self::Integral(bound) | Self::Sum(bound) | Self::Product(bound)
+                if bound.name == name =>
+            {
                 bound.from.mentions(name) || bound.to.mentions(name)
             }
             _ => self.children().iter().any(|child| child.mentions(name)),
@@ -167,46 +108,65 @@ impl Expr {
 
     /// Replaces free variables, all at once. A bound variable that would capture one is renamed.
     pub fn substitute(&self, values: &[(&str, &Expr)]) -> Expr {
-        let one = |e: &Expr| Box::new(e.substitute(values));
-        let all = |all: &[Expr]| all.iter().map(|e| e.substitute(values)).collect();
         match self {
             Self::Name(name) => match values.iter().find(|(own, _)| own == name) {
                 Some((_, value)) => (*value).clone(),
                 None => self.clone(),
             },
-            Self::Number(_) | Self::E | Self::Pi | Self::Infinity => self.clone(),
-            Self::Neg(a) => Self::Neg(one(a)),
-            Self::Add(terms) => Self::Add(all(terms)),
-            Self::Call(function, arguments) => Self::Call(*function, all(arguments)),
-            Self::Mul(a, b) => Self::Mul(one(a), one(b)),
-            Self::Div(a, b) => Self::Div(one(a), one(b)),
-            Self::Pow(a, b) => Self::Pow(one(a), one(b)),
-            Self::Integral(bound) => Self::Integral(Box::new(bound.substitute(values))),
-            Self::Sum(bound) => Self::Sum(Box::new(bound.substitute(values))),
+            Self::Integral(bound) => Self::Integral(bound.substitute(values).into()),
+            Self::Sum(bound) => Self::Sum(bound.substitute(values).into()),
+            Self::Product(bound) => Self::Product(bound.substitute(values).into()),
+            _ => {
+                let Ok(expr) = self.with_children::<Infallible>(|a| Ok(a.substitute(values)));
+                expr
+            }
         }
     }
 
-    pub(super) fn depth(&self) -> usize {
+    /// The number of its symbols.
+    pub fn size(&self) -> usize {
+        1 + self.children().iter().map(|child| child.size()).sum::<usize>()
+    }
+
+    pub(crate) fn depth(&self) -> usize {
         1 + self.children().iter().map(|child| child.depth()).max().unwrap_or(0)
     }
 
-    pub(super) fn size(&self) -> usize {
-        1 + self.children().iter().map(|child| child.size()).sum::<usize>()
+    /// Whether it is `inf` or `-inf`.
+    pub(crate) fn is_infinite(&self) -> bool {
+        match self {
+            Self::Neg(a) => **a == Self::Infinity,
+            other => *other == Self::Infinity,
+        }
+    }
+
+    /// Whether an `inf` stands where none may.
+    pub(crate) fn misplaces_infinity(&self) -> bool {
+        let mut operands = self.children();
+        match self {
+            Self::Infinity => return true,
+            Self::Integral(bound) => {
+                operands = vec![&bound.from, &bound.to];
+                operands.retain(|limit| !limit.is_infinite());
+                operands.push(&bound.body);
+            }
+            Self::Sum(bound) | Self::Product(bound) if bound.to == Self::Infinity => {
+                operands = vec![&bound.from, &bound.body];
+            }
+            _ => {}
+        }
+        operands.into_iter().any(Self::misplaces_infinity)
     }
 }
 
 impl Bound {
-    /// The same with its variable spelled `name`, or as near to that as captures nothing.
-    pub(super) fn respelled(self, name: &str) -> Bound {
-        if self.name == name {
-            return self;
-        }
-        let mut name = name.to_string();
-        while self.body.mentions(&name) {
-            name.push('_');
-        }
-        let body = self.body.substitute(&[(&self.name, &Expr::Name(name.clone()))]);
-        Bound { name, body, ..self }
+    fn with_children<E>(
+        &self,
+        mut new: impl FnMut(&Expr) -> Result<Expr, E>,
+    ) -> Result<Box<Bound>, E> {
+        let name = self.name.clone();
+        Ok(Bound { name, from: new(&self.from)?, to: new(&self.to)?, body: new(&self.body)? }
+            .into())
     }
 
     fn substitute(&self, values: &[(&str, &Expr)]) -> Bound {
@@ -218,26 +178,24 @@ impl Bound {
         }
         let renamed = Expr::Name(name.clone());
         let inner = [&[(self.name.as_str(), &renamed)], values].concat();
-        let (from, to) = (self.from.substitute(values), self.to.substitute(values));
-        Bound { name, from, to, body: self.body.substitute(&inner) }
-    }
-}
-
-impl Claim {
-    /// Whether the claim depends on the free constant `name`.
-    pub fn has_constant(&self, name: &str) -> bool {
-        self.with_constant(name, &Expr::E) != *self
-    }
-
-    /// The claim with `value`, which has no variables, in place of the free constant `name`.
-    pub fn with_constant(&self, name: &str, value: &Expr) -> Claim {
-        let mut claim = self.clone();
-        let limits = claim.binders.iter_mut().flat_map(|b| b.lower.iter_mut().chain(&mut b.upper));
-        let comparisons = claim.conditions.iter_mut().chain([&mut claim.conclusion]);
-        let sides = comparisons.flat_map(|c| [&mut c.left, &mut c.right]);
-        for part in limits.map(|limit| &mut limit.value).chain(sides) {
-            *part = part.substitute(&[(name, value)]);
+        Bound {
+            name,
+            from: self.from.substitute(values),
+            to: self.to.substitute(values),
+            body: self.body.substitute(&inner),
         }
-        claim
+    }
+
+    /// The same with its variable spelled `name`, or as near to that as captures nothing.
+    pub(crate) fn respelled(self, name: &str) -> Bound {
+        if self.name == name {
+            return self;
+        }
+        let mut name = name.to_string();
+        while self.body.mentions(&name) {
+            name.push('_');
+        }
+        let body = self.body.substitute(&[(&self.name, &Expr::Name(name.clone()))]);
+        Bound { name, body, ..self }
     }
 }

@@ -4,14 +4,19 @@ use malachite::base::num::arithmetic::traits::{
     Abs, BinomialCoefficient, Ceiling, CheckedRoot, Factorial, Floor, Parity, Pow,
 };
 use malachite::base::num::logic::traits::SignificantBits;
+use malachite::base::rounding_modes::RoundingMode;
 
-use super::{Bound, Expr, Function};
+use crate::define::Extent;
+use crate::function::{Derived, Function};
+use crate::syntax::{Bound, Expr};
 use orthant_numeric::number::{Enclosure, Float, Integer, Natural, Rational, Truth};
 
 /// The size, in bits, past which a number is enclosed rather than kept exact.
 const MAX_EXACT_BITS: u64 = 1 << 20;
 /// The largest argument of `factorial`, and the most factors of a `binom`.
 const MAX_FACTORS: u64 = 100_000;
+/// The largest binary exponent of an angle, since reducing it takes as many bits of π.
+const MAX_ANGLE_BITS: u32 = 1 << 14;
 /// The most terms in all the sums of one expression.
 const MAX_TERMS: u64 = 100_000;
 
@@ -52,10 +57,13 @@ impl Value {
     fn integer(&self) -> Result<Integer, Fault> {
         match self {
             Self::Exact(q) => Integer::try_from(q).map_err(|_| ValueError::Undefined as Fault),
-            Self::Enclosed(x) => match (rounded(x.lo(), true), rounded(x.hi(), false)) {
-                (Some(above), Some(below)) if above > below => Err(ValueError::Undefined),
-                _ => Err(ValueError::Undecided),
-            },
+            Self::Enclosed(x) => {
+                match (rounded(x.lo(), RoundingMode::Ceiling), rounded(x.hi(), RoundingMode::Floor))
+                {
+                    (Some(above), Some(below)) if above > below => Err(ValueError::Undefined),
+                    _ => Err(ValueError::Undecided),
+                }
+            }
         }
     }
 }
@@ -67,7 +75,8 @@ impl Expr {
         values: &[(&str, Rational)],
         precision: u64,
     ) -> Result<Value, ValueError> {
-        Point { values: values.to_vec(), precision, terms: 0 }.value(self)
+        let values = values.iter().map(|(name, q)| (*name, Value::Exact(q.clone()))).collect();
+        Point { values, precision, terms: 0 }.value(self)
     }
 
     /// The value, if the expression has no variables and is found to be rational.
@@ -80,7 +89,7 @@ impl Expr {
 }
 
 struct Point<'a> {
-    values: Vec<(&'a str, Rational)>,
+    values: Vec<(&'a str, Value)>,
     precision: u64,
     terms: u64,
 }
@@ -88,17 +97,18 @@ struct Point<'a> {
 impl<'a> Point<'a> {
     fn value(&mut self, expr: &'a Expr) -> Result<Value, ValueError> {
         use Value::{Enclosed, Exact};
-        let (bits, blame) = (self.precision, |fault: Fault| fault(expr.to_string()));
+        let bits = self.precision;
+        let blame = |fault: Fault| fault(expr.to_string());
         let value = match expr {
             Expr::Number(q) => Exact(q.clone()),
             Expr::Name(name) => match self.values.iter().rfind(|(own, _)| own == name) {
-                Some((_, q)) => Exact(q.clone()),
+                Some((_, value)) => value.clone(),
                 None => return Err(blame(ValueError::Undefined)),
             },
             Expr::E => Enclosed(Enclosure::exact(1, bits).exp()),
             Expr::Pi => Enclosed(Enclosure::pi(bits)),
             Expr::Infinity | Expr::Integral(_) => return Err(blame(ValueError::OutOfReach)),
-            Expr::Neg(a) => product(Exact((-1).into()), self.value(a)?, bits),
+            Expr::Neg(a) => negated(self.value(a)?, bits),
             Expr::Add(terms) => terms
                 .iter()
                 .try_fold(Exact(0.into()), |total, term| Ok(sum(total, self.value(term)?, bits)))?,
@@ -109,40 +119,100 @@ impl<'a> Point<'a> {
             }
             Expr::Pow(a, b) => power(self.value(a)?, self.value(b)?, bits).map_err(blame)?,
             Expr::Call(function, arguments) => {
-                let arguments: Result<Vec<_>, _> =
-                    arguments.iter().map(|a| self.value(a)).collect();
-                call(*function, &arguments?, bits).map_err(blame)?
+                let arguments =
+                    arguments.iter().map(|a| self.value(a)).collect::<Result<Vec<_>, _>>()?;
+                self.call(*function, &arguments).map_err(blame)?
             }
-            Expr::Sum(bound) => self.series(bound, blame)?,
+            Expr::Sum(bound) => self.fold(bound, 0, sum, blame)?,
+            Expr::Product(bound) => self.fold(bound, 1, product, blame)?,
         };
-        Ok(match value {
-            Exact(q) if q.significant_bits() > MAX_EXACT_BITS => {
-                Enclosed(Enclosure::rational(&q, bits))
-            }
-            value => value,
-        })
+        Ok(self.bounded(value))
     }
 
-    fn series(
+    fn bounded(&self, value: Value) -> Value {
+        match value {
+            Value::Exact(q) if q.significant_bits() > MAX_EXACT_BITS => {
+                Value::Enclosed(Enclosure::rational(&q, self.precision))
+            }
+            value => value,
+        }
+    }
+
+    /// A sum or a product, whose value is `empty` if it has no terms.
+    fn fold(
         &mut self,
         bound: &'a Bound,
+        empty: i32,
+        join: fn(Value, Value, u64) -> Value,
         blame: impl Fn(Fault) -> ValueError,
     ) -> Result<Value, ValueError> {
         let mut index = self.value(&bound.from)?.integer().map_err(&blame)?;
         let last = self.value(&bound.to)?.integer().map_err(&blame)?;
-        let mut total = Value::Exact(0.into());
+        let mut total = Value::Exact(empty.into());
         while index <= last {
             self.terms += 1;
             if self.terms > MAX_TERMS {
                 return Err(blame(ValueError::OutOfReach));
             }
-            self.values.push((&bound.name, Rational::from(&index)));
-            total = sum(total, self.value(&bound.body)?, self.precision);
+            self.values.push((&bound.name, Value::Exact(Rational::from(&index))));
+            let term = self.value(&bound.body)?;
             self.values.pop();
+            total = self.bounded(join(total, term, self.precision));
             index += Integer::from(1);
         }
         Ok(total)
     }
+
+    fn derived(&mut self, derived: Derived, arguments: &[Value]) -> Result<Value, Fault> {
+        let parameters = derived.row().parameters.iter().copied();
+        let outer =
+            std::mem::replace(&mut self.values, parameters.zip(arguments.to_vec()).collect());
+        let value = self.value(derived.formula(Extent::Whole));
+        self.values = outer;
+        value.map_err(|error| match error {
+            ValueError::Undefined(_) => ValueError::Undefined as Fault,
+            ValueError::Undecided(_) => ValueError::Undecided,
+            ValueError::OutOfReach(_) => ValueError::OutOfReach,
+        })
+    }
+
+    fn call(&mut self, function: Function, arguments: &[Value]) -> Result<Value, Fault> {
+        use Value::{Enclosed, Exact};
+        if arguments.len() != function.arity() {
+            return Err(ValueError::Undefined);
+        }
+        let bits = self.precision;
+        let first = &arguments[0];
+        let x = first.enclosure(bits);
+        Ok(match (function, first) {
+            (Function::Exp | Function::Cos, Exact(q)) if *q == 0 => Exact(1.into()),
+            (Function::Sin | Function::Atan, Exact(q)) if *q == 0 => Exact(0.into()),
+            (Function::Exp, _) => Enclosed(x.exp()),
+            (Function::Log, Exact(q)) if *q == 1 => Exact(0.into()),
+            (Function::Log, _) if *x.hi() <= 0 => return Err(ValueError::Undefined),
+            (Function::Log, _) => Enclosed(x.ln().ok_or(ValueError::Undecided as Fault)?),
+            (Function::Sqrt, _) => power(first.clone(), Exact(Rational::from_signeds(1, 2)), bits)?,
+            (Function::Abs, Exact(q)) => Exact(q.abs()),
+            (Function::Abs, _) => Enclosed(x.abs()),
+            (Function::Min, _) => least(first, &arguments[1], bits),
+            (Function::Max, _) => {
+                let [a, b] = [first, &arguments[1]].map(|value| negated(value.clone(), bits));
+                negated(least(&a, &b, bits), bits)
+            }
+            (Function::Floor, _) => floor(first, bits),
+            (Function::Ceil, _) => negated(floor(&negated(first.clone(), bits), bits), bits),
+            (Function::Factorial, _) => Exact(Natural::factorial(count(&first.integer()?)?).into()),
+            (Function::Binom, _) => binom(first.integer()?, arguments[1].integer()?)?,
+            (Function::Sin, _) => contraction(&x, |x, mode| x.sin_prec_round_ref(bits, mode).0)?,
+            (Function::Cos, _) => contraction(&x, |x, mode| x.cos_prec_round_ref(bits, mode).0)?,
+            (Function::Atan, _) => contraction(&x, |x, mode| x.atan_prec_round_ref(bits, mode).0)?,
+            (Function::Derived(derived), _) => self.derived(derived, arguments)?,
+        })
+    }
+}
+
+fn negated(value: Value, bits: u64) -> Value {
+    product(Value::Exact((-1).into()), value, bits)
 }
 
 fn sum(a: Value, b: Value, bits: u64) -> Value {
@@ -208,63 +278,69 @@ fn exact_power(x: &Rational, y: &Rational) -> Option<Rational> {
     small.then(|| root.pow(if *y < 0 { -times } else { times }))
 }
 
-fn call(function: Function, arguments: &[Value], bits: u64) -> Result<Value, Fault> {
-    use Value::{Enclosed, Exact};
-    let x = arguments.first().ok_or(ValueError::Undefined as Fault)?.enclosure(bits);
-    let count = |n: &Integer| match u64::try_from(n) {
-        Ok(n) if n <= MAX_FACTORS => Ok(n),
-        _ if *n < 0 => Err(ValueError::Undefined as Fault),
-        _ => Err(ValueError::OutOfReach as Fault),
+fn least(a: &Value, b: &Value, bits: u64) -> Value {
+    if let (Value::Exact(a), Value::Exact(b)) = (a, b) {
+        return Value::Exact(a.min(b).clone());
+    }
+    let [x, y] = [a, b].map(|value| value.enclosure(bits));
+    match x.at_most(&y) {
+        Truth::True => a.clone(),
+        Truth::False => b.clone(),
+        Truth::Undecided => Value::Enclosed(x.min(&y)),
+    }
+}
+
+fn floor(value: &Value, bits: u64) -> Value {
+    let x = match value {
+        Value::Exact(q) => return Value::Exact(q.floor().into()),
+        Value::Enclosed(x) => x,
     };
-    Ok(match (function, arguments) {
-        (Function::Exp, [Exact(q)]) if *q == 0 => Exact(1.into()),
-        (Function::Exp, [_]) => Enclosed(x.exp()),
-        (Function::Log, [Exact(q)]) if *q == 1 => Exact(0.into()),
-        (Function::Log, [_]) if *x.hi() > 0 => {
-            Enclosed(x.ln().ok_or(ValueError::Undecided as Fault)?)
-        }
-        (Function::Sqrt, [a]) => power(a.clone(), Exact(Rational::from_signeds(1, 2)), bits)?,
-        (Function::Abs, [Exact(q)]) => Exact(q.abs()),
-        (Function::Abs, [_]) => Enclosed(x.abs()),
-        (Function::Min, [Exact(a), Exact(b)]) => Exact(a.min(b).clone()),
-        (Function::Max, [Exact(a), Exact(b)]) => Exact(a.max(b).clone()),
-        (Function::Min | Function::Max, [a, b]) => {
-            let (y, least) = (b.enclosure(bits), function == Function::Min);
-            match x.at_most(&y) {
-                Truth::Undecided => Enclosed(if least { x.min(&y) } else { x.max(&y) }),
-                ordered => if (ordered == Truth::True) == least { a } else { b }.clone(),
-            }
-        }
-        (Function::Floor, [Exact(q)]) => Exact(q.floor().into()),
-        (Function::Ceil, [Exact(q)]) => Exact(q.ceiling().into()),
-        (Function::Floor | Function::Ceil, [_]) => {
-            match [x.lo(), x.hi()].map(|end| rounded(end, function == Function::Ceil)) {
-                [Some(a), Some(b)] if a == b => Exact(a.into()),
-                [Some(a), Some(b)] => {
-                    Enclosed(Enclosure::exact(a, bits).hull(&Enclosure::exact(b, bits)))
-                }
-                _ => Enclosed(x + Enclosure::exact(-1, bits).hull(&Enclosure::exact(1, bits))),
-            }
-        }
-        (Function::Factorial, [n]) => Exact(Natural::factorial(count(&n.integer()?)?).into()),
-        (Function::Binom, [n, k]) => {
-            let (n, k) = (n.integer()?, k.integer()?);
-            let k = if n >= 0 { (&n - &k).min(k) } else { k };
-            if k < 0 {
-                return Ok(Exact(0.into()));
-            }
-            if count(&k)?.saturating_mul(n.significant_bits()) > 4 * MAX_EXACT_BITS {
-                return Err(ValueError::OutOfReach);
-            }
-            Exact(Integer::binomial_coefficient(n, k).into())
-        }
-        _ => return Err(ValueError::Undefined),
-    })
+    let between =
+        |a: Integer, b: Integer| Enclosure::exact(a, bits).hull(&Enclosure::exact(b, bits));
+    match [x.lo(), x.hi()].map(|end| rounded(end, RoundingMode::Floor)) {
+        [Some(a), Some(b)] if a == b => Value::Exact(a.into()),
+        [Some(a), Some(b)] => Value::Enclosed(between(a, b)),
+        _ => Value::Enclosed(x.clone() + between((-1).into(), 0.into())),
+    }
+}
+
+/// A number of factors.
+fn count(n: &Integer) -> Result<u64, Fault> {
+    match u64::try_from(n) {
+        Ok(n) if n <= MAX_FACTORS => Ok(n),
+        _ if *n < 0 => Err(ValueError::Undefined),
+        _ => Err(ValueError::OutOfReach),
+    }
+}
+
+fn binom(n: Integer, k: Integer) -> Result<Value, Fault> {
+    let k = if n >= 0 { (&n - &k).min(k) } else { k };
+    if k < 0 {
+        return Ok(Value::Exact(0.into()));
+    }
+    if count(&k)?.saturating_mul(n.significant_bits()) > 4 * MAX_EXACT_BITS {
+        return Err(ValueError::OutOfReach);
+    }
+    Ok(Value::Exact(Integer::binomial_coefficient(n, k).into()))
+}
+
+/// A function whose slope is at most 1 in size: its value at the lower end, give or take the width.
+fn contraction(x: &Enclosure, at: impl Fn(&Float, RoundingMode) -> Float) -> Result<Value, Fault> {
+    let is_huge =
+        x.lo().get_exponent().is_some_and(|exponent| exponent.unsigned_abs() > MAX_ANGLE_BITS);
+    if !x.is_finite() || is_huge {
+        return Err(ValueError::OutOfReach);
+    }
+    let bits = x.precision();
+    let [lo, hi] = [RoundingMode::Floor, RoundingMode::Ceiling].map(|mode| at(x.lo(), mode));
+    Ok(Value::Enclosed(Enclosure::new(lo, hi, bits) + Enclosure::new(-x.width(), x.width(), bits)))
 }
 
 /// The integer above or below an end that is not huge.
-fn rounded(end: &Float, up: bool) -> Option<Integer> {
-    let (limit, exponent) = (MAX_EXACT_BITS as i32, end.get_exponent().unwrap_or(0));
+fn rounded(end: &Float, mode: RoundingMode) -> Option<Integer> {
+    let up = mode == RoundingMode::Ceiling;
+    let limit = MAX_EXACT_BITS as i32;
+    let exponent = end.get_exponent().unwrap_or(0);
     if exponent < -limit {
         return Some(Integer::from(if *end > 0 { i8::from(up) } else { i8::from(up) - 1 }));
     }

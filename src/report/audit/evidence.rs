@@ -5,6 +5,7 @@ use orthant_expr::{Claim, Expr};
 
 use crate::audit::ledger::{Evidence, Tested, Trial};
 use crate::report::Shown;
+use crate::report::prove::sides_text;
 
 /// The step's claim, unless it is a check on instances.
 pub fn claim<'a>(tested: &Tested<'a>) -> Option<&'a Claim> {
@@ -30,31 +31,13 @@ pub fn witness_text(tested: &Tested) -> Option<String> {
 pub fn details(tested: &Tested) -> Vec<String> {
     match &tested.evidence {
         Evidence::Trials(trials) => trials.iter().map(trial_text).collect(),
-        Evidence::Prover(claim, outcome) => Vec::from_iter(match &**outcome {
+        Evidence::Prover(_, outcome) => Vec::from_iter(match &**outcome {
             Outcome::Proved { vacuous, .. } => vacuous.then(|| "Its domain is empty.".into()),
             Outcome::Refuted { undefined: true, .. } => Some("A side is undefined there.".into()),
-            Outcome::Refuted { witness, .. } => sides(claim, witness),
+            Outcome::Refuted { .. } => sides_text(outcome).map(|text| format!("T{}.", &text[1..])),
             Outcome::Undecided { .. } => Some(Shown(&**outcome).to_string()),
         }),
     }
-}
-
-/// The values of the two sides at the witness, unless they hold an integral.
-fn sides(claim: &Claim, witness: &[(String, Expr)]) -> Option<String> {
-    const BITS: u64 = 256;
-    const DIGITS: u64 = 7;
-    let values: Vec<_> = witness.iter().map(|(name, value)| (name.as_str(), value)).collect();
-    let show = |side: &Expr| {
-        let side = side.substitute(&values);
-        let short =
-            side.exact().map(|q| Expr::Number(q).to_string()).filter(|text| text.len() < 20);
-        short.or_else(|| {
-            let ends = side.evaluate(&[], BITS).ok()?.enclosure(BITS).decimals_with(DIGITS);
-            Some(format!("between {} and {}", ends.lo, ends.hi))
-        })
-    };
-    let (left, right) = (show(&claim.conclusion.left)?, show(&claim.conclusion.right)?);
-    Some(format!("The left side is {left}, and the right side is {right}."))
 }
 
 fn trial_text(trial: &Trial) -> String {

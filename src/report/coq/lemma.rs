@@ -5,7 +5,7 @@
 use super::NoScript;
 use super::term::{Writer, variable};
 use orthant_claims::{self as claim, Outcome};
-use orthant_expr::{Binder, Claim, Comparison, Expr, Limit, Relation, ValueError};
+use orthant_expr::{Binder, Case, Comparison, Expr, Limit, Relation, ValueError};
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::Truth;
 
@@ -16,25 +16,24 @@ const BOX_EFFORTS: [(u32, u32); 2] = [(64, 40), (256, 200)];
 /// The precision, the relative width in bits and the degree at which integrals are tried.
 const INTEGRAL_EFFORTS: [(u32, u32, u32); 3] = [(64, 12, 10), (96, 50, 16), (256, 130, 30)];
 
-/// A comparison that holds on a box, or its negation at a point.
+/// A comparison that holds on a box.
 pub struct Fact {
     /// Real variables. Their ranges are taken as closed.
     pub binders: Vec<Binder>,
     pub comparison: Comparison,
-    pub negated: bool,
 }
 
 impl Fact {
     /// Coq's symbol, its lemma that moves all to the left, and the strict orders that imply it.
     fn relation(&self) -> (&str, &str, &[Relation]) {
-        use Relation::{Eq, Ge, Gt, Le, Lt};
-        match (self.comparison.relation, self.negated) {
-            (Le, false) | (Gt, true) => ("<=", "Rminus_le", &[Lt]),
-            (Lt, false) | (Ge, true) => ("<", "Rminus_lt", &[Lt]),
-            (Ge, false) | (Lt, true) => (">=", "Rminus_ge", &[Gt]),
-            (Gt, false) | (Le, true) => (">", "Rminus_gt", &[Gt]),
-            (Eq, false) => ("=", "Rminus_diag_uniq", &[]),
-            (Eq, true) => ("<>", "Rminus_not_eq", &[Lt, Gt]),
+        use Relation::{Eq, Ge, Gt, Le, Lt, Ne};
+        match self.comparison.relation {
+            Le => ("<=", "Rminus_le", &[Lt]),
+            Lt => ("<", "Rminus_lt", &[Lt]),
+            Ge => (">=", "Rminus_ge", &[Gt]),
+            Gt => (">", "Rminus_gt", &[Gt]),
+            Eq => ("=", "Rminus_diag_uniq", &[]),
+            Ne => ("<>", "Rminus_not_eq", &[Lt, Gt]),
         }
     }
 
@@ -127,7 +126,7 @@ fn is_proved(binders: &[Binder], conclusion: Comparison, budget: &Budget) -> boo
         upper: closed(&binder.upper),
     };
     let binders = binders.iter().map(widen).collect();
-    let claim = Claim { binders, conditions: Vec::new(), conclusion };
+    let claim = Case { binders, conditions: Vec::new(), conclusion }.into();
     matches!(claim::prove(&claim, budget), Outcome::Proved { .. })
 }
 

@@ -7,7 +7,7 @@ use malachite::base::num::arithmetic::traits::{Ceiling, Floor};
 
 use lemma::Fact;
 use orthant_claims::{self as claim, Outcome};
-use orthant_expr::{Claim, Comparison, Expr, Limit, Relation};
+use orthant_expr::{Case, Claim, Comparison, Expr, Formula};
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::{Integer, Rational};
 
@@ -53,14 +53,17 @@ pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Strin
     let (summary, facts) = match outcome {
         Outcome::Proved { vacuous: true, .. } => return Err(NoScript::Empty),
         Outcome::Proved { .. } => {
-            ("The lemmas below imply it.".into(), cases(claim.clone(), MAX_CASES, budget))
+            let facts =
+                conjuncts(claim)?.into_iter().flat_map(|case| cases(case, MAX_CASES, budget));
+            ("The lemmas below imply it.".into(), facts.collect())
         }
         Outcome::Refuted { undefined: true, .. } => return Err(NoScript::Undefined),
-        Outcome::Refuted { witness, .. } => {
+        Outcome::Refuted { case: None, .. } => return Err(NoScript::Beyond("`exists`")),
+        Outcome::Refuted { witness, case: Some(case), .. } => {
             let values: String =
                 witness.iter().map(|(name, x)| format!(", {name} = {x}")).collect();
             let place = values.replacen(',', " at", 1);
-            (format!("The lemmas below show that it is false{place}."), at_witness(claim, witness))
+            (format!("The lemmas below show that it is false{place}."), at_witness(case, witness))
         }
         Outcome::Undecided { .. } => return Err(NoScript::Undecided),
     };
@@ -79,34 +82,32 @@ pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Strin
     ))
 }
 
+/// The claim as cases, if its only connective is `and`.
+fn conjuncts(claim: &Claim) -> Result<Vec<Case>, NoScript> {
+    let parts = match &claim.conclusion {
+        Formula::And(parts) => parts,
+        other => std::slice::from_ref(other),
+    };
+    let case = |part: &Formula| Claim { conclusion: part.clone(), ..claim.clone() }.as_case();
+    parts.iter().map(case).collect::<Option<_>>().ok_or(NoScript::Beyond("`or`, `=>` or `exists`"))
+}
+
 /// That the witness is in the domain, and that the conclusion fails there.
-fn at_witness(claim: &Claim, witness: &[(String, Expr)]) -> Vec<(&'static str, Fact)> {
+fn at_witness(case: &Case, witness: &[(String, Expr)]) -> Vec<(&'static str, Fact)> {
     let values: Vec<_> = witness.iter().map(|(name, value)| (name.as_str(), value)).collect();
-    let fact = |Comparison { left, relation, right }: &Comparison, negated| {
-        let (left, right) = (left.substitute(&values), right.substitute(&values));
-        let comparison = Comparison { left, relation: *relation, right };
-        Fact { binders: Vec::new(), comparison, negated }
+    let fact = |comparison: &Comparison| Fact {
+        binders: Vec::new(),
+        comparison: comparison.map(|side| side.substitute(&values)),
     };
-    let order = |left: &Expr, limit: &Limit, right: &Expr| Comparison {
-        left: left.clone(),
-        relation: if limit.strict { Relation::Lt } else { Relation::Le },
-        right: right.clone(),
-    };
-    let ranges = claim.binders.iter().flat_map(|binder| {
-        let name = Expr::Name(binder.name.clone());
-        let lower = binder.lower.as_ref().map(|limit| order(&limit.value, limit, &name));
-        let upper = binder.upper.as_ref().map(|limit| order(&name, limit, &limit.value));
-        lower.into_iter().chain(upper)
-    });
-    let domain = ranges.chain(claim.conditions.iter().cloned());
-    let domain = domain.map(|comparison| ("in_domain", fact(&comparison, false)));
-    domain.chain([(FAILURE, fact(&claim.conclusion, true))]).collect()
+    let mut facts: Vec<_> = case.hypotheses().iter().map(|own| ("in_domain", fact(own))).collect();
+    facts.push((FAILURE, fact(&case.conclusion.negated())));
+    facts
 }
 
 /// A fact for each value of the integers with short ranges. The other variables become real, and the
 /// conditions on them are left out, which only makes the facts stronger. For a value that a condition
 /// excludes, the fact is that the condition fails.
-fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<(&'static str, Fact)> {
+fn cases(mut claim: Case, room: u32, budget: &Budget) -> Vec<(&'static str, Fact)> {
     let short = claim.binders.iter().enumerate().find_map(|(place, binder)| {
         let (lower, upper) = binder.lower.as_ref().zip(binder.upper.as_ref())?;
         let (from, to) = (lower.value.exact()?, upper.value.exact()?);
@@ -119,23 +120,24 @@ fn cases(mut claim: Claim, room: u32, budget: &Budget) -> Vec<(&'static str, Fac
         let name = claim.binders.remove(place).name;
         let case = |offset| {
             let value = Expr::Number(Rational::from(&first + Integer::from(offset)));
-            cases(claim.with_constant(&name, &value), room / count, budget)
+            cases(claim.map(|expr| expr.substitute(&[(&name, &value)])), room / count, budget)
         };
         return (0..count).flat_map(case).collect();
     }
-    let Claim { binders, conditions, conclusion } = claim;
+    let Case { binders, conditions, conclusion } = claim;
     let is_false = |condition: &Comparison| {
-        let is_used = |name: &str| condition.left.mentions(name) || condition.right.mentions(name);
-        if binders.iter().any(|binder| is_used(&binder.name)) {
+        if binders.iter().any(|binder| condition.mentions(&binder.name)) {
             return false;
         }
         let alone =
-            Claim { binders: Vec::new(), conditions: Vec::new(), conclusion: condition.clone() };
+            Case { binders: Vec::new(), conditions: Vec::new(), conclusion: condition.clone() };
         // Coq's functions are total, so it cannot check that a condition is undefined.
-        matches!(claim::prove(&alone, budget), Outcome::Refuted { undefined: false, .. })
+        matches!(claim::prove(&alone.into(), budget), Outcome::Refuted { undefined: false, .. })
     };
     vec![match conditions.into_iter().find(is_false) {
-        Some(comparison) => ("excluded", Fact { binders: Vec::new(), comparison, negated: true }),
-        None => ("case", Fact { binders, comparison: conclusion, negated: false }),
+        Some(condition) => {
+            ("excluded", Fact { binders: Vec::new(), comparison: condition.negated() })
+        }
+        None => ("case", Fact { binders, comparison: conclusion }),
     }]
 }

@@ -6,7 +6,7 @@
 use malachite::base::num::logic::traits::SignificantBits;
 
 use super::NoScript;
-use orthant_expr::{Binder, Bound, Expr, Function, Limit};
+use orthant_expr::{Binder, Bound, Expr, Extent, Function, Limit, Notation, Precedence};
 use orthant_numeric::number::Rational;
 
 /// The most operations in a lemma, once its sums are written out.
@@ -15,17 +15,7 @@ const MAX_NUMBER_BITS: u64 = 16_000;
 /// `^` takes a unary number, so a larger exponent goes to `powerRZ`.
 const MAX_UNARY: u64 = 1000;
 
-/// How tightly a term binds.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
-    Sum,
-    Product,
-    Power,
-    Call,
-    Atom,
-}
-
-type Term = (Level, String);
+type Term = (Precedence, String);
 
 /// Writes the terms of one lemma, and notes what its proof will need.
 #[derive(Default)]
@@ -49,19 +39,42 @@ pub fn variable(name: &str) -> String {
     name.chars().map(spell).chain(["'".into()]).collect()
 }
 
+impl Notation for Writer {
+    type Error = NoScript;
+
+    fn spell(&mut self, expr: &Expr) -> Result<Term, NoScript> {
+        use Precedence::{Atom, Power, Product, Sum};
+        self.grow(1)?;
+        Ok(match expr {
+            Expr::Number(q) => number(q)?,
+            Expr::Name(name) => (Atom, variable(name)),
+            Expr::E => self.apply("exp", &[&Expr::Number(1.into())])?,
+            Expr::Pi => self.apply("PI", &[])?,
+            Expr::Infinity => return Err(NoScript::Beyond("an infinite limit of integration")),
+            Expr::Neg(a) => (Sum, format!("- {}", self.operand(a, Power)?)),
+            Expr::Add(terms) => self.terms(terms)?,
+            Expr::Mul(a, b) => {
+                (Product, format!("{} * {}", self.operand(a, Product)?, self.operand(b, Power)?))
+            }
+            Expr::Div(a, b) => {
+                (Product, format!("{} / {}", self.operand(a, Product)?, self.divisor(b)?))
+            }
+            Expr::Pow(a, b) => self.power(a, b)?,
+            Expr::Call(function, arguments) => self.call(*function, arguments)?,
+            Expr::Integral(bound) => self.integral(bound)?,
+            Expr::Sum(bound) => self.sum(bound)?,
+            Expr::Product(_) => self.by_formula(expr)?,
+        })
+    }
+}
+
 impl Writer {
     pub fn new(binders: &[Binder]) -> Self {
         Self { binders: binders.to_vec(), ..Self::default() }
     }
 
     pub fn write(&mut self, expr: &Expr) -> Result<String, NoScript> {
-        self.at(expr, Level::Sum)
-    }
-
-    fn at(&mut self, expr: &Expr, least: Level) -> Result<String, NoScript> {
-        self.grow(1)?;
-        let (level, text) = self.term(expr)?;
-        Ok(if level < least { format!("({text})") } else { text })
+        self.operand(expr, Precedence::Sum)
     }
 
     fn grow(&mut self, operations: u64) -> Result<(), NoScript> {
@@ -73,42 +86,14 @@ impl Writer {
         self.binders.iter().any(|binder| expr.mentions(&binder.name))
     }
 
-    fn term(&mut self, expr: &Expr) -> Result<Term, NoScript> {
-        use Level::{Atom, Power, Product, Sum};
-        Ok(match expr {
-            Expr::Number(q) => number(q)?,
-            Expr::Name(name) => (Atom, variable(name)),
-            Expr::E => self.apply("exp", &[&Expr::Number(1.into())])?,
-            Expr::Pi => self.apply("PI", &[])?,
-            Expr::Infinity => return Err(NoScript::Beyond("an infinite limit of integration")),
-            Expr::Neg(a) => (Sum, format!("- {}", self.at(a, Power)?)),
-            Expr::Add(terms) => {
-                let mut text = self.at(&terms[0], Sum)?;
-                for term in &terms[1..] {
-                    text += &match term {
-                        Expr::Neg(a) => format!(" - {}", self.at(a, Product)?),
-                        _ => format!(" + {}", self.at(term, Product)?),
-                    };
-                }
-                (Sum, text)
-            }
-            Expr::Mul(a, b) => {
-                (Product, format!("{} * {}", self.at(a, Product)?, self.at(b, Power)?))
-            }
-            Expr::Div(a, b) => {
-                (Product, format!("{} / {}", self.at(a, Product)?, self.divisor(b)?))
-            }
-            Expr::Pow(a, b) => self.power(a, b)?,
-            Expr::Call(function, arguments) => self.call(*function, arguments)?,
-            Expr::Integral(bound) => self.integral(bound)?,
-            Expr::Sum(bound) => self.sum(bound)?,
-        })
+    fn by_formula(&mut self, expr: &Expr) -> Result<Term, NoScript> {
+        self.spell(&expr.in_primitives(&[], Extent::Whole).map_err(|_| NoScript::TooLarge)?)
     }
 
     /// `lra` and `field` divide only by plain numbers.
     fn divisor(&mut self, expr: &Expr) -> Result<String, NoScript> {
         let had_cases = std::mem::take(&mut self.has_cases);
-        let text = self.at(expr, Level::Power)?;
+        let text = self.operand(expr, Precedence::Power)?;
         self.is_analytic |= self.has_cases || self.varies(expr);
         self.has_cases |= had_cases;
         Ok(text)
@@ -116,24 +101,25 @@ impl Writer {
 
     fn apply(&mut self, name: &str, arguments: &[&Expr]) -> Result<Term, NoScript> {
         self.is_analytic = true;
-        let arguments = arguments.iter().map(|argument| self.at(argument, Level::Atom));
+        let arguments = arguments.iter().map(|argument| self.operand(argument, Precedence::Atom));
         let words = [Ok(name.to_string())].into_iter().chain(arguments);
-        Ok((Level::Call, words.collect::<Result<Vec<_>, _>>()?.join(" ")))
+        Ok((Precedence::Application, words.collect::<Result<Vec<_>, _>>()?.join(" ")))
     }
 
     fn power(&mut self, base: &Expr, exponent: &Expr) -> Result<Term, NoScript> {
         let raised = |base: Expr, n: Rational| Expr::Pow(base.into(), Expr::Number(n).into());
         match exponent.exact() {
             Some(n) if n < 0 => self
-                .term(&Expr::Div(Expr::Number(1.into()).into(), raised(base.clone(), -n).into())),
-            Some(n) if *n.denominator_ref() == 1u32 && n <= MAX_UNARY => {
-                Ok((Level::Power, format!("{} ^ {n}", self.at(base, Level::Call)?)))
-            }
+                .spell(&Expr::Div(Expr::Number(1.into()).into(), raised(base.clone(), -n).into())),
+            Some(n) if *n.denominator_ref() == 1u32 && n <= MAX_UNARY => Ok((
+                Precedence::Power,
+                format!("{} ^ {n}", self.operand(base, Precedence::Application)?),
+            )),
             Some(n) if *n.denominator_ref() == 1u32 => {
                 self.apply("powerRZ", &[base, &Expr::Number(n)])
             }
             Some(n) if *n.denominator_ref() == 2u32 => {
-                self.term(&raised(Expr::Call(Function::Sqrt, vec![base.clone()]), n << 1))
+                self.spell(&raised(Expr::Call(Function::Sqrt, vec![base.clone()]), n << 1))
             }
             _ if *base == Expr::E => self.apply("exp", &[exponent]),
             _ => {
@@ -148,10 +134,16 @@ impl Writer {
         match function {
             Function::Exp => self.apply("exp", &[first]),
             Function::Log => self.apply("ln", &[first]),
-            Function::Sqrt => self.apply("sqrt", &[first]),
+            Function::Sqrt | Function::Sin | Function::Cos | Function::Atan => {
+                self.apply(function.name(), &[first])
+            }
+            Function::Derived(_) => self.by_formula(&Expr::Call(function, arguments.into())),
             Function::Abs => {
                 self.has_cases = true;
-                Ok((Level::Call, format!("Rabs {}", self.at(first, Level::Atom)?)))
+                Ok((
+                    Precedence::Application,
+                    format!("Rabs {}", self.operand(first, Precedence::Atom)?),
+                ))
             }
             // Interval has neither Rmin nor Rmax.
             Function::Min | Function::Max => {
@@ -159,7 +151,7 @@ impl Writer {
                 let difference = Expr::Add(vec![a.clone(), Expr::Neg(b.clone().into())]);
                 let gap = Expr::Call(Function::Abs, vec![difference]);
                 let gap = if function == Function::Min { Expr::Neg(gap.into()) } else { gap };
-                self.term(&Expr::Div(
+                self.spell(&Expr::Div(
                     Expr::Add(vec![a, b, gap]).into(),
                     Expr::Number(2.into()).into(),
                 ))
@@ -173,20 +165,20 @@ impl Writer {
                     _ => {
                         let (_, integer) =
                             self.apply(&format!("Z{}", function.name()), &[first])?;
-                        Ok((Level::Call, format!("IZR ({integer})")))
+                        Ok((Precedence::Application, format!("IZR ({integer})")))
                     }
                 }
             }
             Function::Factorial => {
                 let n = count(first)?;
-                Ok((Level::Product, self.falling(n, n)?))
+                Ok((Precedence::Product, self.falling(n, n)?))
             }
             Function::Binom => match (count(first)?, count(&arguments[1])?) {
                 (n, k) if k > n => number(&0.into()),
                 (n, k) => {
                     let k = k.min(n - k);
                     Ok((
-                        Level::Product,
+                        Precedence::Product,
                         format!("{} / ({})", self.falling(n, k)?, self.falling(k, k)?),
                     ))
                 }
@@ -207,10 +199,10 @@ impl Writer {
         let mut terms = Vec::new();
         while index <= last {
             let term = bound.body.substitute(&[(&bound.name, &Expr::Number(index.clone()))]);
-            terms.push(self.at(&term, Level::Product)?);
+            terms.push(self.operand(&term, Precedence::Product)?);
             index += Rational::from(1);
         }
-        Ok((Level::Sum, if terms.is_empty() { "0".into() } else { terms.join(" + ") }))
+        Ok((Precedence::Sum, if terms.is_empty() { "0".into() } else { terms.join(" + ") }))
     }
 
     fn integral(&mut self, bound: &Bound) -> Result<Term, NoScript> {
@@ -218,7 +210,7 @@ impl Writer {
         if self.varies(&Expr::Integral(bound.clone().into())) {
             return Err(NoScript::Beyond("an integral with a parameter"));
         }
-        let limits = [self.at(from, Level::Atom)?, self.at(to, Level::Atom)?];
+        let limits = [self.operand(from, Precedence::Atom)?, self.operand(to, Precedence::Atom)?];
         if limits[0] == limits[1] {
             return number(&0.into());
         }
@@ -238,7 +230,7 @@ impl Writer {
         if !self.integrals.contains(&text) {
             self.integrals.push(text.clone());
         }
-        Ok((Level::Call, text))
+        Ok((Precedence::Application, text))
     }
 }
 
@@ -246,8 +238,8 @@ fn number(q: &Rational) -> Result<Term, NoScript> {
     if q.significant_bits() > MAX_NUMBER_BITS {
         return Err(NoScript::TooLarge);
     }
-    let level = if *q.denominator_ref() == 1u32 { Level::Atom } else { Level::Product };
-    Ok((if *q < 0 { Level::Sum } else { level }, q.to_string()))
+    let level = if *q.denominator_ref() == 1u32 { Precedence::Atom } else { Precedence::Product };
+    Ok((if *q < 0 { Precedence::Sum } else { level }, q.to_string()))
 }
 
 fn count(expr: &Expr) -> Result<u64, NoScript> {

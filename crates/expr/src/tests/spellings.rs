@@ -1,0 +1,120 @@
+//! Claims as people type or paste them.
+
+use crate::Claim;
+
+/// Each line is a spelling, `§`, and the canonical one.
+const READ: &str = r"
+\forall t \geq 0 : e^{-t} \leq \frac{1}{1+t} § forall real t >= 0: e^-t <= 1/(1 + t)
+$\binom{m}{j} \le \left(\frac{em}{j}\right)^j$ for integers $1 \le j \le m$. § forall int j >= 1, int m >= j: binom(m, j) <= (e*m/j)^j
+(1-\eta)\ln(1-\eta) \ge -\eta \quad \text{for all } \eta \in (0, 1) § forall real eta in (0, 1): (1 - eta)*log(1 - eta) >= -eta
+\sum_{j=1}^m \frac1j + 1 \geq \log m \qquad \forall m \in \mathbb{N} § forall int m >= 0: sum(j, 1, m, 1/j) + 1 >= log(m)
+\prod_{1 \le j \le 3} j = \sum_{j \ge 1} 6 \cdot 2^{-j} § prod(j, 1, 3, j) == sum(j, 1, inf, 6*2^-j)
+\int_0^\infty t e^{-t} \, dt = \int_1^e \frac{\mathrm{d}u}{u} § integral(t, 0, inf, t*e^-t) == integral(u, 1, e, 1/u)
+\int_{-\infty}^{0} \int_0^1 e^y + x \,dx\,dy > 0 § integral(y, -inf, 0, integral(x, 0, 1, e^y + x)) > 0
+\forall a, b: \left| ab \right| \le \max\{a^2, b^2\} § forall real a, real b: abs(a*b) <= max(a^2, b^2)
+\forall x: \sin^2 x + \cos 2x \le \sqrt[3]{2} \sqrt2 § forall real x: sin(x)^2 + cos(2*x) <= 2^(1/3)*sqrt(2)
+\forall n > 2: \log\log n \le \log_2 n \log n § forall real n > 2: log(log(n)) <= log(n, 2)*log(n)
+\forall \gamma > 0: \Gamma(\gamma) > 0 § forall real gamma > 0: \operatorname{gamma}(gamma) > 0
+\forall x_1, x_{2}, \sigma_0: x_1x_2 \ne \lfloor \sigma_{0} \rfloor § forall real x_1, real x_2, real sigma_0: x_1*x_2 != floor(sigma_0)
+\begin{align} 1 &< {4 \choose 2} \\ &< 7 \label{eq:a} \end{align} § 1 < binom(4, 2) and binom(4, 2) < 7
+for all u > 0, ln(u) < u § forall real u > 0: log(u) < u
+For every positive integer n, n! >= 1. § forall int n > 0: factorial(n) >= 1
+u(1-u) <= 2u for 0 <= u <= 1 § forall real u in [0, 1]: u*(1 - u) <= 2*u
+∀ u ∈ (0, ∞): √u ≤ u² + u⁻¹ § forall real u > 0: sqrt(u) <= u^2 + u^-1
+forall u, v: ||u| - |v|| <= |u||v| + 2|u| § forall real u, real v: abs(abs(u) - abs(v)) <= abs(u)*abs(v) + 2*abs(u)
+forall real u, v > 0: u > 0 § forall real u > 0, real v > 0: u > 0
+forall real u, real v > 0: u > 0 § forall real u, real v > 0: u > 0
+forall int j >= 1, u > 0, j + u < 3: u > 0 § forall int j >= 1, real u > 0 where j + u < 3: u > 0
+forall u, u' in (0, 1): u' < 1 § forall real u in (0, 1), real u' in (0, 1): u' < 1
+forall nat j, nat m <= 5, nat i >= j: i >= 0 § forall int j >= 0, int m in [0, 5], int i >= j where i >= 0: i >= 0
+forall m in Z, j in {1, 2, ..., m}, i in [m]: i > 0 § forall int m, int j in [1, m], int i in [1, m]: i > 0
+forall 0 < u <= v < 1: u < 1 § forall real u > 0, real v in [u, 1): u < 1
+forall u != 0: u in (0, 1] or u > 1 § forall real u where u != 0: (u > 0 and u <= 1) or u > 1
+forall u where 0 < u < 1, u != 1/2: u = 1 => (u > 0 or u < 0) and u > 0 § forall real u where 0 < u and u < 1 and u != 1/2: u == 1 => (u > 0 or u < 0) and u > 0
+forall u: if u > 1 then u^2 > u § forall real u: u > 1 => u^2 > u
+there exists C > 0 such that for all u, u <= C § exists real C > 0: forall real u: u <= C
+\exists N \in \mathbb{Z}, \forall n \ge N, n > 0 § exists int N: forall real n >= N: n > 0
+forall gamma in (0, 1): gamma(1 - gamma) < 1 § forall real gamma in (0, 1): gamma*(1 - gamma) < 1
+";
+
+/// Each line is a spelling, `§`, and words of its error.
+const REFUSED: &str = r"
+forall u > 0: 1/2u < 1 § `1/(2*u)` or `(1/2)*u`
+forall u > 0: 1/u(1 + u) < 1 § `1/(u*(1 + u))` or
+forall u: e^2u > 0 § `e^(2*u)` or `e^2*u`
+forall u > 0: √2u > 0 § `sqrt(2*u)` or `sqrt(2)*u`
+forall u: \sin u/2 < 1 § `sin(u/2)` or `sin(u)/2`
+forall u > 0: \log u (1 + u) < 1 § `log(u*(1 + u))` or `log(u)*(1 + u)`
+forall u: \sin^{-1} u < 2 § the inverse
+2\frac{1}{2} > 1 § `2 + 1/2` or `2*1/2`
+$2e-1 > 1$ § `2*e-1` or
+forall int n: n!=1 § `n! == …` or `n != …`
+forall u: |2|u|-1| > 0 § paired in two ways
+forall 0 < u, v < 1: u > 0 § two ways
+forall p, i: $pi > 0$ § `p*i` or `\pi`
+u + j > 0 for integers j > 0, u > 0 § `int u` or `real u`
+forall u in R^+: u > 0 § `> 0` or `>= 0`
+for all u > 0, u^2 > 0, u^3 > 0 § put `where`
+\forall u: 0 < u \\ u < 1 § expected the end
+forall u, v > u: v > u § cannot bound itself
+log(1 + u) <= u § forall real u
+forall j in [1, m], m > 1: j > 0 § declare it before
+forall u: Exp(u) > 0 § write `exp`
+forall u: u \lesssim 1 § exists real C
+forall u: exists v: v > u § only come first
+\int_0^1 2 > 0 § no differential
+";
+
+fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
+    table.trim().lines().map(|line| line.split_once(" § ").unwrap())
+}
+
+#[test]
+fn usual_spellings_are_read() {
+    let mut wrong = Vec::new();
+    for (typed, canonical) in rows(READ) {
+        match Claim::parse(typed) {
+            Ok(claim) if claim.to_string() == canonical => {
+                assert_eq!(Claim::parse(canonical), Ok(claim))
+            }
+            Ok(claim) => wrong.push(format!("{typed}: {claim}")),
+            Err(error) => wrong.push(error.to_string()),
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn doubtful_spellings_are_refused_with_a_hint() {
+    let mut wrong = Vec::new();
+    for (typed, words) in rows(REFUSED) {
+        match Claim::parse(typed) {
+            Err(error) if error.message.contains(words) => {}
+            Err(error) => wrong.push(error.to_string()),
+            Ok(claim) => wrong.push(format!("{typed}: {claim}")),
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn spliced_spellings_are_refused_or_print_back_to_themselves() {
+    use rand::{RngExt, SeedableRng, seq::IndexedRandom};
+    let random = &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+    let texts: Vec<Vec<char>> =
+        rows(READ).chain(rows(REFUSED)).map(|row| row.0.chars().collect()).collect();
+    let mut accepted = 0;
+    for _ in 0..5_000 {
+        let mut text = texts.choose(random).unwrap().clone();
+        let donor = texts.choose(random).unwrap();
+        let [from, at] = [donor.len(), text.len()].map(|length| random.random_range(0..length));
+        let removed = at..text.len().min(at + random.random_range(0..4));
+        text.splice(removed, donor[from..].iter().copied().take(random.random_range(0..6)));
+        let text: String = text.into_iter().collect();
+        if let Ok(claim) = Claim::parse(&text) {
+            assert_eq!(Claim::parse(&claim.to_string()), Ok(claim), "{text}");
+            accepted += 1;
+        }
+    }
+    assert!(accepted > 300);
+}
