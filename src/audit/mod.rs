@@ -8,6 +8,7 @@ mod lemmas;
 mod sharp;
 pub mod solve;
 pub mod tighten;
+pub mod verify;
 
 mod verdict;
 

@@ -5,26 +5,11 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 use serde_json::json;
 
-/// The outcome of replaying one certificate file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// It establishes its statement.
-    Valid {
-        /// The kind of certificate.
-        kind: &'static str,
-        /// The fact established.
-        statement: String,
-    },
-    /// It establishes nothing, for this reason.
-    Invalid(String),
-    /// The replay did not end in time.
-    Undecided,
-    /// The file could not be read.
-    Unreadable(String),
-}
+use crate::audit::verify::Outcome;
+use orthant_numeric::budget::Limit;
 
 /// A file's name and its outcome.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Verification {
     /// The name as given.
     pub file: String,
@@ -32,20 +17,22 @@ pub struct Verification {
     pub outcome: Outcome,
 }
 
-const OUT_OF_TIME: &str = "the time limit ended the replay";
+fn ended_by(limit: Limit) -> String {
+    format!("{limit} ended the replay")
+}
 
 impl Serialize for Verification {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let file = &self.file;
         match &self.outcome {
             Outcome::Valid { kind, statement } => {
-                json!({"file": file, "valid": true, "statement": statement, "kind": kind})
+                json!({"file": file, "valid": true, "statement": statement.to_string(), "kind": kind})
             }
             Outcome::Invalid(reason) => {
                 json!({"file": file, "valid": false, "statement": null, "reason": reason})
             }
-            Outcome::Undecided => {
-                json!({"file": file, "valid": null, "statement": null, "reason": OUT_OF_TIME})
+            Outcome::Undecided(limit) => {
+                json!({"file": file, "valid": null, "statement": null, "reason": ended_by(*limit)})
             }
             Outcome::Unreadable(error) => json!({"file": file, "error": error}),
         }
@@ -56,10 +43,10 @@ impl Serialize for Verification {
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let (word, text) = match &self.outcome {
-            Outcome::Valid { statement, .. } => ("valid", statement.as_str()),
-            Outcome::Invalid(reason) => ("INVALID", reason.as_str()),
-            Outcome::Undecided => ("undecided", OUT_OF_TIME),
-            Outcome::Unreadable(error) => ("error", error.as_str()),
+            Outcome::Valid { statement, .. } => ("valid", statement.to_string()),
+            Outcome::Invalid(reason) => ("INVALID", reason.clone()),
+            Outcome::Undecided(limit) => ("undecided", ended_by(*limit)),
+            Outcome::Unreadable(error) => ("error", error.clone()),
         };
         // A rejected file's own text may appear in the reason, and must not pass for a line of ours.
         let line = format!("{}: {word}: {text}", self.file);

@@ -14,6 +14,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// The largest file that a reader accepts. The whole text is held in memory.
+pub const MAX_FILE_BYTES: usize = 1 << 31;
+
 /// A statement, with all that is needed to check it without search.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
