@@ -62,7 +62,8 @@ pub fn verify(certificate: &Certificate, subject: Option<&Subject>, budget: &Bud
 /// Like [`verify`], for a file, which may be compressed, or for standard input if `path` is `-`.
 /// A text that would not fit in the budget's memory is not read to its end.
 pub fn verify_file(path: &Path, subject: Option<&Subject>, budget: &Budget) -> Outcome {
-    let parsed = input::read_text(path, MAX_FILE_BYTES, budget).map(|it| Certificate::from_json(&it));
+    let parsed =
+        input::read_text(path, MAX_FILE_BYTES, budget).map(|it| Certificate::from_json(&it));
     match parsed {
         Ok(Ok(certificate)) => verify(&certificate, subject, budget),
         Ok(Err(error)) => malformed(&error),

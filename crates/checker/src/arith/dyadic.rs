@@ -1,16 +1,21 @@
 //! Binary floating-point numbers with directed rounding: the ends of an interval.
+//!
+//! An operation that takes `bits` and `round` gives a number of about that many bits, which lies on
+//! that side of the exact result or equals it. Soundness needs no more, so some are not the nearest.
 
 use std::cmp::Ordering;
 use std::ops::{Neg, Not};
 
 use num_bigint::{BigInt, Sign};
-use num_traits::{Signed, ToPrimitive, Zero};
+use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use super::Rational;
+use Dyadic::{Finite, NegInf, PosInf};
+use Round::{Down, Up};
 
-/// Sizes beyond 2^±`MAX_MAGNITUDE` are rounded to that size, to zero or to infinity.
+/// Sizes are kept within about 2^±`MAX_MAGNITUDE`, so that a sum of a few exponents fits an `i64`.
 const MAX_MAGNITUDE: i64 = 1 << 60;
-/// The largest binary exponent that is written out in an exact fraction.
+/// The largest binary exponent that is written out in an exact fraction. It then takes 16 KiB.
 const MAX_EXACT_EXPONENT: u64 = 1 << 17;
 
 /// The side on which a rounded result lies.
@@ -20,10 +25,23 @@ pub(super) enum Round {
     Up,
 }
 
+impl Round {
+    /// The sign of the numbers that this rounding moves away from zero.
+    fn sign(self) -> Sign {
+        match self {
+            Down => Sign::Minus,
+            Up => Sign::Plus,
+        }
+    }
+}
+
 impl Not for Round {
     type Output = Self;
     fn not(self) -> Self {
-        if self == Self::Down { Self::Up } else { Self::Down }
+        match self {
+            Down => Up,
+            Up => Down,
+        }
     }
 }
 
@@ -38,19 +56,27 @@ pub enum Dyadic {
     PosInf,
 }
 
-use Dyadic::{Finite, NegInf, PosInf};
-
 impl From<i64> for Dyadic {
     fn from(value: i64) -> Self {
         Finite(value.into(), 0)
     }
 }
 
-/// `value / 2^shift`, rounded to an integer.
+/// `value / 2^shift`, rounded to an integer. `>>` gives the floor, and ⌈x⌉ = −⌊−x⌋.
 fn shift_right(value: BigInt, shift: u64, round: Round) -> BigInt {
     match round {
-        Round::Down => value >> shift,
-        Round::Up => -(-value >> shift),
+        Down => value >> shift,
+        Up => -(-value >> shift),
+    }
+}
+
+/// `value / divisor`, rounded to an integer, for a positive `divisor`.
+fn divide(value: BigInt, divisor: &BigInt, round: Round) -> BigInt {
+    // `/` rounds towards zero. For a positive integer a, ⌈a/b⌉ = ⌊(a − 1)/b⌋ + 1.
+    match (round, value.sign()) {
+        (Up, Sign::Plus) => (value - 1) / divisor + 1,
+        (Down, Sign::Minus) => (value + 1) / divisor - 1,
+        _ => value / divisor,
     }
 }
 
@@ -63,15 +89,15 @@ impl Dyadic {
         if mantissa.is_zero() {
             return Self::ZERO;
         }
+        // A size that is out of range gives way to the next one in range on the side of `round`.
         let magnitude = exponent.saturating_add(mantissa.bits() as i64);
-        if !(-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(&magnitude) {
-            let away_from_zero = mantissa.is_positive() == (round == Round::Up);
-            return match (magnitude > 0, away_from_zero) {
-                (true, true) => Self::infinity(round),
-                (true, false) => Finite(mantissa.signum(), MAX_MAGNITUDE - 1),
-                (false, true) => Finite(mantissa.signum(), -MAX_MAGNITUDE),
-                (false, false) => Self::ZERO,
-            };
+        let may_grow = mantissa.sign() == round.sign();
+        let power_of_two = |exponent| Finite(mantissa.signum(), exponent);
+        if magnitude > MAX_MAGNITUDE {
+            return if may_grow { Self::infinity(round) } else { power_of_two(MAX_MAGNITUDE - 1) };
+        }
+        if magnitude < -MAX_MAGNITUDE {
+            return if may_grow { power_of_two(-MAX_MAGNITUDE) } else { Self::ZERO };
         }
         match mantissa.bits().saturating_sub(bits.into()) {
             0 => Finite(mantissa, exponent),
@@ -81,7 +107,10 @@ impl Dyadic {
 
     /// The infinity that bounds every number on that side.
     pub(super) fn infinity(round: Round) -> Self {
-        if round == Round::Up { PosInf } else { NegInf }
+        match round {
+            Down => NegInf,
+            Up => PosInf,
+        }
     }
 
     /// The sign.
@@ -98,12 +127,13 @@ impl Dyadic {
         matches!(self, Finite(..))
     }
 
-    /// The least k with |self| < 2^k. It is ±2^61 for the infinities and for zero.
+    /// The least k with |self| < 2^k. For zero it is −2^61 and for an infinity 2^61, which are
+    /// beyond those of all other numbers.
     pub fn magnitude(&self) -> i64 {
         match self {
             Finite(mantissa, _) if mantissa.is_zero() => -2 * MAX_MAGNITUDE,
             Finite(mantissa, exponent) => exponent + mantissa.bits() as i64,
-            _ => 2 * MAX_MAGNITUDE,
+            NegInf | PosInf => 2 * MAX_MAGNITUDE,
         }
     }
 
@@ -113,13 +143,13 @@ impl Dyadic {
         let shift = exponent.unsigned_abs();
         (shift <= MAX_EXACT_EXPONENT).then(|| match exponent {
             0.. => Rational::from_integer(mantissa << shift),
-            _ => Rational::new(mantissa.clone(), BigInt::from(1) << shift),
+            _ => Rational::new(mantissa.clone(), BigInt::one() << shift),
         })
     }
 
     /// A float near the value, for choices that do not affect truth.
     pub fn to_f64(&self) -> f64 {
-        match self.scale(0, 53, Round::Down) {
+        match self.round(f64::MANTISSA_DIGITS, Down) {
             NegInf => f64::NEG_INFINITY,
             Finite(mantissa, exponent) => {
                 mantissa.to_f64().unwrap_or(f64::NAN) * (exponent as f64).exp2()
@@ -130,8 +160,15 @@ impl Dyadic {
 
     /// The value, if it is an integer that fits.
     pub fn to_i64(&self) -> Option<i64> {
-        let exact = (self.magnitude() < 64).then(|| self.to_rational())??;
-        exact.is_integer().then(|| exact.numer().to_i64())?
+        if self.magnitude() >= i64::BITS.into() {
+            return None;
+        }
+        self.to_rational().filter(Rational::is_integer)?.numer().to_i64()
+    }
+
+    /// The same number, with at most `bits` bits.
+    pub(super) fn round(&self, bits: u32, round: Round) -> Self {
+        self.scale(0, bits, round)
     }
 
     /// `self · 2^shift`.
@@ -142,33 +179,35 @@ impl Dyadic {
         }
     }
 
-    /// The next integer on that side.
+    /// The next integer on that side. An infinity stays as it is.
     pub(super) fn to_integer(&self, round: Round) -> Self {
         match self {
             Finite(m, e) if *e < 0 => {
-                Finite(shift_right(m.clone(), e.unsigned_abs().min(m.bits() + 1), round), 0)
+                // Once all the bits are shifted out, a longer shift gives the same 0 or ±1.
+                let shift = e.unsigned_abs().min(m.bits() + 1);
+                Finite(shift_right(m.clone(), shift, round), 0)
             }
             integer => integer.clone(),
         }
     }
 
+    /// The sum. That of opposite infinities may be anything, so it is the infinity on that side.
     pub(super) fn add(&self, other: &Self, bits: u32, round: Round) -> Self {
-        let (large, small) =
-            if self.magnitude() >= other.magnitude() { (self, other) } else { (other, self) };
+        let [large, small] =
+            if self.magnitude() >= other.magnitude() { [self, other] } else { [other, self] };
         let (Finite(m, e), Finite(n, f)) = (large, small) else {
-            return if small.is_finite() || small == large {
-                large.clone()
-            } else {
-                Self::infinity(round)
-            };
+            let are_opposite = !small.is_finite() && small != large;
+            return if are_opposite { Self::infinity(round) } else { large.clone() };
         };
-        // A term below the last place is replaced by 0 or ±2^last, which keeps the shifts short.
+        // The exact sum is as long as the gap between the exponents, which may be 2^60 bits. So a
+        // term that is smaller than 2^last, which is below the result's last place, is replaced by
+        // a bound on the side of `round`: that is ±2^last if the term pulls that way, and else 0.
         let last = (*e).min(large.magnitude() - i64::from(bits)) - 1;
-        let pulls = n.sign() == if round == Round::Up { Sign::Plus } else { Sign::Minus };
-        if n.is_zero() || (small.magnitude() <= last && !pulls) {
-            Self::new(m.clone(), *e, bits, round)
-        } else if small.magnitude() <= last {
+        let is_negligible = n.is_zero() || small.magnitude() <= last;
+        if is_negligible && n.sign() == round.sign() {
             Self::new((m << (e - last)) + n.signum(), last, bits, round)
+        } else if is_negligible {
+            large.round(bits, round)
         } else if e >= f {
             Self::new((m << (e - f)) + n, *f, bits, round)
         } else {
@@ -176,29 +215,26 @@ impl Dyadic {
         }
     }
 
-    /// The product. Zero times an infinity is zero, as the ends of intervals of real numbers require.
+    /// The product. Zero times an infinity is zero: an infinite end stands for real numbers without
+    /// bound, and zero times each of them is zero.
     pub(super) fn mul(&self, other: &Self, bits: u32, round: Round) -> Self {
-        match (self, other, self.sign() * other.sign()) {
-            (Finite(m, e), Finite(n, f), _) => Self::new(m * n, e + f, bits, round),
-            (.., Sign::Minus) => NegInf,
-            (.., Sign::NoSign) => Self::ZERO,
-            (.., Sign::Plus) => PosInf,
+        if let (Finite(m, e), Finite(n, f)) = (self, other) {
+            return Self::new(m * n, e + f, bits, round);
+        }
+        match self.sign() * other.sign() {
+            Sign::Minus => NegInf,
+            Sign::NoSign => Self::ZERO,
+            Sign::Plus => PosInf,
         }
     }
 
-    /// The quotient by a positive `divisor`.
+    /// The quotient by a positive `divisor`. With an infinity it is the limit, if there is one.
     pub(super) fn div(&self, divisor: &Self, bits: u32, round: Round) -> Self {
         match (self, divisor) {
             (Finite(m, e), Finite(n, f)) if n.is_positive() => {
+                // The shift makes the integer quotient at least `bits` long.
                 let shift = (u64::from(bits) + n.bits()).saturating_sub(m.bits());
-                let scaled = m << shift;
-                // Integer division truncates towards zero.
-                let quotient = match (round, m.is_positive()) {
-                    (Round::Up, true) => (scaled - 1) / n + 1,
-                    (Round::Down, false) if !m.is_zero() => (scaled + 1) / n - 1,
-                    _ => scaled / n,
-                };
-                Self::new(quotient, e - f - shift as i64, bits, round)
+                Self::new(divide(m << shift, n, round), e - f - shift as i64, bits, round)
             }
             (Finite(..), PosInf) => Self::ZERO,
             (NegInf | PosInf, Finite(..)) => self.clone(),
@@ -209,14 +245,24 @@ impl Dyadic {
     /// The square root of a number that is not negative.
     pub(super) fn sqrt(&self, bits: u32, round: Round) -> Self {
         let Finite(m, e) = self else { return self.clone() };
-        let shift = (2 * u64::from(bits)).saturating_sub(m.bits()) as i64;
-        let shift = shift + ((e - shift) & 1);
-        let scaled = m.magnitude() << shift;
-        let mut root = scaled.sqrt();
-        if round == Round::Up && &root * &root != scaled {
-            root += 1u8;
-        }
+        // The shift makes the integer root at least `bits` long, and the exponent even.
+        let for_length = (2 * u64::from(bits)).saturating_sub(m.bits()) as i64;
+        let shift = for_length + (e - for_length).rem_euclid(2);
+        let square = m.magnitude() << shift;
+        let floor = square.sqrt();
+        let root = if round == Down || &floor * &floor == square { floor } else { floor + 1u8 };
         Self::new(root.into(), (e - shift) / 2, bits, round)
+    }
+
+    /// Compares the absolute values.
+    fn cmp_size(&self, other: &Self) -> Ordering {
+        self.magnitude().cmp(&other.magnitude()).then_with(|| match (self, other) {
+            (Finite(m, _), _) if m.is_zero() => Ordering::Equal,
+            // With equal magnitudes, the exponents differ by less than a mantissa's length.
+            (Finite(m, e), Finite(n, f)) if e >= f => (m.magnitude() << (e - f)).cmp(n.magnitude()),
+            (Finite(m, e), Finite(n, f)) => m.magnitude().cmp(&(n.magnitude() << (f - e))),
+            _ => Ordering::Equal,
+        })
     }
 }
 
@@ -233,13 +279,9 @@ impl Neg for &Dyadic {
 
 impl Ord for Dyadic {
     fn cmp(&self, other: &Self) -> Ordering {
-        let by_size = self.magnitude().cmp(&other.magnitude());
-        let by_size = if self.sign() == Sign::Minus { by_size.reverse() } else { by_size };
-        self.sign().cmp(&other.sign()).then(by_size).then_with(|| match (self, other) {
-            (Finite(m, _), _) if m.is_zero() => Ordering::Equal,
-            (Finite(m, e), Finite(n, f)) if e >= f => (m << (e - f)).cmp(n),
-            (Finite(m, e), Finite(n, f)) => m.cmp(&(n << (f - e))),
-            _ => Ordering::Equal,
+        self.sign().cmp(&other.sign()).then_with(|| match self.sign() {
+            Sign::Minus => other.cmp_size(self),
+            Sign::NoSign | Sign::Plus => self.cmp_size(other),
         })
     }
 }

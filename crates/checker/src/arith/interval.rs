@@ -1,5 +1,6 @@
 //! Intervals of real numbers and their algebraic operations.
 
+use std::cmp;
 use std::ops::{Add, Mul, Neg, Sub};
 
 use num_bigint::{BigInt, Sign};
@@ -7,8 +8,9 @@ use num_bigint::{BigInt, Sign};
 use super::dyadic::Dyadic;
 use super::dyadic::Round::{Down, Up};
 use super::{Fault, Rational};
+use crate::invalid::require;
 
-/// The most bits that a certificate may ask for.
+/// The most bits that a certificate may ask for. That is about 20,000 digits.
 pub(super) const MAX_BITS: u32 = 1 << 16;
 
 /// A number of bits, and the source of intervals whose ends have that many.
@@ -16,11 +18,9 @@ pub(super) const MAX_BITS: u32 = 1 << 16;
 pub struct Precision(u32);
 
 impl Precision {
-    /// Rejects fewer than 2 bits and more than 65,536.
+    /// Rejects more than 65,536 bits, and fewer than 2.
     pub fn new(bits: u32) -> Result<Self, Fault> {
-        if !(2..=MAX_BITS).contains(&bits) {
-            return Err(Fault::Precision(bits));
-        }
+        require((2..=MAX_BITS).contains(&bits), Fault::Precision(bits))?;
         Ok(Self(bits))
     }
 
@@ -29,10 +29,12 @@ impl Precision {
         self.0
     }
 
-    /// This precision with `guard` more bits, within the limit of twice the largest precision.
+    /// This precision with `guard` more bits, if that is positive. Guards may be stacked on each
+    /// other, so the total is capped at twice the largest precision.
     #[must_use]
     pub fn plus(self, guard: i64) -> Self {
-        Self((self.0 + guard.clamp(0, MAX_BITS.into()) as u32).min(2 * MAX_BITS))
+        let guard = guard.clamp(0, MAX_BITS.into()) as u32;
+        Self((self.0 + guard).min(2 * MAX_BITS))
     }
 
     /// Encloses an integer.
@@ -48,17 +50,16 @@ impl Precision {
 
     /// Encloses a fraction.
     pub fn rational(self, value: &Rational) -> Interval {
-        let [numerator, denominator] =
-            [value.numer(), value.denom()].map(|n| Dyadic::Finite(n.clone(), 0));
+        let numerator = Dyadic::Finite(value.numer().clone(), 0);
+        // `Rational` keeps this positive.
+        let denominator = Dyadic::Finite(value.denom().clone(), 0);
         let end = |round| numerator.div(&denominator, self.0, round);
         self.span(end(Down), end(Up))
     }
 
     /// The real numbers from `lo` to `hi`. There must be one.
     pub fn between(self, lo: Dyadic, hi: Dyadic) -> Result<Interval, Fault> {
-        if lo > hi || lo == Dyadic::PosInf || hi == Dyadic::NegInf {
-            return Err(Fault::Empty);
-        }
+        require(lo <= hi && lo != Dyadic::PosInf && hi != Dyadic::NegInf, Fault::Empty)?;
         Ok(self.round(&self.span(lo, hi)))
     }
 
@@ -69,9 +70,10 @@ impl Precision {
 
     /// Encloses `value` at this precision, which later operations on it then use.
     pub fn round(self, value: &Interval) -> Interval {
-        self.span(value.lo.scale(0, self.0, Down), value.hi.scale(0, self.0, Up))
+        self.span(value.lo.round(self.0, Down), value.hi.round(self.0, Up))
     }
 
+    /// The caller shows that a real number lies from `lo` to `hi`.
     pub(super) fn span(self, lo: Dyadic, hi: Dyadic) -> Interval {
         debug_assert!(lo <= hi);
         Interval { lo, hi, precision: self }
@@ -82,7 +84,9 @@ impl Precision {
 /// precision of its operands.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Interval {
+    /// Never +∞, and at most `hi`.
     lo: Dyadic,
+    /// Never −∞.
     hi: Dyadic,
     precision: Precision,
 }
@@ -119,6 +123,7 @@ impl Interval {
         if end.is_finite() { self.precision.span(end.clone(), end.clone()) } else { self.clone() }
     }
 
+    /// The precision of an operation on both.
     fn joint(&self, other: &Self) -> Precision {
         self.precision.max(other.precision)
     }
@@ -176,28 +181,33 @@ impl Interval {
     /// The least interval that contains both.
     #[must_use]
     pub fn hull(&self, other: &Self) -> Self {
-        self.joint(other).span((&self.lo).min(&other.lo).clone(), (&self.hi).max(&other.hi).clone())
+        let lo = cmp::min(&self.lo, &other.lo);
+        let hi = cmp::max(&self.hi, &other.hi);
+        self.joint(other).span(lo.clone(), hi.clone())
     }
 
     /// The common members, if there are any.
     pub fn intersect(&self, other: &Self) -> Option<Self> {
-        let (lo, hi) = ((&self.lo).max(&other.lo), (&self.hi).min(&other.hi));
+        let lo = cmp::max(&self.lo, &other.lo);
+        let hi = cmp::min(&self.hi, &other.hi);
         (lo <= hi).then(|| self.joint(other).span(lo.clone(), hi.clone()))
     }
 
     /// Encloses min(x, y).
     #[must_use]
     pub fn min(&self, other: &Self) -> Self {
-        self.joint(other).span((&self.lo).min(&other.lo).clone(), (&self.hi).min(&other.hi).clone())
+        let lo = cmp::min(&self.lo, &other.lo);
+        let hi = cmp::min(&self.hi, &other.hi);
+        self.joint(other).span(lo.clone(), hi.clone())
     }
 
-    /// Encloses max(x, y).
+    /// Encloses max(x, y) = −min(−x, −y).
     #[must_use]
     pub fn max(&self, other: &Self) -> Self {
         -(-self).min(&-other)
     }
 
-    /// Encloses |x|.
+    /// Encloses |x|, which is max(x, −x) and is never negative.
     #[must_use]
     pub fn abs(&self) -> Self {
         let larger = self.max(&-self);
@@ -210,7 +220,7 @@ impl Interval {
         self.precision.span(self.lo.to_integer(Down), self.hi.to_integer(Down))
     }
 
-    /// Encloses ⌈x⌉.
+    /// Encloses ⌈x⌉ = −⌊−x⌋.
     #[must_use]
     pub fn ceil(&self) -> Self {
         -(-self).floor()
@@ -225,13 +235,12 @@ impl Interval {
 
     /// Encloses x / y, where no y is zero.
     pub fn div(&self, divisor: &Self) -> Result<Self, Fault> {
-        if divisor.contains_zero() {
-            return Err(Fault::Division);
-        }
+        require(!divisor.contains_zero(), Fault::Division)?;
         if divisor.is_negative() {
             return (-self).div(&-divisor);
         }
         let at = self.joint(divisor);
+        // For y > 0 the quotient rises with x. It falls with y if x ≥ 0, and rises with y if x ≤ 0.
         let for_lo = if self.is_nonnegative() { &divisor.hi } else { &divisor.lo };
         let for_hi = if self.is_nonpositive() { &divisor.hi } else { &divisor.lo };
         Ok(at.span(self.lo.div(for_lo, at.0, Down), self.hi.div(for_hi, at.0, Up)))
@@ -283,12 +292,16 @@ impl Mul for &Interval {
         let most = |x: &Dyadic| {
             x.mul(if x.sign() == Sign::Minus { &other.lo } else { &other.hi }, at.0, Up)
         };
+        // The product is linear in x, so its extremes are at the ends of `self`. It rises with x if
+        // no y is negative, and falls with x if no y is positive.
         if other.is_nonnegative() {
             at.span(least(&self.lo), most(&self.hi))
         } else if other.is_nonpositive() {
             at.span(least(&self.hi), most(&self.lo))
         } else {
-            at.span(least(&self.lo).min(least(&self.hi)), most(&self.lo).max(most(&self.hi)))
+            let lo = cmp::min(least(&self.lo), least(&self.hi));
+            let hi = cmp::max(most(&self.lo), most(&self.hi));
+            at.span(lo, hi)
         }
     }
 }

@@ -17,6 +17,8 @@ mod dyadic;
 mod elementary;
 mod fault;
 mod interval;
+#[cfg(all(test, feature = "mpfr"))]
+mod mpfr;
 #[cfg(test)]
 mod tests;
 mod text;
