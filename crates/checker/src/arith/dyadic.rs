@@ -160,7 +160,7 @@ impl Dyadic {
 
     /// The value, if it is an integer that fits.
     pub fn to_i64(&self) -> Option<i64> {
-        if self.magnitude() >= i64::BITS.into() {
+        if self.magnitude() >= i64::from(i64::BITS) {
             return None;
         }
         self.to_rational().filter(Rational::is_integer)?.numer().to_i64()
