@@ -240,4 +240,28 @@ mod tests {
         assert_eq!(all, [Ok(0), Err(Some(Limit::Time)), Err(None), Ok(3)]);
         assert!(had_stragglers);
     }
+
+    #[test]
+    fn a_task_that_keeps_too_much_memory_ends_the_run_and_loses_no_result() {
+        let is_released = AtomicBool::new(false);
+        let task = |index, _: &Budget| {
+            let mut held = Vec::new();
+            while index == 1 && !is_released.load(Ordering::Relaxed) && held.len() < 1000 {
+                held.push(std::hint::black_box(vec![1u8; 1 << 20]));
+                std::thread::sleep(Duration::from_millis(2));
+            }
+            index
+        };
+        let limits = Limits { timeout: Duration::MAX, memory: 32 << 20 };
+        let consume = |results: &mut Results<usize>| {
+            let all: Vec<_> = in_order(&mut *results).collect();
+            is_released.store(true, Ordering::Relaxed);
+            (all, results.skipped())
+        };
+        let one_thread = thread_pool(1).build().unwrap();
+        let (all, skipped) = one_thread.install(|| for_each(4, limits, task, consume)).unwrap();
+        let all: Vec<_> = all.into_iter().map(|r| r.map_err(|error| Limit::of_io(&error))).collect();
+        assert_eq!(all, [Ok(0), Err(Some(Limit::Memory))]);
+        assert_eq!(skipped, 2);
+    }
 }

@@ -2,13 +2,12 @@
 //!
 //! Nothing here is trusted. Every format becomes textual LRAT, which the certificate checker judges.
 
-use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use super::drat::Elaborator;
 use super::fault::Fault;
 use super::proof::Proof;
-use orthant_checker::lrat;
+use orthant_checker::{Interrupt, lrat};
 use orthant_cnf::Cnf;
 use orthant_numeric::budget::Budget;
 
@@ -26,27 +25,15 @@ pub fn check(cnf: &Cnf, path: &Path, budget: &Budget) -> Result<Proof, String> {
         budget.check_memory((size as usize).saturating_mul(BYTES_PER_PROOF_BYTE))?;
         let bytes = std::fs::read(path).map_err(|error| Fault::Invalid(error.to_string()))?;
         let proof = to_lrat(cnf, &bytes, budget)?;
-        let text = BufReader::new(Timed { text: proof.lrat().as_bytes(), budget });
-        if let Err(invalid) = lrat::check(&cnf.to_dimacs(), text) {
+        let is_spent = || budget.check_time().is_err();
+        let text = proof.lrat().as_bytes();
+        if let Err(invalid) = lrat::check_until(&cnf.to_dimacs(), text, &Interrupt::when(&is_spent)) {
             budget.check_time()?;
             return Err(Fault::Invalid(invalid.to_string()));
         }
         Ok(proof)
     };
     attempt().map_err(|fault| fault.to_string())
-}
-
-/// Text that ends with an error at the deadline, which stops the checker that reads it.
-struct Timed<'a> {
-    text: &'a [u8],
-    budget: &'a Budget,
-}
-
-impl Read for Timed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.budget.check_time()?;
-        self.text.read(buffer)
-    }
 }
 
 /// One line of a proof, in either format.

@@ -24,7 +24,7 @@ struct Row<'a> {
     fails_at: Option<&'a str>,
     /// That input.
     fails_for: Option<&'a str>,
-    /// The value from which it holds for every input, each up to its own start, or `inf`.
+    /// The largest upper end of a bracket, or `inf`. It may lie above the range of another input.
     holds_from: &'a str,
 }
 
@@ -65,7 +65,7 @@ impl<'a> Summary<'a> {
 impl fmt::Display for Summary<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if !self.0.is_empty() {
-            writeln!(f, "\nlemma   inputs  bracketed  all hold from   one fails at")?;
+            writeln!(f, "\nlemma   inputs  bracketed  largest hi      largest lo")?;
         }
         for Row { lemma, parameter, inputs, bracketed, fails_at, fails_for, holds_from } in &self.0
         {
