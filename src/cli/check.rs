@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
-use super::batch::{Batch, Directories, Job, Record, digest_of_text};
+use super::batch::{Batch, Directories, Job, Page, Record, digest_of_text};
 use super::formulas::{FormulaOptions, Loaded};
 use super::solvers::SolverOptions;
 use super::{Context, Destination, Status, certificates};
 use crate::audit::check::{Options, check};
-use crate::report::check::{self as report, CrossCheck, Missing, Report, Summary};
+use crate::report::check::{self as report, CrossCheck, Report, Summary};
 use orthant_numeric::budget::Budget;
 use orthant_partition::Tolerance;
 use orthant_partition::reduction::SavedPolynomial;
@@ -45,7 +45,7 @@ pub struct Args {
 }
 
 impl Record for Report {
-    const PAGE: Option<fn(&[&Self], &[Missing]) -> String> = Some(report::page);
+    const PAGE: Option<Page<Self>> = Some(report::page);
     const VERDICTS: &[&str] = &["solver", "partition"];
 
     fn status(&self) -> Status {

@@ -3,14 +3,16 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
-use rayon::prelude::*;
 
+use super::status::limit_of;
 use super::{Context, Status, certificates, console, coq};
+use crate::limits::in_order;
 use crate::report::Shown;
 use crate::report::prove::{Answer, Labelled};
-use orthant_claims::{self as claim, Outcome};
+use orthant_claims::{self as claim, Best, Outcome};
 use orthant_expr::{Claim, ClaimFile, Entry};
 use orthant_io::input;
+use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Rational, parse_rational};
 
 /// Prove an inequality for all values of its variables, or find a counterexample
@@ -82,67 +84,87 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         inputs.retain(|input| input.claim.has_constant(name));
         ensure!(!inputs.is_empty(), "no claim mentions `{name}`");
     }
-    let mut status = Status::Holds;
-    // Results are printed in order, a few at a time.
-    for group in inputs.chunks(4 * rayon::current_num_threads()) {
-        status = status.max(match &args.best {
-            Some(name) => args.bracket(group, name, context)?,
-            None => args.decide(group, context)?,
-        });
+    match &args.best {
+        Some(name) => args.bracket(&inputs, name, context),
+        None => args.decide(&inputs, context),
     }
-    Ok(status)
+}
+
+/// Works on the inputs side by side, and reports on each in order. `given_up` stands in for the
+/// result of one that overran a limit.
+fn for_each<T: Send>(
+    inputs: &[Input],
+    context: &Context,
+    work: impl Fn(&Claim, &Budget) -> T + Sync,
+    given_up: impl Fn(Limit) -> T,
+    report: impl Fn(&Input, T) -> anyhow::Result<Status>,
+) -> anyhow::Result<Status> {
+    let task = |index: usize, budget: &Budget| work(&inputs[index].claim, budget);
+    context.for_each(inputs.len(), task, |results| {
+        let mut status = Status::Holds;
+        for (input, result) in inputs.iter().zip(in_order(results)) {
+            let result = result.or_else(|error| limit_of(&error).map(&given_up).ok_or(error));
+            status = status.max(report(input, result.context(input.name().to_owned())?)?);
+        }
+        Ok(status)
+    })
 }
 
 impl Args {
-    fn decide(&self, group: &[Input], context: &Context) -> anyhow::Result<Status> {
-        let work = |input: &Input| {
-            let budget = context.budget();
-            let outcome = claim::prove(&input.claim, &budget);
-            let where_defined = claim::where_defined(&input.claim, &outcome, &budget);
+    fn decide(&self, inputs: &[Input], context: &Context) -> anyhow::Result<Status> {
+        let work = |claim: &Claim, budget: &Budget| {
+            let outcome = claim::prove(claim, budget);
+            let where_defined = claim::where_defined(claim, &outcome, budget);
             (outcome, where_defined)
         };
-        let results: Vec<_> = group.par_iter().map(work).collect();
-        let mut status = Status::Holds;
-        for (input, (outcome, where_defined)) in group.iter().zip(&results) {
+        let given_up = |limit| {
+            let region = "the whole claim".into();
+            (Outcome::Undecided { region, limit: Some(limit), looks_true: None }, None)
+        };
+        for_each(inputs, context, work, given_up, |input, (outcome, where_defined)| {
             let claim = &input.claim;
             let script = match &self.coq {
                 Some(directory) => {
-                    coq::write(directory, &[(input.name(), claim, outcome)], context)?.pop()
+                    coq::write(directory, &[(input.name(), claim, &outcome)], context)?.pop()
                 }
                 None => None,
             };
-            self.save(input.name(), outcome)?;
-            status = status.max(match outcome {
-                Outcome::Proved { .. } => Status::Holds,
-                Outcome::Refuted { .. } => Status::Refuted,
-                Outcome::Undecided { .. } => Status::Undecided,
-            });
+            self.save(input.name(), &outcome)?;
             if let Outcome::Proved { vacuous: true, .. } = outcome {
                 let name = input.id.as_deref().unwrap_or("the claim");
                 console::warning(format_args!("the domain of {name} is empty"));
             }
-            let where_defined = where_defined.as_ref();
             context.print(&input.label(Answer {
                 claim,
-                outcome,
-                where_defined,
+                outcome: &outcome,
+                where_defined: where_defined.as_ref(),
                 coq: script.as_deref(),
             }))?;
-        }
-        Ok(status)
+            Ok(match outcome {
+                Outcome::Proved { .. } => Status::Holds,
+                Outcome::Refuted { .. } => Status::Refuted,
+                Outcome::Undecided { .. } => Status::Undecided,
+            })
+        })
     }
 
-    fn bracket(&self, group: &[Input], name: &str, context: &Context) -> anyhow::Result<Status> {
-        let work = |input: &Input| claim::best(&input.claim, name, &self.tol, &context.budget());
-        let results: Vec<_> = group.par_iter().map(work).collect();
-        for (input, best) in group.iter().zip(&results) {
+    fn bracket(&self, inputs: &[Input], name: &str, context: &Context) -> anyhow::Result<Status> {
+        let work = |claim: &Claim, budget: &Budget| claim::best(claim, name, &self.tol, budget);
+        let given_up = |limit| Best {
+            name: name.into(),
+            holds: None,
+            fails: None,
+            sharp: false,
+            limit: Some(limit),
+        };
+        for_each(inputs, context, work, given_up, |input, best| {
             let stem = input.id.as_deref().unwrap_or(name);
             for (_, outcome) in best.holds.iter().chain(&best.fails) {
                 self.save(&format!("{stem}-{}", outcome.verdict()), outcome)?;
             }
-            context.print(&input.label(Shown(best)))?;
-        }
-        Ok(Status::undecided_if(results.iter().any(|best| !best.sharp)))
+            context.print(&input.label(Shown(&best)))?;
+            Ok(Status::undecided_if(!best.sharp))
+        })
     }
 
     fn save(&self, name: &str, outcome: &Outcome) -> anyhow::Result<()> {

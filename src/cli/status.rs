@@ -26,13 +26,10 @@ impl Status {
 
     /// How an error ends its input.
     pub fn of(error: &anyhow::Error) -> Self {
-        let is_limit = |cause: &(dyn Error + 'static)| {
-            cause.is::<Limit>() || cause.downcast_ref().and_then(Limit::of_io).is_some()
-        };
         let is_false_model = |cause: &(dyn Error + 'static)| {
             matches!(cause.downcast_ref(), Some(sat::Error::FalseModel))
         };
-        if error.chain().any(is_limit) {
+        if limit_of(error).is_some() {
             Self::Undecided
         } else if error.chain().any(is_false_model)
             || matches!(error.downcast_ref(), Some(PartitionError::Disagreement { .. }))
@@ -51,6 +48,13 @@ impl Status {
             Self::Undecided => 3,
         }
     }
+}
+
+/// The limit that caused an error, if one did.
+pub fn limit_of(error: &anyhow::Error) -> Option<Limit> {
+    error.chain().find_map(|cause| {
+        cause.downcast_ref().copied().or_else(|| Limit::of_io(cause.downcast_ref()?))
+    })
 }
 
 impl From<Verdict> for Status {

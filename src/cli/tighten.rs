@@ -1,10 +1,9 @@
 //! `orthant tighten`.
 
-use super::batch::{Batch, Directories, Job, Record};
+use super::batch::{Batch, Directories, Job, Page, Record};
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Destination, Status};
 use crate::audit::tighten::tighten;
-use crate::report::check::Missing;
 use crate::report::tighten::{self as report, Finding, TightenReport};
 
 /// Bracket the α and the β at which Lemmas A.4, A.6 and A.7 start to hold for formulas
@@ -23,7 +22,7 @@ pub struct Args {
 }
 
 impl Record for TightenReport {
-    const PAGE: Option<fn(&[&Self], &[Missing]) -> String> = Some(report::page);
+    const PAGE: Option<Page<Self>> = Some(report::page);
 
     fn status(&self) -> Status {
         if self.has(Finding::FailsAtTheStart) {

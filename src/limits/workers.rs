@@ -260,7 +260,8 @@ mod tests {
         };
         let one_thread = thread_pool(1).build().unwrap();
         let (all, skipped) = one_thread.install(|| for_each(4, limits, task, consume)).unwrap();
-        let all: Vec<_> = all.into_iter().map(|r| r.map_err(|error| Limit::of_io(&error))).collect();
+        let all: Vec<_> =
+            all.into_iter().map(|r| r.map_err(|error| Limit::of_io(&error))).collect();
         assert_eq!(all, [Ok(0), Err(Some(Limit::Memory))]);
         assert_eq!(skipped, 2);
     }

@@ -27,7 +27,8 @@ pub fn check(cnf: &Cnf, path: &Path, budget: &Budget) -> Result<Proof, String> {
         let proof = to_lrat(cnf, &bytes, budget)?;
         let is_spent = || budget.check_time().is_err();
         let text = proof.lrat().as_bytes();
-        if let Err(invalid) = lrat::check_until(&cnf.to_dimacs(), text, &Interrupt::when(&is_spent)) {
+        if let Err(invalid) = lrat::check_until(&cnf.to_dimacs(), text, &Interrupt::when(&is_spent))
+        {
             budget.check_time()?;
             return Err(Fault::Invalid(invalid.to_string()));
         }

@@ -11,12 +11,15 @@ use super::stamp::Stamp;
 use crate::cli::Status;
 use crate::report::check::Missing;
 
+/// Makes a page of the results, and of the inputs that have none.
+pub type Page<R> = fn(&[&R], &[Missing]) -> String;
+
 /// One input's result. It has a field `file`, and displays as the table for a lone input.
 pub trait Record: Kind + Serialize + DeserializeOwned + Display + Send {
     /// The fields that read `unknown` when a limit stops the input before there is a result.
     const VERDICTS: &[&str] = &[];
-    /// Makes the page of a batch, if the command has one.
-    const PAGE: Option<fn(&[&Self], &[Missing]) -> String> = None;
+    /// The page of a batch, if the command has one.
+    const PAGE: Option<Page<Self>> = None;
 
     fn status(&self) -> Status;
 

@@ -13,7 +13,7 @@ mod stored;
 
 use std::path::{Path, PathBuf};
 
-pub use entry::Record;
+pub use entry::{Page, Record};
 pub use merge::Merged;
 pub use presentation::Presentation;
 pub use stamp::{Directories, digest_of_text};

@@ -35,7 +35,8 @@ pub fn page(reports: &[&Report], missing: &[Missing]) -> String {
         "rows": reports.iter().map(|report| row(report, &ids)).collect::<Vec<_>>(),
         "missing": missing,
     });
-    html::page("The reduction from 3-SAT, checked", include_str!("page.html"), &data)
+    let template = concat!(include_str!("page.html"), include_str!("../missing.html"));
+    html::page("The reduction from 3-SAT, checked", template, &data)
 }
 
 fn row(report: &Report, ids: &[&str]) -> Value {

@@ -25,7 +25,8 @@ pub fn page(reports: &[&TightenReport], missing: &[Missing]) -> String {
         "rows": reports.iter().map(|report| row(report, &columns)).collect::<Vec<_>>(),
         "missing": missing,
     });
-    html::page("How far α and β can be lowered", include_str!("page.html"), &data)
+    let template = concat!(include_str!("page.html"), include_str!("../missing.html"));
+    html::page("How far α and β can be lowered", template, &data)
 }
 
 fn find<'a>(report: &'a TightenReport, parameter: &str, lemma: &str) -> Option<&'a BracketReport> {
