@@ -64,6 +64,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     // Coq goes first, so that a missing installation is reported at once.
     let theorems = args.check_coq.then(|| check_coq(&ledger, context)).transpose()?;
     let mut audit = ledger.audit(&wanted, || context.budget());
+    // The limits are each claim's. Writing out what was found must not be cut short by them.
+    let _pause = console::WATCHDOG.pause();
     if let Some(theorems) = &theorems {
         audit.iter_mut().for_each(|audited| audited.confirm(theorems));
     }
