@@ -21,8 +21,53 @@ const orders = heading ? [1, 2].map(() => (heading.click(), column())) : [];
 const count = selector => document.querySelectorAll(selector).length;
 const drawn = selector => [...document.querySelectorAll(selector)]
   .filter(element => element.getBoundingClientRect().width > 0).length;
+
+// What `measure` finds while the style's rules for one medium are on, in a page of that width.
+const under = (medium, width, measure) => {
+  const rules = [...document.styleSheets].flatMap(sheet => [...sheet.cssRules])
+    .filter(rule => rule.media?.mediaText.includes(medium));
+  const queries = rules.map(rule => rule.media.mediaText);
+  rules.forEach(rule => rule.media.mediaText = "all");
+  document.documentElement.style.width = `${width}px`;
+  const found = measure(width);
+  rules.forEach((rule, place) => rule.media.mediaText = queries[place]);
+  document.documentElement.style.width = "";
+  return found;
+};
+const cutOff = width => [...document.querySelectorAll("math, svg, td")]
+  .filter(element => element.getBoundingClientRect().right > width).length;
+const leastLabel = () => Math.min(...[...document.querySelectorAll("svg text")]
+  .map(label => parseFloat(getComputedStyle(label).fontSize) * Math.hypot(label.getCTM().a, label.getCTM().b)));
+const blackInk = () => [...document.querySelectorAll("body, svg text, svg line, svg polyline")]
+  .map(element => getComputedStyle(element)[{body: "color", text: "fill"}[element.localName] ?? "stroke"])
+  .filter(colour => colour == "rgb(0, 0, 0)").length;
+
+// The findings that remain after each use of the filter.
+const filtered = [];
+const controls = document.querySelector(".filter");
+const use = change => {
+  change();
+  controls.dispatchEvent(new Event("input"));
+  filtered.push(drawn(".finding"));
+};
+if (controls) {
+  const boxes = [...controls.querySelectorAll("[type=checkbox]")];
+  const search = controls.querySelector("[type=search]");
+  use(() => boxes.slice(1).forEach(box => box.checked = false));
+  use(() => search.value = "a.6.SEP");
+  use(() => (search.value = "", boxes.forEach(box => box.checked = true)));
+}
+
 document.body.dataset.seen = JSON.stringify({
   orders,
+  filtered,
+  findings: count(".finding"),
+  cutOffInPrint: under("print", 700, cutOff),
+  overflowsWhenNarrow: under("max-width", 390, width => document.body.scrollWidth > width),
+  leastLabelWhenNarrow: under("max-width", 390, leastLabel),
+  blackWhenDark: under("dark", innerWidth, blackInk),
+  deadLinks: [...document.querySelectorAll("a[href^='#']")]
+    .filter(link => !document.getElementById(link.getAttribute("href").slice(1))).length,
   text: document.body.innerText,
   plots: drawn("svg"),
   formulas: drawn("math"),
@@ -54,6 +99,9 @@ def look_at(page: Path) -> Any:
     [found] = re.findall(r'<body data-seen="([^"]*)"', done.stdout)
     seen = json.loads(html.unescape(found))
     assert seen["plots"] > 0 and not seen["outside"] and not seen["overflows"], (page, seen)
+    for fault in ("cutOffInPrint", "overflowsWhenNarrow", "blackWhenDark", "deadLinks"):
+        assert not seen[fault], (page, fault, seen[fault])
+    assert seen["leastLabelWhenNarrow"] >= 9, (page, seen["leastLabelWhenNarrow"])
     return seen
 
 
@@ -74,6 +122,7 @@ def audit_page(scratch: Path) -> None:
     orthant("audit", "--html", scratch / "audit.html")
     seen = look_at(scratch / "audit.html")
     assert seen["formulas"] > 0 and "refuted" in seen["text"]
+    assert seen["filtered"] == [3, 1, seen["findings"]], seen["filtered"]
 
 
 def efficiency_page(scratch: Path) -> None:

@@ -90,7 +90,7 @@ pub fn page(title: &str, introduction: Option<&str>, audit: &[Audited]) -> Strin
         "</style>\n",
         include_str!("page.html"),
         "<script>\n",
-        include_str!("filter.js"),
+        include_str!("page.js"),
         "</script>\n"
     );
     html::page(title, template, &data)

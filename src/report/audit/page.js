@@ -12,3 +12,8 @@ filter?.addEventListener("input", () => {
   });
   document.querySelector(".no-match").hidden = groups.some((group) => !group.hidden);
 });
+
+// A formula cannot wrap, so each learns its width in ems, by which the print layout shrinks it to fit.
+const formulas = [...document.querySelectorAll(".claim math")];
+const ems = formulas.map((math) => math.getBoundingClientRect().width / parseFloat(getComputedStyle(math).fontSize));
+formulas.forEach((math, place) => math.style.setProperty("--ems", ems[place]));
