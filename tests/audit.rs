@@ -199,7 +199,7 @@ fn coq_scripts_state_the_claim_or_name_the_obstacle() {
     let run = orthant_with(ledger, ["audit", "-", "--coq", &scratch.path("")]).exits(0);
     run.says("an unbounded range: far").says("closed box: tight");
     let script = scratch.read("claim_1_a.v").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(script.contains(": 2 <= 2. Proof."), "{script}");
+    assert!(script.contains(": 2 >= 2. Proof."), "{script}");
     assert!(script.contains(": (- 1 ^ 2) + (- 2 ^ 2) < - (2 / (1)) ^ 2. Proof."), "{script}");
     assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);
 }
