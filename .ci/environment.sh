@@ -3,6 +3,7 @@
 #
 # A check is a script .ci/checks/NAME.sh or NAME.py. It is run from the repository's root with the
 # argument `sample` or `all`, and finds the binary in $ORTHANT and the benchmark files in $SHARED.
+# Without that folder, the checks that use it are named and left out. Under CI=true that is a failure.
 
 export SHARED=${SHARED:-../shared}
 VENV=${VENV:-target/venv}
@@ -23,7 +24,7 @@ install_packages() {
 }
 
 run_checks() {
-    local extent=$1 check name
+    local extent=$1 check name left_out=()
     shift
     if [ -z "${ORTHANT:-}" ]; then
         step cargo build --release --locked
@@ -32,11 +33,19 @@ run_checks() {
     for check in .ci/checks/*.sh .ci/checks/*.py; do
         name=$(basename "${check%.*}")
         [[ $# = 0 || " $* " = *" $name "* ]] || continue
+        if [ ! -d "$SHARED" ] && grep -q SHARED "$check"; then
+            left_out+=("$name")
+            continue
+        fi
         case $check in
             *.sh) step bash "$check" "$extent" ;;
             *.py) step python "$check" "$extent" ;;
         esac
     done
+    if [ ${#left_out[@]} != 0 ]; then
+        echo "These checks need the benchmark folder $SHARED, and were not run: ${left_out[*]}"
+        [ "${CI:-}" != true ]
+    fi
 }
 
 packages=(cadical chromium coq libcoq-interval m4 parallel procps shellcheck)
