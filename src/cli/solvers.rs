@@ -11,9 +11,10 @@ use orthant_sat::{Proof, Solver};
 
 #[derive(clap::Args)]
 pub struct SolverOptions {
-    /// varisat, none, or a program that follows the SAT Competition's conventions
-    #[arg(long, value_name = "SOLVER", default_value = "varisat")]
-    solver: PathBuf,
+    /// varisat, none, or a program that follows the SAT Competition's conventions. Without this
+    /// option, varisat may get hints from the search
+    #[arg(long, value_name = "SOLVER")]
+    solver: Option<PathBuf>,
     /// An argument for that program; may be repeated
     #[arg(long = "solver-arg", value_name = "ARG", allow_hyphen_values = true)]
     arguments: Vec<OsString>,
@@ -24,23 +25,28 @@ pub struct SolverOptions {
 
 impl SolverOptions {
     pub fn solver(&self) -> anyhow::Result<Option<Solver>> {
-        let is = |name: &str| self.solver.as_os_str().eq_ignore_ascii_case(name);
+        let is = |name: &str| self.path().as_os_str().eq_ignore_ascii_case(name);
         if !is("none") && !is("varisat") {
             anyhow::ensure!(
-                can_be_found(&self.solver),
+                can_be_found(self.path()),
                 "cannot find the solver `{}`; give its name or path alone, and its options with --solver-arg",
                 self.name()
             );
-            let (path, arguments) = (self.solver.clone(), self.arguments.clone());
+            let (path, arguments) = (self.path().to_owned(), self.arguments.clone());
             return Ok(Some(Solver::Program { path, arguments }));
         }
         anyhow::ensure!(self.arguments.is_empty(), "--solver-arg needs --solver PROGRAM");
         anyhow::ensure!(self.proofs.is_none() || !is("none"), "--proofs needs a solver");
-        Ok(is("varisat").then_some(Solver::Varisat))
+        let embedded = if self.solver.is_none() { Solver::Guided } else { Solver::Varisat };
+        Ok(is("varisat").then_some(embedded))
+    }
+
+    fn path(&self) -> &Path {
+        self.solver.as_deref().unwrap_or(Path::new("varisat"))
     }
 
     pub fn name(&self) -> String {
-        self.solver.display().to_string()
+        self.path().display().to_string()
     }
 
     pub fn wants_proofs(&self) -> bool {
@@ -50,6 +56,8 @@ impl SolverOptions {
     /// The options that a result depends on.
     pub fn describe(&self) -> String {
         let arguments = self.arguments.iter().map(|argument| format!(" {argument:?}"));
+        let is_unaided = self.solver.as_deref() == Some(Path::new("varisat"));
+        let arguments = arguments.chain(is_unaided.then(|| " unaided".into()));
         format!("solver={}{}", self.name(), arguments.collect::<String>())
     }
 

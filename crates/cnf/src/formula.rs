@@ -112,6 +112,11 @@ impl Formula {
         &self.clauses
     }
 
+    /// For each added variable in turn, the two literals whose disjunction it stands for.
+    pub fn definitions(&self) -> &[[Lit; 2]] {
+        &self.definitions
+    }
+
     /// How it differs from the formula that it was made from.
     pub fn changes(&self) -> Changes {
         self.changes

@@ -5,11 +5,13 @@ mod clauses;
 pub mod dimacs;
 mod formula;
 pub mod generate;
+mod hint;
 mod literal;
 
 pub use assignment::Assignment;
 pub use clauses::Cnf;
 pub use formula::{Changes, Clause, Formula};
+pub use hint::{Hint, LemmaId, LemmaStep, Lemmas};
 pub use literal::{Lit, Var};
 
 /// The most variables that a file may declare.

@@ -9,7 +9,8 @@ use varisat::checker::{CheckedProofStep, Checker, CheckerData, CheckerError, Pro
 use varisat::solver::SolverError;
 use varisat::{ExtendFormula, ProofFormat};
 
-use super::{Answer, Error, Proof};
+use crate::answer::{Answer, Error};
+use crate::proof::Proof;
 use orthant_cnf::Cnf;
 use orthant_numeric::budget::{Budget, Limit, Meter};
 
@@ -17,10 +18,19 @@ use orthant_numeric::budget::{Budget, Limit, Meter};
 const RECORD_BYTES_IN_MEMORY: usize = 32 << 20;
 /// The record is the only sign of progress that the solver gives.
 const STEPS_PER_RECORD_BYTE: u64 = 16;
+/// Loading a literal takes about fifty nanoseconds.
 const STEPS_PER_LITERAL: u64 = 5;
+/// Checking a propagation takes about a hundred.
+const STEPS_PER_PROPAGATION: u64 = 10;
+/// About the bytes that the solver takes for a variable, a clause and a literal.
+const BYTES_PER_VARIABLE: usize = 400;
+const BYTES_PER_CLAUSE: usize = 100;
+const BYTES_PER_LITERAL: usize = 8;
 
 pub fn solve(cnf: &Cnf, keep_proof: bool, budget: &Budget) -> Result<Answer, Error> {
-    let loaded = 400 * cnf.variables() + 100 * cnf.len() + 8 * cnf.literal_count();
+    let loaded = BYTES_PER_VARIABLE * cnf.variables()
+        + BYTES_PER_CLAUSE * cnf.len()
+        + BYTES_PER_LITERAL * cnf.literal_count();
     budget.check_memory(loaded)?;
     let mut meter = budget.meter();
     let mut record = tempfile::spooled_tempfile(RECORD_BYTES_IN_MEMORY.min(budget.memory() / 4));
@@ -133,7 +143,7 @@ struct Steps {
 impl ProofProcessor for Steps {
     fn process_step(&mut self, step: &CheckedProofStep, _: CheckerData) -> anyhow::Result<()> {
         use CheckedProofStep::*;
-        let (clauses, loaded) = (self.clauses, self.loaded);
+        let Self { clauses, loaded, .. } = *self;
         let renumber = |id: u64| 1 + if id < loaded { id } else { id + clauses - loaded };
         match *step {
             _ if self.is_refuted => {}
@@ -142,8 +152,9 @@ impl ProofProcessor for Steps {
                 anyhow::ensure!(self.loaded <= clauses, "its proof assumes a clause of its own");
             }
             AtClause { id, clause, propagations, .. } => {
-                self.meter.spend(10 * propagations.len() as u64)?;
-                (self.last_id, self.is_refuted) = (renumber(id), clause.is_empty());
+                self.meter.spend(STEPS_PER_PROPAGATION * propagations.len() as u64)?;
+                self.last_id = renumber(id);
+                self.is_refuted = clause.is_empty();
                 if let Some(proof) = &mut self.proof {
                     let literals = clause.iter().map(|lit| lit.to_dimacs() as i64);
                     proof.add(self.last_id, literals, propagations.iter().map(|&id| renumber(id)));

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use wait_timeout::ChildExt;
 
-use super::{Answer, Error, proof_file};
+use super::answer::{Answer, Error};
+use super::proof_file;
 use orthant_cnf::Cnf;
 use orthant_io::cleanup::ScratchFolder;
 use orthant_io::output;

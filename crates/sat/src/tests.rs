@@ -1,6 +1,7 @@
 use super::*;
 use orthant_checker::lrat;
-use orthant_cnf::{Lit, generate};
+use orthant_cnf::{Assignment, Lit, generate};
+use orthant_numeric::budget::Limit;
 
 /// Small formulas with units, repeated literals, tautologies and duplicate clauses.
 fn untidy(seed: u64) -> Cnf {

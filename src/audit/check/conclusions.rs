@@ -1,6 +1,7 @@
 //! From what the search has found to the verdict that Z gives, and the lemmas about Z.
 
-use super::{Options, Partition, Satisfiability};
+use super::options::{Options, default_tolerance};
+use super::outcome::{Partition, Satisfiability};
 use crate::audit::lemmas::{self, Lemma, sharpen, unknown, verdict};
 use crate::audit::{Claim, Verdict};
 use orthant_checker::certificate::orthants::{self as format, Orthants};
@@ -9,7 +10,7 @@ use orthant_numeric::budget::{Budget, Limit, Meter};
 use orthant_numeric::number::{Enclosure, Rational};
 use orthant_partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
 use orthant_partition::reduction::{Chosen, Parameters};
-use orthant_partition::search::Search;
+use orthant_partition::search::{Persistence, Search};
 use orthant_partition::{Method, Tolerance, mean};
 
 /// The work on anything that a count of the models leaves open: about two seconds.
@@ -57,6 +58,11 @@ impl Conclusions {
         let is_unique = facts.has_unique_model == Some(true);
         let by_means = is_unique.then(|| means_slack(search, for_means, &mut meter)).transpose()?;
         let tolerance = options.tolerance.as_ref();
+        // Unless the user asks for more digits than usual, no time goes into a level that looks
+        // out of reach.
+        if tolerance.is_some_and(|width| *width >= default_tolerance()) {
+            search.set_persistence(Persistence::WhilePromising);
+        }
         let uncounted = tolerance.and_then(|_| search.count(&mut meter).err());
         let mut narrowed = orthants::narrow_to(search, main, tolerance, &mut meter)?;
         // At the paper's values the orthants leave nothing for the other methods.

@@ -1,6 +1,8 @@
 use super::*;
-use orthant_cnf::generate;
+use orthant_cnf::{Hint, Lemmas, generate};
 use orthant_numeric::number::parse_rational;
+use orthant_partition::reduction::Chosen;
+use orthant_sat::Solver;
 
 fn audit(cnf: &Cnf, alpha: Option<&str>, beta: Option<&str>, budget: &Budget) -> Check {
     let [alpha, beta] = [alpha, beta].map(|text| text.map(|text| parse_rational(text).unwrap()));
@@ -85,5 +87,67 @@ fn a_search_that_runs_out_leans_on_the_solver_and_says_so() {
             fact.to_string().contains("which the bounds rest on"),
             verdict == Satisfiability::Unsat
         );
+    }
+}
+
+/// Formulas that the solver does not settle in its short try: one with models, and two without.
+fn beyond_a_short_try() -> [(Cnf, Satisfiability); 3] {
+    [
+        (generate::random(400, 1560, 3, 1), Satisfiability::Sat),
+        (generate::random(120, 560, 3, 1), Satisfiability::Unsat),
+        (generate::pigeonhole(6), Satisfiability::Unsat),
+    ]
+}
+
+#[test]
+fn only_the_default_solver_is_guided() {
+    for (cnf, verdict) in beyond_a_short_try() {
+        let run = |solver| {
+            let solver = Some(solver);
+            let options =
+                Options { solver, tolerance: None, keep_proof: true, ..Options::default() };
+            check(&cnf, &(&cnf).into(), &options, &Budget::unlimited()).unwrap()
+        };
+        let guided = run(Solver::Guided);
+        assert!(guided.solver_guided && guided.partition.as_ref().unwrap().independent);
+        assert_eq!(guided.solver_verdict(), verdict);
+        if let Some(Answer::Unsat(proof)) = guided.solver {
+            orthant_checker::lrat::check(&cnf.to_dimacs(), proof.unwrap().lrat().as_bytes())
+                .unwrap();
+            assert!(!run(Solver::Varisat).solver_guided);
+        }
+    }
+}
+
+#[test]
+fn a_faulty_search_does_not_mislead_the_solver() {
+    use orthant_partition::search::{Keep, Search};
+    let (options, budget) = (Options::default(), Budget::unlimited());
+    let verdict_after = |cnf: &Cnf, hint: &Hint| {
+        let mut inquiry = Inquiry::new(cnf, &options, &budget);
+        inquiry.guide_solver(hint).unwrap();
+        inquiry.ask_solver(&budget).unwrap();
+        Satisfiability::from(&inquiry.answer.unwrap())
+    };
+    for (cnf, _) in &beyond_a_short_try()[1..] {
+        let no_model = Hint::Model(vec![true; cnf.variables()].into());
+        assert_eq!(verdict_after(cnf, &no_model), Satisfiability::Unsat);
+    }
+    // A search that saw one clause too many refutes a formula whose one model that clause excludes.
+    let cnf = generate::unique(150, 640, 1);
+    let Ok(Answer::Sat(model)) = orthant_sat::solve(&cnf, &Solver::Varisat, false, &budget) else {
+        panic!("the formula has a model")
+    };
+    let misread = Formula::from(&cnf).with_clause(&[!model.literals().next().unwrap()]);
+    let mut search = Search::new(&misread, Keep::Refutation, &budget).unwrap();
+    search.decide(&mut budget.meter()).unwrap();
+    let mut bare_claim = Lemmas::default();
+    bare_claim.add(&[]);
+    for hint in [search.take_hint().unwrap(), Hint::Tree(vec![None]), Hint::Lemmas(bare_claim)] {
+        assert!(!matches!(
+            orthant_sat::follow(&cnf, &hint, false, &budget),
+            Some(Answer::Unsat(_))
+        ));
+        assert_eq!(verdict_after(&cnf, &hint), Satisfiability::Sat);
     }
 }

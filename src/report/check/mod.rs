@@ -34,6 +34,9 @@ pub struct Report {
     /// `None` if no solver was asked.
     pub solver_name: Option<String>,
     pub solver_checked: bool,
+    /// Results of 0.1.0 lack it, and were never guided.
+    #[serde(default)]
+    pub solver_guided: bool,
     pub partition: Satisfiability,
     pub independent: bool,
     pub disagree: bool,
@@ -131,6 +134,7 @@ impl Report {
             solver: check.solver_verdict(),
             solver_name: solver_name.map(String::from),
             solver_checked: matches!(check.solver, Some(Answer::Sat(_) | Answer::Unsat(_))),
+            solver_guided: check.solver_guided,
             partition: partition.map_or(Satisfiability::Unknown, |z| z.verdict),
             independent: partition.is_none_or(|z| z.independent),
             disagree: check.disagrees(),

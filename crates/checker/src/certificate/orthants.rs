@@ -52,8 +52,35 @@ pub struct Lemma {
 pub struct Census {
     /// A violated clause of width k costs 4ᵏ.
     pub bound: u64,
+    /// At bound zero, other clauses that the search is about.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub simplification: Option<Simplification>,
     /// The search.
     pub evidence: Evidence,
+}
+
+/// Clauses and gates that together are equivalent to the 3-CNF form.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Simplification {
+    /// Clauses of any width, without the gates' outputs.
+    pub clauses: Vec<Vec<i32>>,
+    /// Each gate comes before those that read its output.
+    pub gates: Vec<Gate>,
+    /// Lemmas of the 3-CNF form, after which the clauses and the gates follow by unit propagation.
+    pub forward: String,
+    /// Lemmas of the clauses and the gates, after which the 3-CNF form follows likewise.
+    pub backward: String,
+}
+
+/// A literal, and the literals that it is a function of.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Gate {
+    /// True just if all inputs are.
+    And(i32, Vec<i32>),
+    /// The second input if the first is true, and otherwise the third.
+    Ite(i32, [i32; 3]),
 }
 
 /// The form of a search.

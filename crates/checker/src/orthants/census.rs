@@ -9,6 +9,7 @@ use super::Fault;
 use super::count::Counter;
 use super::form::{ClauseId, Cost, Form, Lit, cost};
 use super::learnt;
+use super::simplification;
 use super::state::State;
 use super::words::Words;
 use crate::certificate::orthants::{self as format, Census, Count, Evidence, Orthants};
@@ -46,17 +47,20 @@ impl Listing {
     ) -> Result<Self, Invalid> {
         let witness = certificate.witness.as_ref().map(|witness| settle(form, witness));
         let witness = witness.transpose().at(|| "witness")?;
-        let Some(Census { bound, evidence }) = &certificate.census else {
+        let Some(census @ Census { bound, .. }) = &certificate.census else {
             return Ok(Self { groups: Groups::new(), unlisted_cost: Some(0), witness });
         };
-        let groups = match evidence {
-            Evidence::Tree(text) => {
-                let mut words = Words::new(text);
-                let groups = by_tree(form, *bound, &mut words, interrupt);
-                groups.at(|| format!("tree, {}", words.place()))?
+        let groups = match &census.simplification {
+            None => search(form, &form.clauses, census, solver, interrupt)?,
+            Some(given) => {
+                require(*bound == 0, Fault::SimplifiedAboveZero)?;
+                let simpler = simplification::replay(form, given, interrupt);
+                let simpler = simpler.at(|| "simplification")?;
+                // At bound zero the models are the only group. Each gate's output has doubled it.
+                let mut groups = search(form, &simpler, census, solver, interrupt)?;
+                groups.values_mut().for_each(|count| *count >>= given.gates.len());
+                groups
             }
-            Evidence::Sets(counts) => by_sets(form, *bound, counts, interrupt)?,
-            Evidence::Solver => by_refutation(form, *bound, solver)?,
         };
         let listed: BigUint = groups.values().sum();
         let lists_everything = listed.bits() > form.occurring() as u64;
@@ -85,6 +89,25 @@ impl Listing {
     }
 }
 
+/// The assignments within the bound, grouped by those of `clauses` that they violate.
+fn search(
+    form: &Form,
+    clauses: &[Vec<Lit>],
+    census: &Census,
+    solver: Option<Satisfiability>,
+    interrupt: &Interrupt,
+) -> Result<Groups, Invalid> {
+    match &census.evidence {
+        Evidence::Tree(text) => {
+            let mut words = Words::new(text);
+            let groups = by_tree(form, clauses, census.bound, &mut words, interrupt);
+            groups.at(|| format!("tree, {}", words.place()))
+        }
+        Evidence::Sets(counts) => by_sets(form, clauses, census.bound, counts, interrupt),
+        Evidence::Solver => Ok(by_refutation(form, census.bound, solver)?),
+    }
+}
+
 fn add(groups: &mut Groups, violated: &[ClauseId], count: BigUint) {
     if !count.is_zero() {
         let mut violated = violated.to_vec();
@@ -102,12 +125,13 @@ fn add(groups: &mut Groups, violated: &[ClauseId], count: BigUint) {
 /// | `c` count | Every open clause is hard | The extensions within the bound are those that satisfy all open clauses. |
 fn by_tree(
     form: &Form,
+    clauses: &[Vec<Lit>],
     bound: Cost,
     words: &mut Words,
     interrupt: &Interrupt,
 ) -> Result<Groups, Invalid> {
     let mut groups = Groups::new();
-    let mut state = State::new(form.occurring(), &form.clauses, bound);
+    let mut state = State::new(form.occurring(), clauses, bound);
     let mut counter = Counter::new(form, &[], interrupt);
     let mut second_cases = Vec::new();
     loop {
@@ -140,6 +164,7 @@ fn by_tree(
 /// and the checker makes the list of sets itself, so none is missed.
 fn by_sets(
     form: &Form,
+    clauses: &[Vec<Lit>],
     bound: Cost,
     counts: &[Count],
     interrupt: &Interrupt,
@@ -149,22 +174,22 @@ fn by_sets(
     for (number, given) in (1u64..).zip(counts) {
         interrupt.poll()?;
         let set = next.ok_or(Fault::TooManySets)?;
-        let count =
-            violating_exactly(form, &set, given, interrupt).at(|| format!("set {number}"))?;
+        let count = violating_exactly(form, clauses, &set, given, interrupt)
+            .at(|| format!("set {number}"))?;
         add(&mut groups, &set, count);
-        next = next_set(form, bound, set);
+        next = next_set(clauses, bound, set);
     }
     require(next.is_none(), Fault::SetMissing)?;
     Ok(groups)
 }
 
 /// The next set in lexicographic order that costs at most `bound`.
-fn next_set(form: &Form, bound: Cost, mut set: Vec<ClauseId>) -> Option<Vec<ClauseId>> {
+fn next_set(clauses: &[Vec<Lit>], bound: Cost, mut set: Vec<ClauseId>) -> Option<Vec<ClauseId>> {
     let mut first_candidate = set.last().map_or(0, |last| last + 1);
     loop {
-        let spent = form.cost_of(&set);
-        let fits = |&id: &ClauseId| spent + cost(&form.clauses[id]) <= bound;
-        if let Some(id) = (first_candidate..form.clauses.len()).find(fits) {
+        let spent: Cost = set.iter().map(|&id| cost(&clauses[id])).sum();
+        let fits = |&id: &ClauseId| spent + cost(&clauses[id]) <= bound;
+        if let Some(id) = (first_candidate..clauses.len()).find(fits) {
             set.push(id);
             return Some(set);
         }
@@ -176,13 +201,14 @@ fn next_set(form: &Form, bound: Cost, mut set: Vec<ClauseId>) -> Option<Vec<Clau
 /// the negation of each literal in `set`.
 fn violating_exactly(
     form: &Form,
+    all: &[Vec<Lit>],
     set: &[ClauseId],
     given: &Count,
     interrupt: &Interrupt,
 ) -> Result<BigUint, Invalid> {
-    let others = (0..form.clauses.len()).filter(|id| !set.contains(id));
-    let mut clauses: Vec<_> = others.map(|id| form.clauses[id].clone()).collect();
-    clauses.extend(set.iter().flat_map(|&id| &form.clauses[id]).map(|&lit| vec![!lit]));
+    let others = (0..all.len()).filter(|id| !set.contains(id));
+    let mut clauses: Vec<_> = others.map(|id| all[id].clone()).collect();
+    clauses.extend(set.iter().flat_map(|&id| &all[id]).map(|&lit| vec![!lit]));
 
     let learnt = learnt::derive(form, &clauses, &given.lemmas, interrupt)?;
     let mut words = Words::new(&given.steps);

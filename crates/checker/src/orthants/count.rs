@@ -9,13 +9,15 @@
 //! | `x` | A clause is violated | There is no model. |
 //! | `b L` product product | L's component is not yet a factor | Each model makes exactly one of L and ¬L true. |
 //! | `f L` product | The same | The product is about the same component. |
+//! | `t L` | The same, and it has at most 16 variables | The checker tries every assignment. |
 //! | `h L` | The same, and an equal component was counted | Equal components have the same models. |
 //! | `i L K` | L is free here, and the rest of learnt clause K is false | See below. |
 //!
 //! A learnt clause is true in every model of the whole formula, but perhaps not in a model of one
-//! component, if another component has none. So a count with learnt clauses may not use `x`. Then
-//! every product counts at least one assignment, and these are models whatever `i` has cut. Hence
-//! every component has a model, each model of one extends to the whole formula, and `i` cuts none.
+//! component, if another component has none. So no product with an `i` in it, however deep, may be
+//! zero. An `i` only cuts assignments, so a factor that is not zero shows a real model. Hence at an
+//! `i` all the other components, of every enclosing product, have models. Each model of this
+//! component then extends to the whole formula, and `i` cuts none.
 
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
@@ -23,6 +25,7 @@ use num_traits::{One, Zero};
 use super::Fault;
 use super::form::{ClauseId, Form, Lit, Var};
 use super::state::State;
+use super::table;
 use super::words::Words;
 use crate::hash::IntegerMap;
 use crate::invalid::require;
@@ -47,6 +50,8 @@ pub struct Counter<'a> {
     interrupt: &'a Interrupt<'a>,
     cache: IntegerMap<Component, BigUint>,
     remembered: usize,
+    /// How often `i` has been used.
+    implications: u64,
     /// By variable. It is all false, except while one component is being collected.
     is_reached: Vec<bool>,
 }
@@ -69,7 +74,15 @@ impl<'a> Counter<'a> {
     /// The clauses in `learnt` must follow from those of every state that is counted.
     pub fn new(form: &'a Form, learnt: &'a [Vec<Lit>], interrupt: &'a Interrupt<'a>) -> Self {
         let is_reached = vec![false; form.occurring()];
-        Self { form, learnt, interrupt, cache: IntegerMap::default(), remembered: 0, is_reached }
+        Self {
+            form,
+            learnt,
+            interrupt,
+            cache: IntegerMap::default(),
+            remembered: 0,
+            implications: 0,
+            is_reached,
+        }
     }
 
     /// The number of ways to extend `state` to the variables that occur without violating another
@@ -95,17 +108,19 @@ impl<'a> Counter<'a> {
         if let Some(lit) = decision {
             state.assign(lit);
         }
+        let implications_before = self.implications;
         while words.skip("i") {
+            self.implications += 1;
             self.imply(scope, state, words)?;
         }
         let count = if words.skip("x") {
             require(state.is_closed(), Fault::NoConflict)?;
-            require(self.learnt.is_empty(), Fault::ZeroFactor)?;
             BigUint::zero()
         } else {
             require(!state.is_closed(), Fault::AfterConflict)?;
             self.factors(scope, state, words)?
         };
+        require(self.implications == implications_before || !count.is_zero(), Fault::ZeroFactor)?;
         state.undo(mark);
         Ok(count)
     }
@@ -158,7 +173,7 @@ impl<'a> Counter<'a> {
         Ok(count << doublings)
     }
 
-    /// The rules `b L`, `f L` and `h L`.
+    /// The rules `b L`, `f L`, `t L` and `h L`.
     fn factor(
         &mut self,
         rule: &str,
@@ -178,6 +193,7 @@ impl<'a> Counter<'a> {
         let count = match rule {
             "b" => case(Some(lit))? + case(Some(!lit))?,
             "f" => case(None)?,
+            "t" => tabulate(&component.variables, state)?.into(),
             _ => return Err(Fault::UnknownRule(rule.into()).into()),
         };
         self.cache.insert(component, count.clone());
@@ -209,4 +225,13 @@ impl<'a> Counter<'a> {
         shortened_clauses.dedup();
         Component { variables: variables.into(), shortened_clauses: shortened_clauses.into() }
     }
+}
+
+/// The rule `t L`. Outside its component, an open clause has only false literals.
+fn tabulate(variables: &[Var], state: &State) -> Result<u32, Fault> {
+    require(variables.len() <= table::MAX_VARIABLES, Fault::TableTooLarge)?;
+    let mut open: Vec<_> = variables.iter().flat_map(|&var| state.open_clauses(var)).collect();
+    open.sort_unstable();
+    open.dedup();
+    Ok(table::count(variables, open.into_iter().map(|id| state.clause(id))))
 }

@@ -46,6 +46,20 @@ pub enum Fault {
     #[error("a clause is neither satisfied nor violated")]
     Unsettled,
 
+    // A simplification
+    /// Simpler clauses have the same models, but not the same costs.
+    #[error("a simplification needs bound zero")]
+    SimplifiedAboveZero,
+    /// A count assumes that there is no such clause.
+    #[error("a clause is empty, or holds a variable twice")]
+    ImproperClause,
+    /// The gates may then give a variable no value, or two.
+    #[error("the output {0} is in a clause, in an earlier gate or among its inputs")]
+    OutputNotNew(i32),
+    /// The two sets of clauses are not shown to have the same models.
+    #[error("clause {0} does not follow by unit propagation")]
+    NotEntailed(usize),
+
     // A count
     /// A count of zero is not shown.
     #[error("there is no conflict")]
@@ -54,7 +68,7 @@ pub enum Fault {
     #[error("the count goes on after a conflict")]
     AfterConflict,
     /// A learnt clause may then be false of a component.
-    #[error("a count with lemmas has a zero factor")]
+    #[error("a product that rests on a lemma is zero")]
     ZeroFactor,
     /// The literal would change another component.
     #[error("the literal is not free in this component")]
@@ -74,6 +88,9 @@ pub enum Fault {
     /// The limit on the cache is passed.
     #[error("the count is too large")]
     TooLarge,
+    /// The limit on the variables of a truth table is passed.
+    #[error("the component is too large for a truth table")]
+    TableTooLarge,
     /// No learnt clause has this number.
     #[error("there is no lemma {0}")]
     NoSuchLearnt(usize),

@@ -45,8 +45,9 @@ pub fn cost_of_width(width: usize) -> Cost {
     4u64.pow(width as u32)
 }
 
+/// Wider clauses than the form's are only searched at bound zero, where any positive cost will do.
 pub fn cost(clause: &[Lit]) -> Cost {
-    cost_of_width(clause.len())
+    cost_of_width(clause.len().min(3))
 }
 
 /// Every clause has at most three literals, on distinct variables. The bounds rely on both.

@@ -18,6 +18,32 @@ pub fn derive(
     text: &str,
     interrupt: &Interrupt,
 ) -> Result<Vec<Vec<Lit>>, Invalid> {
+    Ok(learn(form, clauses, text, interrupt)?.0)
+}
+
+/// Accepts only if every model of `clauses` satisfies the `goals`. Each must follow by unit
+/// propagation, after the learnt clauses in `text`.
+pub fn entail(
+    form: &Form,
+    clauses: &[Vec<Lit>],
+    text: &str,
+    goals: &[Vec<Lit>],
+    interrupt: &Interrupt,
+) -> Result<(), Invalid> {
+    let (_, mut known) = learn(form, clauses, text, interrupt)?;
+    for (number, goal) in (1..).zip(goals) {
+        interrupt.poll()?;
+        require(known.implies(goal), Fault::NotEntailed(number))?;
+    }
+    Ok(())
+}
+
+fn learn(
+    form: &Form,
+    clauses: &[Vec<Lit>],
+    text: &str,
+    interrupt: &Interrupt,
+) -> Result<(Vec<Vec<Lit>>, Propagator), Invalid> {
     let mut known = Propagator::new(form.occurring());
     clauses.iter().for_each(|clause| known.add(clause));
     let mut words = Words::new(text);
@@ -37,7 +63,7 @@ pub fn derive(
             learnt.push(clause);
         }
     }
-    Ok(learnt)
+    Ok((learnt, known))
 }
 
 fn read_clause(form: &Form, words: &mut Words) -> Result<Vec<Lit>, Fault> {
@@ -101,7 +127,9 @@ impl Propagator {
 
     fn implies(&mut self, clause: &[Lit]) -> bool {
         let assigned = self.trail.len();
-        let follows = self.is_refuted || clause.iter().any(|&lit| self.assume(!lit).is_err());
+        // All literals are made false first, so that a clause that is known conflicts at once.
+        let outcome = clause.iter().try_for_each(|&lit| self.make_true(!lit));
+        let follows = self.is_refuted || outcome.and_then(|()| self.propagate(assigned)).is_err();
         for lit in self.trail.drain(assigned..) {
             self.is_true[lit.index()] = false;
         }
@@ -110,8 +138,13 @@ impl Propagator {
 
     /// Makes `lit` true, with all that follows.
     fn assume(&mut self, lit: Lit) -> Result<(), Conflict> {
-        let mut next = self.trail.len();
+        let next = self.trail.len();
         self.make_true(lit)?;
+        self.propagate(next)
+    }
+
+    /// Makes true all that follows from the trail, from place `next` on.
+    fn propagate(&mut self, mut next: usize) -> Result<(), Conflict> {
         while let Some(&assigned) = self.trail.get(next) {
             next += 1;
             self.visit_watchers(!assigned)?;

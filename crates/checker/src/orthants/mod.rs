@@ -20,7 +20,9 @@ mod form;
 mod learnt;
 mod logs;
 mod masses;
+mod simplification;
 mod state;
+mod table;
 #[cfg(test)]
 mod tests;
 mod wells;

@@ -3,7 +3,7 @@
 
 use super::*;
 use crate::Reason;
-use crate::certificate::orthants::{Census, Count, Witness};
+use crate::certificate::orthants::{Census, Count, Gate, Simplification, Witness};
 use crate::certificate::{Enclosure, Formula};
 use crate::solver::Satisfiability::{self, Satisfiable, Unsatisfiable};
 
@@ -44,7 +44,7 @@ fn replay(certificate: &Orthants, solver: Option<Satisfiability>) -> Result<Opti
 }
 
 fn with_census(clauses: Clauses, bound: u64, evidence: Evidence) -> Orthants {
-    Orthants { census: Some(Census { bound, evidence }), ..bare(clauses) }
+    Orthants { census: Some(Census { bound, simplification: None, evidence }), ..bare(clauses) }
 }
 
 fn tree(clauses: Clauses, bound: u64, words: &str) -> Result<u32, Fault> {
@@ -76,6 +76,9 @@ fn counts() {
     for (steps, expected) in [
         ("b 2 . x b 3 . . .", Ok(6)),
         ("f 3 b -4 . . . b 2 . x .", Ok(6)),
+        ("t 1 t -4 .", Ok(6)),
+        ("t 1 t 2 .", Err(Fault::CountedTwice)),
+        ("t 1 .", Err(Fault::ComponentLeftOut)),
         ("b 2 . x .", Err(Fault::ComponentLeftOut)),
         ("b 2 . x b 1 . . .", Err(Fault::CountedTwice)),
         ("b 2 b 3 . . . x .", Err(Fault::CountedTwice)),
@@ -112,7 +115,7 @@ fn sets_and_learnt_clauses() {
         (0, &[("2 0", "i 1 1 .")], Err(Fault::NotImplied(1))),
         (0, &[("2 3 0", "i 2 1 .")], Err(Fault::NotImplied(1))),
         (0, &[("2 0", "b 3 i 2 1 . . .")], Err(Fault::NotInComponent)),
-        (0, &[("2 0", "b 2 . x b 3 . . .")], Err(Fault::ZeroFactor)),
+        (0, &[("2 0", "b 2 . x b 3 . . .")], Ok(Some(6))),
         (0, &[right, right], Err(Fault::TooManySets)),
         (0, &[], Err(Fault::SetMissing)),
         (16, &[right], Err(Fault::SetMissing)),
@@ -163,5 +166,96 @@ fn the_next_cost_is_the_least_sum_above_the_bound() {
         for bound in (0..240).chain([u64::MAX - 1, u64::MAX]) {
             assert_eq!(form.next_cost(bound), sums.iter().copied().find(|&sum| sum > bound));
         }
+    }
+}
+
+#[test]
+fn a_lemma_is_of_no_use_beside_a_component_without_models() {
+    // Variables 3 and 4 have no model, so anything is a lemma, and 1 is not implied in its component.
+    let clauses: Clauses = &[&[1, 2], &[3, 4], &[-3, 4], &[3, -4], &[-3, -4]];
+    for (steps, expected) in [
+        ("t 1 t 3 .", Ok(Some(0))),
+        ("f 1 i 1 2 . t 3 .", Err(Fault::ZeroFactor)),
+        ("t 3 f 1 i 1 2 . .", Err(Fault::ZeroFactor)),
+        ("f 1 i 1 2 . b 3 x x .", Err(Fault::ZeroFactor)),
+    ] {
+        let count = Count { lemmas: "3 0 1 0".into(), steps: steps.into() };
+        assert_eq!(replay(&with_census(clauses, 0, Evidence::Sets(vec![count])), None), expected);
+    }
+}
+
+#[test]
+fn a_truth_table_counts_up_to_its_limit() {
+    // No two neighbours on a path are both true, which gives the Fibonacci numbers.
+    for (variables, expected) in [(2, Ok(3)), (6, Ok(21)), (7, Ok(34)), (16, Ok(2584))]
+        .into_iter()
+        .chain([(17, Err(Fault::TableTooLarge))])
+    {
+        let clauses = (1..variables).map(|var| vec![-var, -var - 1]).collect();
+        let certificate = Orthants {
+            formula: Formula { variables: variables as u32, clauses },
+            ..with_census(&[], 0, Evidence::Tree("c t 1 .".into()))
+        };
+        assert_eq!(replay(&certificate, None).map(Option::unwrap), expected);
+    }
+}
+
+/// The models of `original`, counted as those of `clauses` by one truth table.
+fn simplified(
+    original: Clauses,
+    clauses: Clauses,
+    gates: &[Gate],
+    backward: &str,
+    bound: u64,
+) -> Result<u32, Fault> {
+    let simplification = Some(Simplification {
+        clauses: formula(clauses).clauses,
+        gates: gates.into(),
+        forward: String::new(),
+        backward: backward.into(),
+    });
+    let census = Census { bound, simplification, evidence: Evidence::Tree("c t 1 .".into()) };
+    replay(&Orthants { census: Some(census), ..bare(original) }, None).map(Option::unwrap)
+}
+
+#[test]
+fn simplifications() {
+    use Fault::{ImproperClause, InNoClause, NotEntailed, OutputNotNew, SimplifiedAboveZero};
+    // 3 is 1 ∧ 2, and 3 ∨ 4 holds.
+    let original: Clauses = &[&[-3, 1], &[-3, 2], &[3, -1, -2], &[3, 4]];
+    let resolvents: Clauses = &[&[1, 4], &[2, 4]];
+    let and = |output, inputs: &[i32]| Gate::And(output, inputs.into());
+    let gate = and(3, &[1, 2]);
+    for (clauses, gates, expected) in [
+        (resolvents, &[gate.clone()][..], Ok(5)),
+        (resolvents, &[], Err(NotEntailed(1))),
+        (&[&[1, 4]], &[gate.clone()], Err(NotEntailed(4))),
+        (&[&[1, 4], &[2, 4], &[1, 2]], &[gate.clone()], Err(NotEntailed(3))),
+        (resolvents, &[and(3, &[1, -2])], Err(NotEntailed(4))),
+        (original, &[gate.clone()], Err(OutputNotNew(3))),
+        (resolvents, &[gate.clone(), gate.clone()], Err(OutputNotNew(3))),
+        (resolvents, &[and(3, &[1, 2, 3])], Err(OutputNotNew(3))),
+        (&[&[1, 4]], &[gate.clone(), and(2, &[3])], Err(OutputNotNew(2))),
+        (resolvents, &[gate.clone(), and(5, &[])], Err(InNoClause(5))),
+        (&[&[1, 4], &[2, 4, 2]], &[gate.clone()], Err(ImproperClause)),
+        (&[&[1, 4], &[2, 4], &[]], &[gate.clone()], Err(ImproperClause)),
+    ] {
+        assert_eq!(simplified(original, clauses, gates, "", 0), expected, "{clauses:?} {gates:?}");
+    }
+    assert_eq!(simplified(original, resolvents, &[gate], "", 16), Err(SimplifiedAboveZero));
+
+    // 3 is 1 ⊕ 2, and 3 ∨ 4 holds. That clause only follows again once 1 is settled.
+    let original: Clauses = &[&[-3, 1, 2], &[-3, -1, -2], &[3, -1, 2], &[3, 1, -2], &[3, 4]];
+    let resolvents: Clauses = &[&[1, 2, 4], &[-1, -2, 4]];
+    for (inputs, backward, expected) in [
+        ([1, -2, 2], "3 4 1 0", Ok(6)),
+        ([1, -2, 2], "", Err(NotEntailed(5))),
+        ([1, -2, 2], "3 0", Err(Fault::NotDerived(1))),
+        ([1, 2, -2], "3 4 1 0", Err(NotEntailed(3))),
+    ] {
+        assert_eq!(
+            simplified(original, resolvents, &[Gate::Ite(3, inputs)], backward, 0),
+            expected
+        );
     }
 }

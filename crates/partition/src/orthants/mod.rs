@@ -148,6 +148,7 @@ pub fn means(
     parameters: &Parameters,
     budget: &Budget,
 ) -> Result<Means, Limit> {
+    search.keep_all_variables();
     let (terms, stopped) = narrow(search, parameters, NEGLIGIBLE, |_| false, &mut budget.meter())?;
     Ok(Means { means: Sides::new(&Inventory::of(search), &terms).means(), stopped })
 }

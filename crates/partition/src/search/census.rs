@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use malachite::base::num::basic::traits::Zero;
 
 use super::circuit::Circuit;
+use super::gates::{self, Simplification};
+use super::level::{Evidence, Level};
 use super::problem::{ClauseId, Cost, Problem};
-use super::{Evidence, Level};
 use orthant_cnf::{Assignment, Lit, Var};
 use orthant_numeric::number::Natural;
 
@@ -25,6 +26,8 @@ pub struct Census {
     pub(super) bound: Cost,
     pub(super) circuits: Vec<Circuit>,
     pub(super) evidence: Evidence,
+    /// The problem that the circuits are about, unless it is the 3-CNF form.
+    pub(super) simplification: Option<Simplification>,
 }
 
 /// All the assignments that violate exactly these clauses.
@@ -54,6 +57,7 @@ impl Census {
             bound: 0,
             circuits: Vec::new(),
             evidence: Evidence::None,
+            simplification: None,
         }
     }
 
@@ -95,13 +99,34 @@ impl Census {
     pub fn write_assignment(&self, group: &Group, rank: Natural, values: &mut [bool]) {
         let place = group.circuits.partition_point(|(before, _)| *before <= rank) - 1;
         let (before, circuit) = &group.circuits[place];
-        let circuit = &self.circuits[*circuit];
-        circuit.write_model(&circuit.root, rank - before, values);
+        self.circuits[*circuit].write_model(rank - before, values);
+        self.simplification.iter().for_each(|simpler| gates::evaluate(&simpler.gates, values));
     }
 
     /// Adds to each variable's total the number of the group's assignments in which it is true.
+    ///
+    /// Unless [`super::Search::keep_all_variables`] was called, this may visit every model.
     pub fn add_marginals(&self, group: &Group, totals: &mut [Natural]) {
-        group.circuits.iter().for_each(|&(_, place)| self.circuits[place].add_marginals(totals));
+        if self.simplification.is_none() {
+            let circuits = group.circuits.iter().map(|&(_, place)| &self.circuits[place]);
+            return circuits.for_each(|circuit| circuit.add_marginals(totals));
+        }
+        let mut values = vec![false; totals.len()];
+        for rank in (0u64..).take_while(|rank| group.count > *rank) {
+            self.write_assignment(group, rank.into(), &mut values);
+            for (total, &value) in totals.iter_mut().zip(&values) {
+                *total += Natural::from(value);
+            }
+        }
+    }
+
+    /// Forgets the groups, and keeps the witness.
+    pub(super) fn reopen(&mut self) {
+        *self = Self {
+            witness: self.witness.take(),
+            has_two_models: self.has_unique_model() == Some(false),
+            ..Self::new(self.empty_clauses)
+        };
     }
 
     /// Takes in all the assignments up to cost `bound`.
@@ -126,10 +151,13 @@ impl Census {
         let listed: Natural = self.groups.iter().map(|group| &group.count).sum();
         let is_whole = listed >> problem.variables > 0;
         self.unlisted_cost = problem.next_cost(bound).filter(|_| !is_whole);
-        (self.bound, self.evidence) = (bound, level.evidence);
+        self.bound = bound;
+        self.evidence = level.evidence;
+        self.simplification = level.simplification;
         if let Some(cheapest) = self.groups.first() {
-            let assignment = self.circuits[cheapest.circuits[0].1].model(Natural::ZERO);
-            self.notice(problem, assignment);
+            let mut values = vec![false; problem.variables];
+            self.write_assignment(cheapest, Natural::ZERO, &mut values);
+            self.notice(problem, values.into());
         }
     }
 
@@ -150,14 +178,24 @@ impl Census {
 }
 
 impl Witness {
+    /// Another model, if this is one and differs from it in a single variable.
+    pub(super) fn neighbour(problem: &Problem, assignment: &Assignment) -> Option<Assignment> {
+        let witness = Self::new(problem, assignment.clone());
+        let var = witness.free.first().filter(|_| witness.cost == 0)?;
+        let mut values = assignment.values().to_vec();
+        values[var.index()] ^= true;
+        Some(values.into())
+    }
+
     /// Frees one variable after another, while every satisfied clause keeps a true literal.
     fn new(problem: &Problem, assignment: Assignment) -> Self {
         let support = |id| problem.clause(id).iter().filter(|&&l| assignment.satisfies(l)).count();
-        let mut supports: Vec<_> = problem.all_clauses().map(|id| support(id) as u8).collect();
+        let mut supports: Vec<_> = problem.all_clauses().map(|id| support(id) as u32).collect();
         let ids: Vec<_> = problem.all_clauses().filter(|&id| supports[id as usize] == 0).collect();
+        let occurrences = problem.occurrences();
         let mut free = Vec::new();
         for lit in assignment.literals() {
-            let clauses = |lit| problem.occurrences(lit).iter().map(|o| o.clause as usize);
+            let clauses = |lit: Lit| occurrences.get(lit.index()).iter().map(|&id| id as usize);
             if clauses(lit).all(|id| supports[id] > 1) && clauses(!lit).all(|id| supports[id] > 0) {
                 clauses(lit).for_each(|id| supports[id] -= 1);
                 free.push(lit.var());

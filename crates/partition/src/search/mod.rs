@@ -2,15 +2,24 @@
 //!
 //! None of this depends on α or β, and none of it sees a SAT solver. Cost is raised one level at a
 //! time. Two engines race for each level: `tree` suits random formulas and `sets` structured ones.
+//! `docs/search.md` describes them.
 
 mod census;
 mod circuit;
 mod count;
+mod gates;
 mod learner;
+mod level;
+mod lists;
+mod pipeline;
 mod problem;
+mod propagator;
 mod race;
 mod record;
 mod sets;
+mod shape;
+mod simplify;
+mod table;
 #[cfg(test)]
 mod tests;
 mod tree;
@@ -18,59 +27,51 @@ mod walk;
 
 use std::sync::Arc;
 
-pub use census::Census;
-pub use census::Group;
-use circuit::Circuit;
-use orthant_cnf::{Assignment, Formula};
+use census::Witness;
+pub use census::{Census, Group};
+use gates::Simplification;
+pub use level::Keep;
+use level::{Evidence, Level};
+use orthant_checker::{Interrupt, lrat};
+use orthant_cnf::{Assignment, Cnf, Formula, Hint};
 use orthant_numeric::budget::{Budget, Limit, Meter};
-use problem::{ClauseId, Problem};
+use pipeline::{FEW_VARIABLES, Variables};
+use problem::Problem;
 pub use problem::{Cost, cost_of};
 use race::{Kind, Race};
-use walk::Walk;
+use shape::Shape;
+use walk::{Strategy, Walk};
 
+/// Turns double from two milliseconds to forty. A question is only looked at between turns.
 const FIRST_TURN_STEPS: u64 = 200_000;
-/// Beyond this size a problem leaves the processor's caches, and a step takes longer.
+const LONGEST_TURN_STEPS: u64 = 4_000_000;
+/// A turn is worth at least this many passes over the problem.
+const LEAST_TURN_PASSES: u64 = 4;
+/// For each multiple of this size, a problem misses the processor's caches more and a step takes
+/// longer, up to a limit.
 const CACHED_SIZE: u64 = 500_000;
+const MOST_SLOWDOWN: u64 = 5;
+/// The passes of local search for a cheap assignment, where there is no model.
+const WITNESS_PASSES: u64 = 128;
+/// The steps after which it is judged whether a level is promising: about a tenth of a second.
+const FAIR_START_STEPS: u64 = 10_000_000;
+/// A level with violated clauses takes about as many steps as the one before, for every so many
+/// clauses of the formula.
+const CLAUSES_PER_GROWTH: u64 = 4;
 
-/// How much of its work a search remembers.
+/// How long a search works on a level that its meter may not pay for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Keep {
-    /// The assignments found.
-    Orthants,
-    /// Also why there are no others, for a certificate.
-    Proof,
+pub enum Persistence {
+    /// Until the meter stops it.
+    ToTheLimit,
+    /// Only while the level looks within reach. Part of a level gains nothing.
+    WhilePromising,
 }
 
-/// Assignments that all violate the same clauses.
-struct Leaf {
-    violated: Vec<ClauseId>,
-    circuit: Circuit,
-}
-
-/// Why a level's leaves hold all its assignments.
-enum Evidence {
-    /// None was kept.
-    None,
-    Tree(Vec<tree::Step>),
-    /// The lemmas behind each leaf.
-    Sets(Vec<String>),
-    /// The caller has a refutation.
-    NoModel,
-}
-
-/// All the assignments up to one cost.
-struct Level {
-    leaves: Vec<Leaf>,
-    evidence: Evidence,
-}
-
-trait Engine: Send + Sync {
-    /// Works until the level is complete. After a limit, another call goes on.
-    fn advance(&mut self, meter: &mut Meter) -> Result<Level, Limit>;
-
-    /// A few of the assignments found so far.
-    fn found(&self) -> Vec<Assignment>;
-}
+/// A proof that was not shown, within the budget, to leave this formula without a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the proof is not accepted as a refutation of the formula")]
+pub struct NoRefutation;
 
 /// A search that can be stopped by a budget and taken up again.
 ///
@@ -87,35 +88,53 @@ trait Engine: Send + Sync {
 /// ```
 pub struct Search<'a> {
     formula: &'a Formula,
-    problem: Arc<Problem>,
+    /// The 3-CNF form, in which costs are measured.
+    form: Arc<Problem>,
+    /// The clauses as read, while the models are sought there and some are wide.
+    unsplit: Option<Simplification>,
+    variables: Variables,
     keep: Keep,
-    census: Census,
+    persistence: Persistence,
+    shape: Shape,
     favourite: Kind,
-    is_mostly_ternary: bool,
-    /// The work on the next level, and the steps of its next turn.
-    race: Option<(Race, u64)>,
+    census: Census,
+    refutation: Option<Hint>,
+    /// The work on the next level.
+    attempt: Option<Attempt>,
+    steps_of_last_level: u64,
     walk: Option<Walk>,
+}
+
+struct Attempt {
+    race: Race,
+    next_turn: u64,
+    steps: u64,
 }
 
 impl<'a> Search<'a> {
     /// A search that knows nothing yet.
     pub fn new(formula: &'a Formula, keep: Keep, budget: &Budget) -> Result<Self, Limit> {
         let clauses = formula.clauses();
-        budget.check_memory(Problem::bytes(formula.variables(), clauses.len()))?;
+        budget.check_memory(Problem::bytes(formula.variables() + clauses.len()))?;
         let proper = clauses.iter().map(|clause| &clause[..]).filter(|clause| !clause.is_empty());
-        let problem = Arc::new(Problem::new(formula.variables(), proper));
-        let [_, _, binary, ternary] = problem.widths();
-        let is_mostly_ternary = ternary >= 4 * binary;
-        let is_like_random = is_mostly_ternary && ternary >= 3 * formula.variables();
+        let form = Arc::new(Problem::new(formula.variables(), proper));
+        let unsplit = Simplification::unsplit(formula);
+        let shape = Shape::of(unsplit.as_ref().map_or(&form, |unsplit| &unsplit.problem));
+        let is_random = matches!(shape, Shape::Random | Shape::LargeRandom);
         Ok(Self {
             formula,
+            census: Census::new(clauses.len() - form.triples.len()),
+            form,
+            unsplit,
+            variables: Variables::Essential,
             keep,
-            census: Census::new(clauses.len() - problem.triples.len()),
-            favourite: if is_like_random { Kind::Tree } else { Kind::Sets },
-            is_mostly_ternary,
-            race: None,
+            persistence: Persistence::ToTheLimit,
+            shape,
+            favourite: if is_random { Kind::Tree } else { Kind::Sets },
+            refutation: None,
+            attempt: None,
+            steps_of_last_level: 0,
             walk: None,
-            problem,
         })
     }
 
@@ -127,6 +146,32 @@ impl<'a> Search<'a> {
     /// What is known so far.
     pub fn census(&self) -> &Census {
         &self.census
+    }
+
+    /// What a solver of the clauses as read could make of the search: a model, or the refutation
+    /// if one was kept. The refutation is handed over once.
+    pub fn take_hint(&mut self) -> Option<Hint> {
+        let model = self.census.model().map(|model| Hint::Model(self.formula.restrict(model)));
+        model.or_else(|| self.refutation.take())
+    }
+
+    /// Sets how long later calls work on a level. At first they work to the limit.
+    pub fn set_persistence(&mut self, persistence: Persistence) {
+        self.persistence = persistence;
+    }
+
+    /// Counts on the 3-CNF form with all its variables from now on. That is slower, but each
+    /// variable's share of the models can then be read off. Any other count of them is forgotten.
+    pub fn keep_all_variables(&mut self) {
+        if self.census.simplification.is_some() && self.census.model().is_some() {
+            self.census.reopen();
+        }
+        if self.variables == Variables::Essential && !self.census.is_counted() {
+            self.attempt = None;
+            self.walk = None;
+        }
+        self.variables = Variables::All;
+        self.unsplit = None;
     }
 
     /// Searches until it is known whether there is a model.
@@ -151,15 +196,39 @@ impl<'a> Search<'a> {
     }
 
     /// Takes in an assignment of all n variables that was found elsewhere.
+    ///
+    /// # Panics
+    /// If it has another number of variables.
     pub fn accept(&mut self, assignment: Assignment) {
-        self.census.notice(&self.problem, assignment);
+        assert_eq!(assignment.len(), self.form.variables, "the assignment has n variables");
+        let had_model = self.census.model().is_some();
+        self.census.notice(&self.form, assignment);
+        if let (Some(model), Some(attempt)) = (self.census.model(), &mut self.attempt)
+            && !had_model
+        {
+            attempt.race.suggest(model);
+        }
     }
 
-    /// Takes the caller's word, which must rest on a checked refutation, that there is no model.
-    pub fn accept_no_model(&mut self) {
-        if self.census.is_satisfiable().is_none() {
-            self.complete(0, Level { leaves: Vec::new(), evidence: Evidence::NoModel });
+    /// Takes in that there is no model, once the certificate checker has accepted `proof`, in
+    /// textual LRAT, as a refutation of the clauses that the formula was made from.
+    pub fn accept_refutation(
+        &mut self,
+        cnf: &Cnf,
+        proof: &str,
+        budget: &Budget,
+    ) -> Result<(), NoRefutation> {
+        if Formula::from(cnf) != *self.formula {
+            return Err(NoRefutation);
         }
+        let is_late = || budget.check_time().is_err();
+        lrat::check_until(&cnf.to_dimacs(), proof.as_bytes(), &Interrupt::when(&is_late))
+            .map_err(|_| NoRefutation)?;
+        if self.census.is_satisfiable().is_none() {
+            self.unsplit = None;
+            self.complete(0, Level { evidence: Evidence::Solver, ..Level::default() });
+        }
+        Ok(())
     }
 
     fn run_until(
@@ -171,51 +240,134 @@ impl<'a> Search<'a> {
             meter.budget().check_time()?;
             meter.spend(1)?;
             let Some(bound) = self.census.unlisted_cost else { break };
+            if self.persistence == Persistence::WhilePromising && !self.is_promising(meter) {
+                return Err(Limit::Steps);
+            }
             self.take_turn(bound, meter)?;
         }
         Ok(())
     }
 
+    fn is_promising(&self, meter: &Meter) -> bool {
+        let Some(attempt) = &self.attempt else {
+            let growth = self.form.triples.len() as u64 / CLAUSES_PER_GROWTH;
+            return self.steps_of_last_level.saturating_mul(growth) <= meter.left();
+        };
+        attempt.steps < FAIR_START_STEPS || attempt.race.is_promising()
+    }
+
+    /// The problem that the next level is sought in.
+    fn problem(&self) -> &Arc<Problem> {
+        self.unsplit.as_ref().map_or(&self.form, |unsplit| &unsplit.problem)
+    }
+
+    fn begin(&self, bound: Cost) -> Attempt {
+        let problem = self.problem();
+        let keep = if bound > 0 && self.keep != Keep::Proof { Keep::Orthants } else { self.keep };
+        // With so few variables the tree's lanes would stay nearly empty.
+        let is_tiny = bound == 0 && problem.variables <= FEW_VARIABLES;
+        let favourite = if is_tiny { Kind::Sets } else { self.favourite };
+        let race = Race::new(problem, bound, self.variables, keep, favourite);
+        Attempt { race, next_turn: FIRST_TURN_STEPS, steps: 0 }
+    }
+
+    /// Gives the engines a turn, and local search its share of one.
     fn take_turn(&mut self, bound: Cost, meter: &mut Meter) -> Result<(), Limit> {
-        let (race, turn) = self.race.get_or_insert_with(|| {
-            let race = Race::new(&self.problem, bound, self.keep, self.favourite);
-            (race, FIRST_TURN_STEPS.max(4 * self.problem.size()))
-        });
-        let steps = meter.left().clamp(1, *turn);
-        *turn = turn.saturating_mul(2);
+        let mut attempt = self.attempt.take().unwrap_or_else(|| self.begin(bound));
+        let size = self.problem().size();
+        let steps = meter.left().clamp(1, attempt.next_turn.max(LEAST_TURN_PASSES * size));
+        attempt.next_turn = LONGEST_TURN_STEPS.min(2 * attempt.next_turn);
         meter.charge(steps);
 
-        // On a random formula too large for the tree, only local search stands a chance.
-        let wants_witness = self.census.witness.as_ref().is_none_or(|known| known.cost > bound);
-        let is_walk_first = wants_witness && self.is_mostly_ternary && !race.has_tree();
-        let slowdown = (1 + self.problem.size() / CACHED_SIZE).min(5);
-        let outcome =
-            race.run(steps / slowdown / if is_walk_first { 4 } else { 1 }, meter.budget());
+        let walk_steps =
+            if self.wants_assignments(bound) { self.share_of_the_walk(bound, steps) } else { 0 };
+        let slowdown = MOST_SLOWDOWN.min(1 + size / CACHED_SIZE);
+        let outcome = attempt.race.run((steps - walk_steps) / slowdown, meter.budget());
+        attempt.steps += steps;
         if let Ok(Some((winner, level))) = outcome {
-            self.favourite = winner;
-            self.complete(bound, level);
-        } else {
-            race.found().into_iter().for_each(|found| self.census.notice(&self.problem, found));
-            if wants_witness {
-                self.walk(if is_walk_first { steps } else { steps / 32 }, meter.budget());
+            self.steps_of_last_level = attempt.race.steps();
+            if self.problem().variables > FEW_VARIABLES {
+                self.favourite = winner;
             }
-            outcome?;
+            self.complete(bound, level);
+            self.find_a_witness(meter.budget());
+            return Ok(());
         }
-        if self.census.witness.is_none() {
-            self.walk(self.problem.size() * 16, meter.budget());
+
+        let found = attempt.race.take_found();
+        let has_gone_too_deep = attempt.race.has_gone_too_deep();
+        self.attempt = Some(attempt);
+        found.into_iter().for_each(|found| self.accept_own(found));
+        if walk_steps > 0 && self.wants_assignments(bound) {
+            self.walk(bound, walk_steps, meter.budget());
         }
-        Ok(())
+        // Branching along one very wide clause nests as deep as it is wide. Split, it can be halved.
+        if has_gone_too_deep && bound == 0 && self.variables == Variables::Essential {
+            self.keep_all_variables();
+            return Ok(());
+        }
+        outcome.map(|_| ())
     }
 
-    fn complete(&mut self, bound: Cost, level: Level) {
-        self.census.complete(&self.problem, bound, level);
-        self.race = None;
+    /// Whether an assignment within the bound would be news: the first, or a second model.
+    fn wants_assignments(&self, bound: Cost) -> bool {
+        let has_none = self.census.witness.as_ref().is_none_or(|known| known.cost > bound);
+        has_none || self.census.has_unique_model().is_none()
     }
 
-    fn walk(&mut self, steps: u64, budget: &Budget) {
-        let walk = self.walk.get_or_insert_with(|| Walk::new(&self.problem));
-        let goal = self.census.unlisted_cost.unwrap_or(Cost::MAX);
-        let best = walk.run(&self.problem, goal, &mut budget.with_steps_exactly(steps).meter());
-        self.accept(best);
+    fn share_of_the_walk(&self, bound: Cost, steps: u64) -> u64 {
+        match self.shape {
+            // Only local search stands a chance here.
+            Shape::LargeRandom if bound == 0 => steps - steps / 8,
+            // Where it works on a structured formula, it is often the only thing that does.
+            Shape::Structured | Shape::Loose if bound == 0 => steps / 6,
+            _ => steps / 32,
+        }
+    }
+
+    fn complete(&mut self, bound: Cost, mut level: Level) {
+        if let Some(unsplit) = self.unsplit.take() {
+            level.simplification = Some(unsplit.followed_by(level.simplification));
+        }
+        if bound == 0 {
+            self.refutation = level.refutation.take();
+            self.walk = None;
+        }
+        self.census.complete(&self.form, bound, level);
+        self.attempt = None;
+    }
+
+    /// Takes in an assignment of the current problem, and a neighbour that shows it not to be the
+    /// only model. The 3-CNF form hides those, since its added variables change along.
+    fn accept_own(&mut self, assignment: Assignment) {
+        let Some(unsplit) = &self.unsplit else { return self.accept(assignment) };
+        let neighbour = Witness::neighbour(&unsplit.problem, &assignment);
+        self.accept(self.formula.extend(&assignment));
+        if let Some(neighbour) = neighbour.filter(|_| self.census.has_unique_model().is_none()) {
+            self.accept(self.formula.extend(&neighbour));
+        }
+    }
+
+    /// Without a model, a cheap assignment is what bounds Z from below.
+    fn find_a_witness(&mut self, budget: &Budget) {
+        if let (Some(goal), []) = (self.census.unlisted_cost, &self.census.groups[..]) {
+            let steps = LONGEST_TURN_STEPS.min(WITNESS_PASSES * self.form.size());
+            self.walk(goal, steps, budget);
+        }
+    }
+
+    fn walk(&mut self, goal: Cost, steps: u64, budget: &Budget) {
+        let is_structured = goal == 0 && self.shape == Shape::Structured;
+        let strategy = if is_structured { Strategy::Weighting } else { Strategy::RandomWalk };
+        let mut walk = self.walk.take().unwrap_or_else(|| Walk::new(self.problem(), strategy));
+        walk.run(goal, &mut budget.with_steps_exactly(steps).meter());
+        let known = self.census.witness.as_ref().map_or(Cost::MAX, |witness| witness.cost);
+        if walk.best_cost() < known || walk.best_cost() == 0 {
+            self.accept_own(walk.best());
+        }
+        if walk.best_cost() == 0 {
+            walk.leave_model();
+        }
+        self.walk = Some(walk);
     }
 }

@@ -1,69 +1,84 @@
 //! The clauses in the form that the searches read.
 
+use std::sync::OnceLock;
+
+use super::lists::Lists;
 use orthant_cnf::{Lit, Var};
 
 /// Σ 4^width over the clauses that an assignment violates: the value of H at that vertex.
 pub type Cost = u64;
 
-/// A clause's place in a [`Problem`].
-pub(super) type ClauseId = u32;
+/// A clause's place in a [`Problem`]. The short clauses come first, in the order given.
+pub type ClauseId = u32;
 
 /// The cost of violating one clause.
 pub const fn cost_of(width: usize) -> Cost {
     1 << (2 * width)
 }
 
-/// A clause, as one of its literals sees it.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Occurrence {
-    pub others: [Lit; 2],
-    pub clause: ClauseId,
+/// Clauses that are not empty, each with distinct variables.
+pub struct Problem {
+    pub variables: usize,
+    /// The clauses of one to three literals, padded with a literal that is always false.
+    pub triples: Vec<[Lit; 3]>,
+    /// The clauses of four or more literals.
+    pub wide: Lists<Lit>,
+    // A problem needs one index or the other, and seldom both.
+    occurrences: OnceLock<Lists<ClauseId>>,
+    partners: OnceLock<Partners>,
 }
 
-/// Clauses of one to three literals. Short ones are padded with a literal that is always false.
-pub(super) struct Problem {
-    pub variables: usize,
-    pub triples: Vec<[Lit; 3]>,
-    occurrences: Vec<Occurrence>,
-    /// Where each literal's occurrences start.
-    starts: Vec<u32>,
+/// For each literal, the rest of each short clause that holds it.
+pub struct Partners {
+    pub binary: Lists<Lit>,
+    pub ternary: Lists<[Lit; 2]>,
+}
+
+/// Each literal of a triple, with the other two.
+pub fn rotations(&[a, b, c]: &[Lit; 3]) -> [(usize, [Lit; 2]); 3] {
+    [(a.index(), [b, c]), (b.index(), [a, c]), (c.index(), [a, b])]
 }
 
 impl Problem {
     pub fn new(variables: usize, clauses: impl Iterator<Item: AsRef<[Lit]>>) -> Self {
-        let padding = Var::new(variables).positive();
-        let pad = |clause: &[Lit]| [0, 1, 2].map(|i| clause.get(i).copied().unwrap_or(padding));
-        let triples: Vec<_> = clauses.map(|clause| pad(clause.as_ref())).collect();
-
-        let mut starts = vec![0; 2 * variables + 1];
-        let literals = triples.iter().flatten().filter(|&&lit| lit != padding);
-        literals.for_each(|lit| starts[lit.index()] += 1);
-        (1..starts.len()).for_each(|i| starts[i] += starts[i - 1]);
-        let mut occurrences = vec![Occurrence::default(); starts[2 * variables] as usize];
-        for (clause, &[a, b, c]) in triples.iter().enumerate().rev() {
-            for (lit, others) in [(a, [b, c]), (b, [a, c]), (c, [a, b])] {
-                if lit != padding {
-                    starts[lit.index()] -= 1;
-                    let clause = clause as ClauseId;
-                    occurrences[starts[lit.index()] as usize] = Occurrence { others, clause };
-                }
+        let mut problem = Self {
+            variables,
+            triples: Vec::with_capacity(clauses.size_hint().0),
+            wide: Lists::new(),
+            occurrences: OnceLock::new(),
+            partners: OnceLock::new(),
+        };
+        let padding = problem.padding();
+        for clause in clauses {
+            match *clause.as_ref() {
+                [] => unreachable!("empty clauses are left out of a problem"),
+                [a] => problem.triples.push([a, padding, padding]),
+                [a, b] => problem.triples.push([a, b, padding]),
+                [a, b, c] => problem.triples.push([a, b, c]),
+                _ => problem.wide.push(clause.as_ref()),
             }
         }
-        Self { variables, triples, occurrences, starts }
+        problem
     }
 
     /// About the bytes that a problem of this size takes, with one search on it.
-    pub fn bytes(variables: usize, clauses: usize) -> usize {
-        64 * (variables + clauses)
+    pub fn bytes(size: usize) -> usize {
+        64 * size
     }
 
     /// The steps that one pass over the problem takes.
     pub fn size(&self) -> u64 {
-        (self.variables + self.triples.len()) as u64
+        (self.variables + self.triples.len() + self.wide.item_count() / 2) as u64
     }
 
+    #[inline(always)]
     pub fn padding(&self) -> Lit {
         Var::new(self.variables).positive()
+    }
+
+    /// The length of a table with an entry for each literal, the padding included.
+    pub fn literal_count(&self) -> usize {
+        2 * (self.variables + 1)
     }
 
     pub fn all_variables(&self) -> impl Iterator<Item = Var> + use<> {
@@ -71,28 +86,49 @@ impl Problem {
     }
 
     pub fn all_clauses(&self) -> std::ops::Range<ClauseId> {
-        0..self.triples.len() as ClauseId
+        0..(self.triples.len() + self.wide.len()) as ClauseId
     }
 
     /// A clause's literals, without the padding.
+    #[inline]
     pub fn clause(&self, id: ClauseId) -> &[Lit] {
-        let triple = &self.triples[id as usize];
-        &triple[..triple.iter().filter(|&&lit| lit != self.padding()).count()]
+        match self.triples.get(id as usize) {
+            Some(triple) => &triple[..triple.iter().filter(|&&lit| lit != self.padding()).count()],
+            None => self.wide.get(id as usize - self.triples.len()),
+        }
     }
 
+    /// Violating a wide clause violates one ternary clause of the 3-CNF form.
     pub fn cost(&self, id: ClauseId) -> Cost {
-        cost_of(self.clause(id).len())
+        cost_of(self.clause(id).len().min(3))
     }
 
-    #[inline(always)]
-    pub fn occurrences(&self, lit: Lit) -> &[Occurrence] {
-        &self.occurrences[self.starts[lit.index()] as usize..self.starts[lit.index() + 1] as usize]
+    /// For each literal, the clauses that hold it.
+    pub fn occurrences(&self) -> &Lists<ClauseId> {
+        self.occurrences.get_or_init(|| {
+            let entries = |id| self.clause(id).iter().map(move |lit| (lit.index(), id));
+            Lists::grouped(self.literal_count(), self.all_clauses().flat_map(entries))
+        })
     }
 
-    /// The number of clauses of each width.
+    #[inline]
+    pub fn partners(&self) -> &Partners {
+        self.partners.get_or_init(|| {
+            let padding = self.padding();
+            let binary = self.triples.iter().filter(|&&[_, b, c]| b != padding && c == padding);
+            let binary = binary.flat_map(|&[a, b, _]| [(a.index(), b), (b.index(), a)]);
+            let ternary = self.triples.iter().filter(|&&[_, _, c]| c != padding);
+            Partners {
+                binary: Lists::grouped(self.literal_count(), binary),
+                ternary: Lists::grouped(self.literal_count(), ternary.flat_map(rotations)),
+            }
+        })
+    }
+
+    /// The number of short clauses of each width.
     pub fn widths(&self) -> [usize; 4] {
         let mut widths = [0; 4];
-        self.all_clauses().for_each(|id| widths[self.clause(id).len()] += 1);
+        (0..self.triples.len() as ClauseId).for_each(|id| widths[self.clause(id).len()] += 1);
         widths
     }
 
@@ -109,27 +145,6 @@ impl Problem {
                 (needed <= units).then_some(sum + needed * cost_of(1))
             })
             .min()
-    }
-
-    /// The clauses that `fixed` violates, and a problem whose models extend `fixed` and violate
-    /// no others.
-    pub fn under(&self, fixed: &[Lit]) -> (Vec<ClauseId>, Self) {
-        let mut is_true = vec![false; 2 * self.variables + 2];
-        fixed.iter().chain([&!self.padding()]).for_each(|lit| is_true[lit.index()] = true);
-        let mut violated = Vec::new();
-        let mut clauses: Vec<_> =
-            fixed.iter().map(|&lit| [lit, self.padding(), self.padding()]).collect();
-        for (id, &[a, b, c]) in (0..).zip(&self.triples) {
-            if is_true[a.index()] | is_true[b.index()] | is_true[c.index()] {
-                continue;
-            }
-            let mut free = [a, b, c].into_iter().filter(|&lit| !is_true[(!lit).index()]);
-            match [(); 3].map(|()| free.next().unwrap_or(self.padding())) {
-                [first, ..] if first == self.padding() => violated.push(id),
-                rest => clauses.push(rest),
-            }
-        }
-        (violated, Self::new(self.variables, clauses.iter()))
     }
 
     /// A problem whose models violate exactly the clauses in `set`.

@@ -2,45 +2,37 @@
 
 use std::fmt::Write;
 
-use super::circuit::{Circuit, Product};
-use super::tree::Step;
-use super::{Census, Evidence};
+use super::census::Census;
+use super::circuit::{Body, Circuit, Product};
+use super::gates::{Gate, Simplification};
+use super::level::{Evidence, Step, preorder};
 use orthant_checker::certificate::orthants as format;
+use orthant_cnf::{LemmaStep, Lemmas, Lit};
 
 impl Census {
     /// Why the groups are complete, if the search kept that.
     pub fn to_certificate(&self) -> Option<format::Census> {
         let evidence = match &self.evidence {
             Evidence::None => return None,
-            Evidence::NoModel => format::Evidence::Solver,
+            Evidence::Solver => format::Evidence::Solver,
             Evidence::Tree(steps) => format::Evidence::Tree(self.tree(steps)),
             Evidence::Sets(logs) => {
-                let count = |(circuit, lemmas): (&Circuit, &String)| {
-                    let mut steps = String::new();
-                    if *circuit.count() > 0 {
-                        write_circuit(circuit, &mut steps);
-                    }
-                    format::Count { lemmas: lemmas.clone(), steps }
-                };
                 format::Evidence::Sets(self.circuits.iter().zip(logs).map(count).collect())
             }
         };
-        Some(format::Census { bound: self.bound, evidence })
+        let simplification = self.simplification.as_ref().map(simplification);
+        Some(format::Census { bound: self.bound, simplification, evidence })
     }
 
     fn tree(&self, steps: &[Step]) -> String {
-        let (mut text, mut waiting) = (String::new(), vec![0]);
-        while let Some(place) = waiting.pop() {
-            match steps[place] {
+        let mut text = String::new();
+        for step in preorder(steps) {
+            match step {
                 Step::Closed => text.push_str("x "),
-                Step::Split(var, first) => {
-                    _ = write!(text, "s {} ", var.to_dimacs());
-                    waiting.extend([first + 1, first]);
-                }
+                Step::Split(var, _) => _ = write!(text, "s {} ", var.to_dimacs()),
                 Step::Counted(leaf) => {
-                    let circuit = &self.circuits[leaf];
-                    text.push_str(if is_conflict(circuit, &circuit.root) { "" } else { "c " });
-                    write_circuit(circuit, &mut text);
+                    text.push_str("c ");
+                    write_circuit(&self.circuits[leaf as usize], &mut text);
                 }
             }
         }
@@ -48,8 +40,43 @@ impl Census {
     }
 }
 
-fn is_conflict(circuit: &Circuit, product: &Product) -> bool {
-    product.count == 0 && circuit.parts(product).is_empty()
+fn count((circuit, lemmas): (&Circuit, &Lemmas)) -> format::Count {
+    let mut steps = String::new();
+    if !lemmas.steps().any(|step| step == LemmaStep::Add(&[])) {
+        write_circuit(circuit, &mut steps);
+    }
+    format::Count { lemmas: lemma_text(lemmas.steps()), steps }
+}
+
+fn simplification(simplification: &Simplification) -> format::Simplification {
+    let Simplification { problem, gates, forward, removed } = simplification;
+    let numbers = |literals: &[Lit]| literals.iter().map(|lit| lit.to_dimacs()).collect();
+    let gate = |gate: &Gate| match *gate {
+        Gate::And { output, ref inputs } => format::Gate::And(output.to_dimacs(), numbers(inputs)),
+        Gate::Ite { output, condition, then, otherwise } => {
+            format::Gate::Ite(output.to_dimacs(), [condition, then, otherwise].map(Lit::to_dimacs))
+        }
+    };
+    format::Simplification {
+        clauses: problem.all_clauses().map(|id| numbers(problem.clause(id))).collect(),
+        gates: gates.iter().rev().map(gate).collect(),
+        forward: lemma_text(forward.iter().flat_map(Lemmas::steps)),
+        backward: lemma_text(removed.iter().rev().map(LemmaStep::Add)),
+    }
+}
+
+fn lemma_text<'a>(steps: impl Iterator<Item = LemmaStep<'a>>) -> String {
+    let mut text = String::new();
+    for step in steps {
+        match step {
+            LemmaStep::Add(lemma) => {
+                lemma.iter().for_each(|lit| _ = write!(text, "{lit} "));
+                text.push_str("0\n");
+            }
+            LemmaStep::Drop(lemma) => _ = writeln!(text, "d {lemma}"),
+        }
+    }
+    text
 }
 
 fn write_circuit(circuit: &Circuit, text: &mut String) {
@@ -58,18 +85,22 @@ fn write_circuit(circuit: &Circuit, text: &mut String) {
 
 /// Components come in the order of their counting, since a lemma fits only where it was used.
 fn write_product(circuit: &Circuit, product: &Product, is_written: &mut [bool], text: &mut String) {
-    if is_conflict(circuit, product) {
+    if product.count == 0 && circuit.parts(product).is_empty() {
         return text.push_str("x ");
     }
     product.implied.iter().for_each(|(lit, lemma)| _ = write!(text, "i {lit} {lemma} "));
     for &id in circuit.parts(product) {
         let component = &circuit.components[id as usize];
         let lit = component.lit;
-        if std::mem::replace(&mut is_written[id as usize], true) {
-            _ = write!(text, "h {lit} ");
-        } else {
-            _ = write!(text, "{} {lit} ", if component.cases.len() == 2 { 'b' } else { 'f' });
-            component.cases.iter().for_each(|case| write_product(circuit, case, is_written, text));
+        match &component.body {
+            _ if std::mem::replace(&mut is_written[id as usize], true) => {
+                _ = write!(text, "h {lit} ");
+            }
+            Body::Table { .. } => _ = write!(text, "t {lit} "),
+            Body::Cases(cases) => {
+                _ = write!(text, "{} {lit} ", if cases.len() == 2 { 'b' } else { 'f' });
+                cases.iter().for_each(|case| write_product(circuit, case, is_written, text));
+            }
         }
     }
     text.push_str(". ");

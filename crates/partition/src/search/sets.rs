@@ -1,30 +1,46 @@
-//! One guided count for each set of clauses within the bound: the search for structured formulas.
+//! One count for each set of clauses within the bound: the search for structured formulas.
 
 use std::sync::Arc;
 
-use super::count::Counter;
+use super::level::{Engine, Evidence, Keep, Leaf, Level};
+use super::pipeline::{Counted, Pipeline, Variables};
 use super::problem::{ClauseId, Cost, Problem};
-use super::{Engine, Evidence, Keep, Leaf, Level};
-use orthant_cnf::Assignment;
+use orthant_cnf::{Assignment, Hint, Lemmas};
 use orthant_numeric::budget::{Limit, Meter};
 
-pub(super) struct Sets {
+/// A learner, a counter and a simplifier may each hold about as much as the problem.
+const COPIES_OF_THE_PROBLEM: usize = 4;
+/// After a fair start, the sets must have passed one in this many of the clauses.
+const LEAST_PROMISING_SHARE: ClauseId = 16;
+
+pub struct Sets {
     problem: Arc<Problem>,
     bound: Cost,
+    variables: Variables,
     keep: Keep,
     /// The set being counted. Sets come in lexicographic order.
     set: Vec<ClauseId>,
-    counter: Option<Counter>,
-    leaves: Vec<Leaf>,
+    pipeline: Option<Pipeline>,
+    level: Level,
     /// The lemmas behind each leaf.
-    logs: Vec<String>,
+    logs: Vec<Lemmas>,
     bytes: usize,
 }
 
 impl Sets {
-    pub fn new(problem: &Arc<Problem>, bound: Cost, keep: Keep) -> Self {
-        let (set, leaves, logs) = Default::default();
-        Self { problem: problem.clone(), bound, keep, set, counter: None, leaves, logs, bytes: 0 }
+    /// Variables can only be eliminated at cost zero, where there is one set.
+    pub fn new(problem: &Arc<Problem>, bound: Cost, variables: Variables, keep: Keep) -> Self {
+        Self {
+            problem: problem.clone(),
+            bound,
+            variables: if bound == 0 { variables } else { Variables::All },
+            keep,
+            set: Vec::new(),
+            pipeline: None,
+            level: Level::default(),
+            logs: Vec::new(),
+            bytes: 0,
+        }
     }
 
     /// Moves to the next set, if there is one.
@@ -41,34 +57,64 @@ impl Sets {
             from = last + 1;
         }
     }
+
+    fn start(&self) -> Pipeline {
+        let problem = match self.set[..] {
+            [] => self.problem.clone(),
+            _ => Arc::new(self.problem.violating(&self.set)),
+        };
+        Pipeline::new(problem, self.variables, self.keep)
+    }
+
+    fn take_in(&mut self, Counted { circuit, mut lemmas, is_refuted, simplification }: Counted) {
+        let is_proving = self.keep == Keep::Proof;
+        if is_refuted && self.bound == 0 {
+            let hint = if is_proving { lemmas.clone() } else { lemmas.take() };
+            self.level.refutation = hint.map(Hint::Lemmas);
+        }
+        self.level.simplification = simplification;
+        if is_proving || *circuit.count() > 0 {
+            let log = is_proving.then(|| lemmas.unwrap_or_default());
+            self.bytes += circuit.bytes() + log.as_ref().map_or(0, Lemmas::bytes);
+            self.level.leaves.push(Leaf { violated: self.set.clone(), circuit });
+            self.logs.extend(log);
+        }
+    }
 }
 
 impl Engine for Sets {
     fn advance(&mut self, meter: &mut Meter) -> Result<Level, Limit> {
         loop {
-            let working = 4 * Problem::bytes(self.problem.variables, self.problem.triples.len());
+            let working = COPIES_OF_THE_PROBLEM * Problem::bytes(self.problem.size() as usize);
             meter.budget().check_memory(working + 2 * self.bytes)?;
-            meter.spend(if self.counter.is_none() { 2 * self.problem.size() } else { 0 })?;
-            let fresh = || Counter::guided(self.problem.violating(&self.set), self.keep);
-            let circuit = self.counter.get_or_insert_with(fresh).count(meter)?;
-            let log = self.counter.take().and_then(|counter| counter.guide?.learner.log);
-            if log.is_some() || *circuit.count() > 0 {
-                self.bytes += circuit.bytes() + log.as_ref().map_or(0, String::len);
-                self.leaves.push(Leaf { violated: self.set.clone(), circuit });
-                self.logs.extend(log);
-            }
+            let pipeline = match self.pipeline.take() {
+                Some(pipeline) => pipeline,
+                None => meter.spend(2 * self.problem.size()).map(|()| self.start())?,
+            };
+            let counted = self.pipeline.insert(pipeline).advance(meter)?;
+            self.pipeline = None;
+            self.take_in(counted);
             if !self.next_set() {
-                let evidence = match self.keep {
-                    Keep::Proof => Evidence::Sets(std::mem::take(&mut self.logs)),
-                    Keep::Orthants => Evidence::None,
-                };
-                return Ok(Level { leaves: std::mem::take(&mut self.leaves), evidence });
+                if self.keep == Keep::Proof {
+                    self.level.evidence = Evidence::Sets(std::mem::take(&mut self.logs));
+                }
+                return Ok(std::mem::take(&mut self.level));
             }
         }
     }
 
-    fn found(&self) -> Vec<Assignment> {
-        let guide = self.counter.as_ref().and_then(|counter| counter.guide.as_ref());
-        guide.map_or(Vec::new(), |guide| guide.found.clone())
+    fn take_found(&mut self) -> Vec<Assignment> {
+        self.pipeline.as_mut().map_or(Vec::new(), Pipeline::take_found)
+    }
+
+    fn suggest(&mut self, model: &Assignment) {
+        self.pipeline.iter_mut().for_each(|pipeline| pipeline.suggest(model));
+    }
+
+    fn is_promising(&self) -> bool {
+        match self.set.first() {
+            Some(&first) => first >= self.problem.all_clauses().end / LEAST_PROMISING_SHARE,
+            None => self.pipeline.as_ref().is_some_and(Pipeline::is_promising),
+        }
     }
 }

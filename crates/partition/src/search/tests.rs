@@ -2,12 +2,13 @@ use std::collections::BTreeMap;
 
 use quickcheck::{Gen, QuickCheck, Testable};
 
+use super::level::Engine;
 use super::sets::Sets;
 use super::tree::Tree;
 use super::*;
 use crate::orthants::certificate;
 use crate::reduction::Parameters;
-use orthant_cnf::{Cnf, Lit, generate};
+use orthant_cnf::{Lit, Var, generate};
 use orthant_numeric::number::Natural;
 
 type Groups = BTreeMap<Vec<Vec<Lit>>, Natural>;
@@ -23,9 +24,13 @@ fn start(formula: &Formula) -> Search<'_> {
 /// One level by one engine, in turns of `steps`. Its certificate must verify.
 fn by_engine<'a>(formula: &'a Formula, kind: Kind, bound: Cost, steps: u64) -> Search<'a> {
     let mut search = start(formula);
+    if bound > 0 {
+        search.keep_all_variables();
+    }
+    let problem = search.problem();
     let mut engine: Box<dyn Engine> = match kind {
-        Kind::Tree => Box::new(Tree::new(&search.problem, bound, Keep::Proof).unwrap()),
-        Kind::Sets => Box::new(Sets::new(&search.problem, bound, Keep::Proof)),
+        Kind::Tree => Box::new(Tree::new(problem, bound, Keep::Proof).unwrap()),
+        Kind::Sets => Box::new(Sets::new(problem, bound, search.variables, Keep::Proof)),
     };
     let turn =
         |turn: u64| engine.advance(&mut Budget::unlimited().with_steps(steps * turn).meter()).ok();
@@ -141,7 +146,7 @@ fn the_next_cost_skips_nothing() {
         200,
         (|seed: u8, size: u8, bound: u8| {
             let formula = small(seed, size % 10);
-            let problem = start(&formula).problem;
+            let problem = start(&formula).form;
             let sums = (0..1u32 << problem.triples.len()).map(|set| {
                 problem
                     .all_clauses()
@@ -198,4 +203,116 @@ fn a_formula_too_large_to_count_still_gets_two_models() {
     search.settle(&mut Budget::unlimited().with_steps(50_000_000).meter()).unwrap();
     assert!(formula.is_satisfied_by(search.census.model().unwrap()));
     assert_eq!((search.census.has_unique_model(), search.census.models()), (Some(false), None));
+}
+
+/// A circuit of and-gates and if-then-elses over `inputs`, with a few clauses on its wires. Only
+/// the inputs are free, so its models can be counted by trying them all.
+fn circuit(inputs: usize, gates: usize, seed: u64) -> (Cnf, usize) {
+    let mut cnf = generate::mixed(inputs + gates, 2 + seed as usize % 9, 6, seed);
+    let constraints = cnf.clone();
+    let mut wires: Vec<Vec<bool>> = (0..1 << inputs)
+        .map(|bits| Assignment::from_bits(inputs, bits).values().to_vec())
+        .collect();
+    for gate in 0..gates {
+        let output = Var::new(inputs + gate).positive();
+        let width = 1 + (gate + seed as usize) % 4;
+        let drawn = generate::random(inputs + gate, 1, width, seed * 1000 + gate as u64);
+        let read = drawn.clauses().next().unwrap();
+        if let [c, t, e] = *read {
+            let e = if gate % 8 < 4 { !t } else { e };
+            [[!c, !output, t], [!c, output, !t], [c, !output, e], [c, output, !e]]
+                .iter()
+                .for_each(|clause| cnf.push(clause));
+            wires.iter_mut().for_each(|w| w.push(holds(w, if holds(w, c) { t } else { e })));
+        } else {
+            read.iter().for_each(|&lit| cnf.push(&[!output, lit]));
+            cnf.push(&read.iter().map(|&lit| !lit).chain([output]).collect::<Vec<_>>());
+            wires.iter_mut().for_each(|w| w.push(read.iter().all(|&lit| holds(w, lit))));
+        }
+    }
+    let models = wires.into_iter().filter(|w| constraints.is_satisfied_by(&w.clone().into()));
+    (cnf, models.count())
+}
+
+fn holds(values: &[bool], lit: Lit) -> bool {
+    values[lit.var().index()] == lit.is_positive()
+}
+
+#[test]
+fn eliminating_gates_keeps_the_models_and_their_marginals() {
+    let mut eliminated = 0;
+    for seed in 0..60 {
+        let (cnf, models) = circuit(7, 40 + 2 * seed as usize, seed);
+        let formula = Formula::from(&cnf);
+        let mut search = by_engine(&formula, Kind::Sets, 0, 700);
+        assert_eq!(search.census.models().unwrap(), models, "{cnf}");
+        eliminated += search.census.simplification.as_ref().map_or(0, |s| s.gates.len());
+        let marginals = |search: &Search| {
+            let mut totals = vec![Natural::default(); formula.variables()];
+            search.census.groups.iter().for_each(|g| search.census.add_marginals(g, &mut totals));
+            totals
+        };
+        let by_visits = marginals(&search);
+        search.keep_all_variables();
+        search.count(&mut Budget::unlimited().meter()).unwrap();
+        assert_eq!(marginals(&search), by_visits, "{cnf}");
+    }
+    assert!(eliminated > 3000, "{eliminated}");
+}
+
+#[test]
+fn both_engines_count_wide_clauses_as_read() {
+    for seed in 0..40 {
+        let cnf = generate::mixed(11, 10 + 2 * seed as usize, 4 + seed as usize % 6, seed);
+        let formula = Formula::from(&cnf);
+        let all = (0..1 << 11).map(|bits| Assignment::from_bits(11, bits));
+        let models = all.filter(|assignment| cnf.is_satisfied_by(assignment)).count();
+        for kind in [Kind::Tree, Kind::Sets] {
+            let census = by_engine(&formula, kind, 0, 500).census;
+            assert_eq!(census.models().unwrap(), models, "{cnf}");
+            assert!(census.model().is_none_or(|model| formula.is_satisfied_by(model)));
+        }
+    }
+    for (variables, clauses, width) in [(30, 270, 4), (24, 480, 5), (60, 585, 4)] {
+        let formula = Formula::from(&generate::random(variables, clauses, width, 1));
+        let [tree, sets] =
+            [Kind::Tree, Kind::Sets].map(|kind| by_engine(&formula, kind, 0, 50_000));
+        assert_eq!(groups(&tree), groups(&sets));
+    }
+}
+
+#[test]
+fn clauses_on_added_variables_are_counted_on_the_form() {
+    let formula = Formula::from_dimacs(5, [[1, 2, 3, 4, 5]]);
+    for clause in generate::mixed(7, 60, 4, 1).clauses() {
+        let formula = formula.with_clause(clause);
+        let census = by_engine(&formula, Kind::Sets, 0, 500).census;
+        assert_eq!(census.models().unwrap(), formula.models_by_enumeration().count(), "{clause:?}");
+    }
+}
+
+#[test]
+fn only_a_checked_refutation_of_this_formula_is_accepted() {
+    let budget = Budget::unlimited();
+    let (refutable, other) = (Cnf::from_dimacs(1, [[1], [-1]]), Cnf::from_dimacs(1, [[1], [1]]));
+    let formulas = [&refutable, &other].map(Formula::from);
+    let verdict = |formula, cnf, proof| {
+        let mut search = start(formula);
+        let outcome = search.accept_refutation(cnf, proof, &budget);
+        (outcome, search.census.is_satisfiable())
+    };
+    assert_eq!(verdict(&formulas[0], &refutable, "3 0 1 2 0"), (Ok(()), Some(false)));
+    assert_eq!(verdict(&formulas[0], &refutable, "3 0 1 0"), (Err(NoRefutation), None));
+    assert_eq!(verdict(&formulas[1], &refutable, "3 0 1 2 0"), (Err(NoRefutation), None));
+    assert_eq!(verdict(&formulas[1], &other, "3 0 1 2 0"), (Err(NoRefutation), None));
+}
+
+#[test]
+fn a_hopeless_count_is_given_up_early() {
+    let formula = Formula::from(&generate::random(600, 2100, 3, 1));
+    let mut search = start(&formula);
+    search.set_persistence(Persistence::WhilePromising);
+    let mut meter = Budget::unlimited().meter();
+    assert_eq!(search.count(&mut meter), Err(Limit::Steps));
+    assert!(meter.spent() < 2 * FAIR_START_STEPS && search.census.model().is_some());
 }

@@ -3,97 +3,113 @@
 //! Once started, the guide always holds a model of the problem that agrees with the counter's
 //! trail. Components are independent, so a question about one changes only its own variables.
 
-use super::dissection;
-use super::trail::Trail;
-use crate::search::Keep;
-use crate::search::learner::{Learner, LemmaId};
+use std::sync::Arc;
+
+use crate::search::learner::{Learner, Outcome};
 use crate::search::problem::Problem;
-use orthant_cnf::{Assignment, Lit, Var};
+use orthant_cnf::{LemmaId, Lemmas, Lit, Var};
 use orthant_numeric::budget::{Limit, Meter};
+
+/// Two models show that there is no unique one, which is all that the caller wants of them.
+const MODELS_TO_REPORT: usize = 2;
+/// A search for implied literals may come across one more model for this many that it finds.
+const IMPLIED_PER_MODEL: usize = 8;
 
 pub struct Guide {
     pub learner: Learner,
     /// Literals that give the counter's trail by unit propagation.
     pub assumptions: Vec<Lit>,
-    /// The first two models found.
-    pub found: Vec<Assignment>,
-    model: Vec<bool>,
-    priorities: Vec<f32>,
+    pub model: Vec<bool>,
+    /// Those of its first models that the caller has not taken yet.
+    pub found: Vec<Vec<bool>>,
+    models: usize,
+}
+
+/// A search for the literals that are in every model of a component: its backbone.
+pub struct Probe {
+    /// The literals that all models so far have in common.
+    candidates: Vec<Lit>,
+    /// It gives up when this is spent, in units of one implied literal.
+    patience: usize,
 }
 
 impl Guide {
-    pub(super) fn new(problem: &Problem, keep: Keep) -> Self {
-        Self {
-            learner: Learner::new(problem, keep),
-            assumptions: Vec::new(),
-            found: Vec::new(),
-            model: vec![false; problem.variables],
-            priorities: Vec::new(),
+    pub fn new(problem: &Arc<Problem>, scope: &[Var], log: Option<Lemmas>) -> Self {
+        let mut learner = Learner::new(problem, log);
+        learner.focus(scope);
+        let model = vec![false; problem.variables];
+        Self { learner, assumptions: Vec::new(), model, found: Vec::new(), models: 0 }
+    }
+
+    /// Looks for a model under the assumptions. The first call that finds one starts the guide.
+    pub fn solve(&mut self, meter: &mut Meter) -> Result<Outcome, Limit> {
+        let outcome = self.learner.solve(&self.assumptions, &mut self.model, meter)?;
+        if matches!(outcome, Outcome::Model) && self.models < MODELS_TO_REPORT {
+            self.models += 1;
+            self.found.push(self.model.clone());
         }
-    }
-
-    /// Whether the problem, whose variables are `scope`, has a model.
-    pub(super) fn start(&mut self, scope: &[Var], meter: &mut Meter) -> Result<bool, Limit> {
-        self.learner.focus(scope);
-        Ok(self.solve(scope, meter)?.is_none())
-    }
-
-    /// Works out which variables cut what the trail leaves into even pieces.
-    pub(super) fn plan(&mut self, problem: &Problem, trail: &Trail, meter: &mut Meter) {
-        self.priorities = dissection::priorities(problem, trail, meter);
-    }
-
-    /// How good a variable is to branch on, in units of one open clause.
-    pub(super) fn interest(&self, var: Var) -> f32 {
-        self.priorities[var.index()] + self.learner.activity(var) / 2.0
+        Ok(outcome)
     }
 
     /// The literal that is true in the model.
-    pub(super) fn literal(&self, var: Var) -> Lit {
+    pub fn literal(&self, var: Var) -> Lit {
         var.lit(self.model[var.index()])
     }
 
-    pub(super) fn assume(&mut self, lit: Lit) {
-        if !self.learner.is_fixed(lit) {
+    /// The model's literals on some variables.
+    pub fn literals(&self, scope: &[Var]) -> Vec<Lit> {
+        scope.iter().map(|&var| self.literal(var)).collect()
+    }
+
+    /// Goes back to literals that the model had.
+    pub fn restore(&mut self, literals: &[Lit]) {
+        for &lit in literals {
+            self.model[lit.var().index()] = lit.is_positive();
+        }
+    }
+
+    pub fn assume(&mut self, lit: Lit) {
+        if !self.learner.is_unit(lit) {
             self.assumptions.push(lit);
         }
     }
 
-    /// Turns to one component, and returns the model's literals there.
-    pub(super) fn focus(&mut self, scope: &[Var]) -> Vec<Lit> {
-        self.learner.focus(scope);
-        scope.iter().map(|&var| self.literal(var)).collect()
-    }
-
-    /// Goes back to the literals that [`Guide::focus`] returned.
-    pub(super) fn restore(&mut self, literals: &[Lit]) {
-        literals.iter().for_each(|lit| self.model[lit.var().index()] = lit.is_positive());
-    }
-
     /// Moves to a model in which `lit` is false, or returns a lemma that implies `lit`.
-    pub(super) fn flip(
-        &mut self,
-        lit: Lit,
-        scope: &[Var],
-        meter: &mut Meter,
-    ) -> Result<Option<LemmaId>, Limit> {
+    pub fn flip(&mut self, lit: Lit, meter: &mut Meter) -> Result<Outcome, Limit> {
         self.assumptions.push(!lit);
-        let lemma = self.solve(scope, meter);
+        let outcome = self.solve(meter);
         self.assumptions.pop();
-        lemma
+        outcome
     }
 
-    /// Drops the literals that the model lacks, and steers the next model away from the others.
-    pub(super) fn sift(&mut self, candidates: &mut Vec<Lit>) {
-        candidates.retain(|&lit| self.literal(lit.var()) == lit);
-        candidates.iter().for_each(|&lit| self.learner.prefer(!lit));
+    /// Begins a search for the backbone of `scope`, which is in focus, through about `models`.
+    pub fn probe(&self, scope: &[Var], models: usize) -> Probe {
+        Probe { candidates: self.literals(scope), patience: models * IMPLIED_PER_MODEL }
     }
 
-    fn solve(&mut self, scope: &[Var], meter: &mut Meter) -> Result<Option<LemmaId>, Limit> {
-        let lemma = self.learner.solve(&self.assumptions, scope, &mut self.model, meter)?;
-        if lemma.is_none() && self.found.len() < 2 {
-            self.found.push(self.model.clone().into());
+    /// The next implied literal that is not known already, with its lemma.
+    pub fn next_implied(
+        &mut self,
+        probe: &mut Probe,
+        is_known: impl Fn(&Learner, Lit) -> bool,
+        meter: &mut Meter,
+    ) -> Result<Option<(Lit, LemmaId)>, Limit> {
+        while let Some(&lit) = probe.candidates.last() {
+            if is_known(&self.learner, lit) {
+                probe.candidates.pop();
+            } else if probe.patience < IMPLIED_PER_MODEL {
+                break;
+            } else if let Outcome::Refuted(lemma) = self.flip(lit, meter)? {
+                probe.candidates.pop();
+                probe.patience += 1;
+                return Ok(Some((lit, lemma)));
+            } else {
+                probe.patience -= IMPLIED_PER_MODEL;
+                probe.candidates.retain(|&lit| self.literal(lit.var()) == lit);
+                // The next model should differ in as many of the others as it can.
+                probe.candidates.iter().for_each(|&lit| self.learner.prefer(!lit));
+            }
         }
-        Ok(lemma)
+        Ok(None)
     }
 }

@@ -1,9 +1,9 @@
 //! Turns conflicts into clauses that unit propagation can confirm.
 
-use super::order::Order;
-use super::watched::{Reference, Watched};
+use crate::search::propagator::{Conflict, Propagator, Reason, Reference};
 use orthant_cnf::{Lit, Var};
 
+/// Bounds the recursion. Deeper chains seldom end inside the clause.
 const MAX_MINIMISATION_DEPTH: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,77 +17,105 @@ enum Mark {
 pub struct Analysis {
     marks: Vec<Mark>,
     marked: Vec<Var>,
+    /// For each level, the last call of [`Analysis::glue`] that met it.
+    met_in: Vec<u64>,
+    calls: u64,
+    /// The last clause learnt. Its first literal has the latest level, and its second the next.
+    pub learnt: Vec<Lit>,
+    /// The variables and the watched clauses that it was resolved from.
+    pub involved: Vec<Var>,
+    pub used: Vec<Reference>,
 }
 
 impl Analysis {
     pub fn new(variables: usize) -> Self {
-        Self { marks: vec![Mark::Unseen; variables], marked: Vec::new() }
+        Self {
+            marks: vec![Mark::Unseen; variables + 1],
+            marked: Vec::new(),
+            met_in: Vec::new(),
+            calls: 0,
+            learnt: Vec::new(),
+            involved: Vec::new(),
+            used: Vec::new(),
+        }
     }
 
-    /// The clause at the first unique implication point, latest level first.
-    pub fn learn(
-        &mut self,
-        state: &mut Watched,
-        order: &mut Order,
-        conflict: Reference,
-    ) -> Vec<Lit> {
-        let (mut learnt, mut reason) = (Vec::new(), conflict);
-        let (mut pending, mut place) = (0, state.trail.len());
+    /// Learns the clause at the first unique implication point, and returns the steps taken.
+    pub fn learn(&mut self, state: &Propagator, conflict: Conflict) -> u64 {
+        let trail = &state.trail;
+        self.learnt.clear();
+        self.used.clear();
+        let mut steps = 0;
+        // The marked literals of the latest level that are not resolved yet. All lie before `place`.
+        let mut pending = usize::from(self.take_in(state, conflict.lit));
+        let mut place = trail.literals.len();
+        let mut reason = &conflict.reason;
         let asserted = loop {
-            state.clauses[reason as usize].is_used = true;
-            state.steps += 2 * state.clause(reason).len() as u64;
-            for &lit in state.clause(reason) {
-                let level = state.origin(lit.var()).level;
-                if level > 0 && self.mark(lit.var(), Mark::Covered) {
-                    order.bump(lit.var());
-                    if level == state.level() { pending += 1 } else { learnt.push(lit) }
-                }
+            if let Reason::Watched(clause) = *reason {
+                self.used.push(clause);
             }
+            let antecedents = state.antecedents(reason);
+            steps += 3 + antecedents.len() as u64 / 2;
+            pending += antecedents.iter().filter(|&&lit| self.take_in(state, lit)).count();
             let is_marked = |lit: &Lit| self.marks[lit.var().index()] == Mark::Covered;
-            place = state.trail[..place].iter().rposition(is_marked).expect("one is pending");
+            place = trail.literals[..place].iter().rposition(is_marked).expect("one is pending");
             pending -= 1;
-            match state.origin(state.trail[place].var()).reason {
-                Some(next) if pending > 0 => reason = next,
-                _ => break !state.trail[place],
+            if pending == 0 {
+                break !trail.literals[place];
             }
+            reason = &trail.origin(trail.literals[place].var()).reason;
         };
+        self.involved.clone_from(&self.marked);
+
+        let mut learnt = std::mem::take(&mut self.learnt);
+        self.glue(state, &learnt);
         learnt.retain(|lit| !self.follows(state, lit.var(), 0));
         learnt.push(asserted);
-        learnt.sort_unstable_by_key(|lit| std::cmp::Reverse(state.origin(lit.var()).level));
-        state.steps += 2 * self.marked.len() as u64;
+        learnt.sort_unstable_by_key(|lit| std::cmp::Reverse(trail.origin(lit.var()).level));
+        self.learnt = learnt;
+        steps += 4 * self.marked.len() as u64;
         self.clear();
-        learnt
+        steps
     }
 
-    /// The levels whose decisions gave `var` its value.
-    pub fn decisive_levels(&mut self, state: &mut Watched, var: Var) -> Vec<usize> {
-        let (mut levels, mut next) = (Vec::new(), 0);
-        self.mark(var, Mark::Covered);
-        while let Some(&var) = self.marked.get(next) {
-            next += 1;
-            let origin = state.origin(var);
-            match origin.reason {
-                _ if origin.level == 0 => {}
-                None => levels.push(origin.level),
-                Some(reason) => {
-                    state.clause(reason).iter().for_each(|l| _ = self.mark(l.var(), Mark::Covered));
-                }
-            }
+    /// Adds a false literal to the resolvent, and tells whether it is a new one of the latest level.
+    #[inline(always)]
+    fn take_in(&mut self, state: &Propagator, lit: Lit) -> bool {
+        let level = state.trail.origin(lit.var()).level as usize;
+        if level == 0 || !self.mark(lit.var(), Mark::Covered) {
+            return false;
         }
-        state.steps += 2 * next as u64;
-        self.clear();
-        levels
+        if level < state.trail.level() {
+            self.learnt.push(lit);
+        }
+        level == state.trail.level()
     }
 
-    /// Whether the value of `var` follows from the other literals of the clause.
-    fn follows(&mut self, state: &Watched, var: Var, depth: usize) -> bool {
-        let reason = state.origin(var).reason.filter(|_| depth < MAX_MINIMISATION_DEPTH);
-        let Some(reason) = reason else { return false };
-        state.clause(reason).iter().map(|lit| lit.var()).all(|other| {
-            if other == var || state.origin(other).level == 0 {
-                return true;
-            }
+    /// The number of levels among assigned literals.
+    pub fn glue(&mut self, state: &Propagator, literals: &[Lit]) -> u32 {
+        self.calls += 1;
+        self.met_in.resize(self.met_in.len().max(state.trail.level() + 1), 0);
+        let levels = literals.iter().map(|lit| state.trail.origin(lit.var()).level as usize);
+        let is_new =
+            |&level: &usize| std::mem::replace(&mut self.met_in[level], self.calls) != self.calls;
+        levels.filter(is_new).count() as u32
+    }
+
+    /// Whether the value of `var` follows from the other literals of the clause, whose levels
+    /// [`Analysis::glue`] has just met.
+    fn follows(&mut self, state: &Propagator, var: Var, depth: usize) -> bool {
+        let origin = state.trail.origin(var);
+        // A chain of reasons on a level that the clause lacks ends in that level's decision.
+        let is_on_a_met_level = self.met_in[origin.level as usize] == self.calls;
+        let is_decision = matches!(origin.reason, Reason::Given);
+        if is_decision || !is_on_a_met_level || depth == MAX_MINIMISATION_DEPTH {
+            return false;
+        }
+        state.antecedents(&origin.reason).iter().map(|lit| lit.var()).all(|other| {
             if self.marks[other.index()] == Mark::Unseen {
+                if state.trail.origin(other).level == 0 {
+                    return true;
+                }
                 let follows = self.follows(state, other, depth + 1);
                 self.mark(other, if follows { Mark::Covered } else { Mark::NotCovered });
             }
@@ -95,7 +123,33 @@ impl Analysis {
         })
     }
 
+    /// The negated decisions that gave these literals their values.
+    pub fn blame(&mut self, state: &mut Propagator, literals: &[Lit]) -> Vec<Lit> {
+        let mut blamed = Vec::new();
+        literals.iter().for_each(|lit| _ = self.mark(lit.var(), Mark::Covered));
+        let mut next = 0;
+        while let Some(&var) = self.marked.get(next) {
+            next += 1;
+            let origin = state.trail.origin(var);
+            let level = origin.level as usize;
+            match &origin.reason {
+                _ if level == 0 => {}
+                Reason::Given => {
+                    blamed.push(!state.trail.literals[state.trail.length_at(level - 1)])
+                }
+                reason => {
+                    let antecedents = state.antecedents(reason).iter();
+                    antecedents.for_each(|lit| _ = self.mark(lit.var(), Mark::Covered));
+                }
+            }
+        }
+        state.steps += 2 * next as u64;
+        self.clear();
+        blamed
+    }
+
     /// Marks a variable, if it has no mark yet.
+    #[inline(always)]
     fn mark(&mut self, var: Var, mark: Mark) -> bool {
         let is_new = self.marks[var.index()] == Mark::Unseen;
         if is_new {

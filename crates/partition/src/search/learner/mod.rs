@@ -4,244 +4,260 @@
 //! unit propagation from the clauses and the earlier lemmas, which is what the checker replays.
 
 mod analysis;
-mod equivalences;
+mod database;
 mod order;
-mod watched;
+mod restarts;
 
-use std::fmt::Write;
+use std::sync::Arc;
 
-use super::Keep;
 use super::problem::Problem;
+use super::propagator::{Conflict, Propagator, Reason, Value};
 use analysis::Analysis;
+use database::Database;
 use order::Order;
-use orthant_cnf::{Lit, Var};
+use orthant_cnf::{LemmaId, Lemmas, Lit, Var};
 use orthant_numeric::budget::{Limit, Meter};
-use watched::{Reference, Watched};
+use restarts::Restarts;
 
-/// A lemma's number, from one.
-pub(super) type LemmaId = u32;
+/// The conflicts between two reductions are this many, plus a multiple of the root of their total.
+const LEAST_REDUCTION_INTERVAL: u64 = 1000;
+const REDUCTION_INTERVAL_GROWTH: u64 = 10;
+/// Shortening lemmas gets one step for this many of the search.
+const STEPS_PER_VIVIFYING_STEP: u64 = 5;
 
-/// Lemmas that span at most this many levels are kept for good.
-const PRECIOUS_GLUE: u32 = 2;
-const CONFLICTS_PER_RESTART: u64 = 30;
+/// The answer to one question.
+pub enum Outcome {
+    /// The variables in focus have values that satisfy their clauses.
+    Model,
+    /// There are none, by this lemma of negated assumptions.
+    Refuted(LemmaId),
+}
 
-pub(super) struct Learner {
-    state: Watched,
+pub struct Learner {
+    state: Propagator,
     order: Order,
     analysis: Analysis,
-    /// The clauses in `state` use only one literal of each class of equivalent ones.
-    representatives: Vec<Lit>,
+    database: Database,
+    restarts: Restarts,
+    /// Each variable's last value, which a decision repeats.
     phases: Vec<bool>,
-    /// The assumptions that the lowest levels stand for.
+    /// Until there is a model, stable periods return to the longest trail without a conflict.
+    target: Option<Target>,
+    /// The assumptions that the lowest levels stand for, one each.
     assumed: Vec<Lit>,
     /// The empty clause, once it is a lemma.
     refutation: Option<LemmaId>,
-    lemmas: LemmaId,
-    /// A line for each lemma, and for each that was dropped.
-    pub log: Option<String>,
-    conflicts: u64,
-    restarts: u64,
-    next_restart: u64,
     next_reduction: u64,
+    steps_since_reduction: u64,
+}
+
+struct Target {
+    phases: Vec<Option<bool>>,
+    length: usize,
 }
 
 impl Learner {
-    pub fn new(problem: &Problem, keep: Keep) -> Self {
+    /// A learner that appends its lemmas to `log`, if there is one.
+    pub fn new(problem: &Arc<Problem>, log: Option<Lemmas>) -> Self {
         let variables = problem.variables;
         let mut learner = Self {
-            state: Watched::new(variables),
+            state: Propagator::new(problem.clone()),
             order: Order::new(variables),
             analysis: Analysis::new(variables),
-            representatives: equivalences::representatives(problem),
+            database: Database::new(log),
+            restarts: Restarts::default(),
             phases: vec![false; variables],
+            target: Some(Target { phases: vec![None; variables], length: 0 }),
             assumed: Vec::new(),
             refutation: None,
-            lemmas: 0,
-            log: (keep == Keep::Proof).then(String::new),
-            conflicts: 0,
-            restarts: 0,
-            next_restart: 0,
-            next_reduction: 0,
+            next_reduction: LEAST_REDUCTION_INTERVAL,
+            steps_since_reduction: 0,
         };
-        problem.all_clauses().for_each(|id| learner.add(problem.clause(id)));
-        learner.state.steps += 8 * problem.size();
-        learner.schedule_reduction();
+        if let Err(conflict) = learner.state.assign_unit_clauses() {
+            learner.resolve(conflict);
+        }
+        learner.state.steps += 2 * problem.size();
         learner
-    }
-
-    fn add(&mut self, clause: &[Lit]) {
-        let mut merged: smallvec::SmallVec<[Lit; 3]> =
-            clause.iter().map(|&l| self.merged(l)).collect();
-        merged.sort_unstable();
-        merged.dedup();
-        if merged.windows(2).any(|pair| pair[0] == !pair[1]) || self.refutation.is_some() {
-            return;
-        }
-        // Propagation crosses an equivalence by itself, but does not see that two literals are one.
-        if merged.len() < clause.len() {
-            self.note(&merged);
-        }
-        match (&merged[..], self.state.value(merged[0])) {
-            (&[unit], None) => self.state.assign(unit, None),
-            ([_], Some(false)) => self.refutation = Some(self.note(&[])),
-            ([_], Some(true)) => {}
-            _ => _ = self.state.add(&merged, 0, 0),
-        }
-    }
-
-    fn merged(&self, lit: Lit) -> Lit {
-        self.representatives[lit.index()]
     }
 
     /// Limits decisions to `scope`, which no open clause may leave under the coming assumptions.
     pub fn focus(&mut self, scope: &[Var]) {
-        self.state.steps += scope.len() as u64;
-        self.order
-            .focus(scope.iter().map(|var| self.representatives[var.positive().index()].var()));
+        self.order.focus(scope);
     }
 
     /// Tries `lit` first when its variable is next decided.
     pub fn prefer(&mut self, lit: Lit) {
-        let lit = self.merged(lit);
         self.phases[lit.var().index()] = lit.is_positive();
     }
 
-    /// Whether `lit` is known to be true without any assumption.
-    pub fn is_fixed(&self, lit: Lit) -> bool {
-        let lit = self.merged(lit);
-        self.state.value(lit) == Some(true) && self.state.origin(lit.var()).level == 0
+    /// Makes the next search try `model` first.
+    pub fn steer_to(&mut self, model: impl Iterator<Item = Lit>) {
+        self.backtrack(0);
+        self.target = None;
+        model.for_each(|lit| self.prefer(lit));
+    }
+
+    /// The literals that are known to be true without any assumption.
+    pub fn units(&self) -> &[Lit] {
+        &self.state.trail.literals[..self.state.trail.length_at(0)]
+    }
+
+    /// Whether `lit` is among those.
+    pub fn is_unit(&self, lit: Lit) -> bool {
+        let trail = &self.state.trail;
+        trail.value(lit) == Value::True && trail.origin(lit.var()).level == 0
     }
 
     pub fn activity(&self, var: Var) -> f32 {
-        self.order.activity(self.merged(var.positive()).var()) as f32
+        self.order.activity(var) as f32
     }
 
-    /// Writes values for `scope`, the variables in focus, that satisfy their clauses under the
-    /// assumptions. If there are none, returns a lemma made of negated assumptions.
+    pub fn into_log(self) -> Option<Lemmas> {
+        self.database.retire()
+    }
+
+    /// Looks for values of the variables in focus that satisfy their clauses under the
+    /// assumptions, and writes them into `model`. After a limit, another call goes on.
     pub fn solve(
         &mut self,
         assumptions: &[Lit],
-        scope: &[Var],
         model: &mut [bool],
         meter: &mut Meter,
-    ) -> Result<Option<LemmaId>, Limit> {
-        let shared = self.assumed.iter().zip(assumptions).take_while(|(a, b)| a == b).count();
-        self.backtrack(shared);
-        self.assumed.truncate(shared);
-        self.assumed.extend_from_slice(&assumptions[shared..]);
-        while self.refutation.is_none() {
-            if let Some(conflict) = self.state.propagate() {
+    ) -> Result<Outcome, Limit> {
+        if self.assumed != assumptions {
+            let shared = self.assumed.iter().zip(assumptions).take_while(|(a, b)| a == b).count();
+            self.backtrack(shared);
+            self.assumed.truncate(shared);
+            self.assumed.extend_from_slice(&assumptions[shared..]);
+        }
+        loop {
+            if let Some(empty_clause) = self.refutation {
+                return Ok(Outcome::Refuted(empty_clause));
+            }
+            if let Err(conflict) = self.state.propagate() {
                 self.resolve(conflict);
                 continue;
             }
-            meter.spend(std::mem::take(&mut self.state.steps) + 2)?;
-            if self.conflicts >= self.next_reduction {
+            self.steps_since_reduction += self.state.steps;
+            meter.spend(std::mem::take(&mut self.state.steps) + 1)?;
+            let trail = &self.state.trail;
+            if self.restarts.conflicts >= self.next_reduction {
                 self.reduce();
-                let log = self.log.as_ref().map_or(0, String::len);
+                let log = self.database.log.as_ref().map_or(0, Lemmas::bytes);
                 meter.budget().check_memory(2 * (self.state.bytes() + log))?;
-            } else if self.conflicts >= self.next_restart {
+            } else if self.restarts.is_due() {
                 self.restart();
-            } else if let Some(&assumption) = assumptions.get(self.state.level()) {
-                if self.state.value(self.merged(assumption)) == Some(false) {
-                    return Ok(Some(self.explain(assumption)));
+            } else if let Some(&assumption) = assumptions.get(trail.level()) {
+                if trail.value(assumption) == Value::False {
+                    return Ok(Outcome::Refuted(self.explain(assumption)));
                 }
-                self.state.decide(self.merged(assumption));
-            } else if !self.decide() {
-                for var in scope {
-                    model[var.index()] =
-                        self.state.value(self.merged(var.positive())) == Some(true);
-                }
-                self.backtrack(assumptions.len().saturating_sub(1));
-                return Ok(None);
+                self.decide(assumption);
+            } else if let Some(var) = self.order.next(|var| trail.is_free(var)) {
+                self.decide(var.lit(self.phase(var)));
+            } else {
+                self.finish(model);
+                return Ok(Outcome::Model);
             }
         }
-        Ok(self.refutation)
     }
 
-    fn decide(&mut self) -> bool {
-        while let Some(var) = self.order.pop() {
-            self.state.steps += 2;
-            if self.state.value(var.positive()).is_none() {
-                self.state.decide(var.lit(self.phases[var.index()]));
-                return true;
-            }
+    fn phase(&self, var: Var) -> bool {
+        let target = self.target.as_ref().filter(|_| self.restarts.is_stable());
+        target.and_then(|target| target.phases[var.index()]).unwrap_or(self.phases[var.index()])
+    }
+
+    /// Opens a level, which stays empty if `lit` is true already.
+    fn decide(&mut self, lit: Lit) {
+        self.state.trail.open_level();
+        if self.state.trail.is_free(lit.var()) {
+            self.state.trail.assign(lit, Reason::Given);
         }
-        false
+    }
+
+    fn finish(&mut self, model: &mut [bool]) {
+        for var in self.order.scope() {
+            model[var.index()] = self.state.trail.value(var.positive()) == Value::True;
+        }
+        self.state.steps += self.order.scope().len() as u64 / 4;
+        self.target = None;
+        self.order.drop_heap();
+        self.backtrack(self.assumed.len());
     }
 
     fn backtrack(&mut self, level: usize) {
         self.state.backtrack(level, |lit| {
             self.phases[lit.var().index()] = lit.is_positive();
-            self.order.insert(lit.var());
+            self.order.release(lit.var());
         });
     }
 
-    fn resolve(&mut self, conflict: Reference) {
-        if self.state.level() == 0 {
-            self.refutation = Some(self.note(&[]));
+    /// Learns a lemma from a conflict, and goes back to where that lemma implies a literal.
+    fn resolve(&mut self, conflict: Conflict) {
+        if self.state.trail.level() == 0 {
+            self.refutation = Some(self.database.note(&[]));
             return;
         }
-        self.conflicts += 1;
-        let learnt = self.analysis.learn(&mut self.state, &mut self.order, conflict);
-        self.order.decay();
-        let mut levels: Vec<_> = learnt.iter().map(|l| self.state.origin(l.var()).level).collect();
-        levels.dedup();
-        self.backtrack(levels.get(1).copied().unwrap_or(0));
-        let lemma = self.note(&learnt);
-        let reason =
-            (learnt.len() > 1).then(|| self.state.add(&learnt, levels.len() as u32, lemma));
-        self.state.assign(learnt[0], reason);
+        self.update_target();
+        self.state.steps += self.analysis.learn(&self.state, conflict) + self.order.rank();
+        self.order.bump(&self.analysis.involved);
+        self.database.note_uses(&self.state, &mut self.analysis);
+
+        let learnt = std::mem::take(&mut self.analysis.learnt);
+        let glue = self.analysis.glue(&self.state, &learnt[1..]);
+        self.restarts.note_conflict(glue);
+        let level = learnt.get(1).map_or(0, |lit| self.state.trail.origin(lit.var()).level);
+        self.backtrack(level as usize);
+        let reason = self.database.add(&mut self.state, &learnt, glue);
+        self.state.trail.assign(learnt[0], reason);
+        self.analysis.learnt = learnt;
+    }
+
+    fn update_target(&mut self) {
+        let Some(target) = &mut self.target else { return };
+        let trail = &self.state.trail;
+        let consistent = &trail.literals[..trail.length_at(trail.level() - 1)];
+        if !self.restarts.is_stable() {
+            target.length = 0;
+        } else if consistent.len() > target.length {
+            target.length = consistent.len();
+            for lit in consistent {
+                target.phases[lit.var().index()] = Some(lit.is_positive());
+            }
+        }
     }
 
     /// The lemma that `failed` is false under the assumptions that it depends on.
     fn explain(&mut self, failed: Lit) -> LemmaId {
-        let var = self.merged(failed).var();
-        let levels = self.analysis.decisive_levels(&mut self.state, var);
-        let causes = levels.iter().map(|level| self.assumed[level - 1]);
-        self.note(&causes.chain([failed]).map(|lit| !lit).collect::<Vec<_>>())
-    }
-
-    fn note(&mut self, lemma: &[Lit]) -> LemmaId {
-        if let Some(log) = &mut self.log {
-            lemma.iter().for_each(|lit| _ = write!(log, "{lit} "));
-            log.push_str("0\n");
+        if self.database.log.is_none() {
+            return 0;
         }
-        self.lemmas += 1;
-        self.lemmas
+        // The steps are not counted, so that keeping a proof does not change the search.
+        let steps = self.state.steps;
+        let mut lemma = self.analysis.blame(&mut self.state, &[failed]);
+        self.state.steps = steps;
+        lemma.push(!failed);
+        self.database.note(&lemma)
     }
 
+    /// Keeps the assumptions, and the decisions that would be made again anyway.
     fn restart(&mut self) {
-        self.backtrack(self.assumed.len());
-        self.restarts += 1;
-        self.next_restart = self.conflicts + CONFLICTS_PER_RESTART * luby(self.restarts);
+        self.restarts.note_restart();
+        let trail = &self.state.trail;
+        let Some(next) = self.order.next(|var| trail.is_free(var)) else { return };
+        let decision = |level: usize| trail.literals[trail.length_at(level)].var();
+        let mut levels = self.assumed.len()..trail.level();
+        if let Some(level) = levels.find(|&level| !self.order.precedes(decision(level), next)) {
+            self.backtrack(level);
+        }
     }
 
-    /// Drops the worse half of the lemmas that are not precious.
     fn reduce(&mut self) {
         self.backtrack(0);
-        let headers = (0..).zip(&self.state.clauses).filter(|(_, h)| h.glue > PRECIOUS_GLUE);
-        let mut ranked: Vec<(_, Reference)> =
-            headers.map(|(clause, h)| ((!h.is_used, h.glue, h.length), clause)).collect();
-        ranked.sort_unstable();
-        let mut is_dropped = vec![false; self.state.clauses.len()];
-        ranked[ranked.len() / 2..].iter().for_each(|&(_, c)| is_dropped[c as usize] = true);
-        self.state.retain(|clause, header| {
-            if let Some(log) = self.log.as_mut().filter(|_| is_dropped[clause as usize]) {
-                _ = writeln!(log, "d {}", header.lemma);
-            }
-            !is_dropped[clause as usize]
-        });
-        self.schedule_reduction();
+        self.database.reduce(&mut self.state);
+        let steps = std::mem::take(&mut self.steps_since_reduction) / STEPS_PER_VIVIFYING_STEP;
+        self.database.vivify(&mut self.state, &mut self.analysis, steps);
+        let conflicts = self.restarts.conflicts;
+        self.next_reduction =
+            conflicts + LEAST_REDUCTION_INTERVAL + REDUCTION_INTERVAL_GROWTH * conflicts.isqrt();
     }
-
-    fn schedule_reduction(&mut self) {
-        let interval = 2000 + 20 * self.conflicts.isqrt() + self.state.clauses.len() as u64 / 50;
-        self.next_reduction = self.conflicts + interval;
-    }
-}
-
-/// The sequence 1, 1, 2, 1, 1, 2, 4, …, from place one.
-fn luby(place: u64) -> u64 {
-    let half = 1 << place.ilog2();
-    if place == 2 * half - 1 { half } else { luby(place + 1 - half) }
 }

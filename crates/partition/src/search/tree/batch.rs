@@ -2,13 +2,23 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::branching::{self, VARIABLE_BITS};
+use super::branching::{self, Neighbours, VARIABLE_BITS};
 use super::lanes::{self, Row, Tally};
 use crate::search::problem::{Cost, Problem, cost_of};
 use orthant_cnf::{Lit, Var};
 
+/// The widths of the lanes' counters of cost and of open clauses.
 const COST_BITS: usize = 12;
 const OPEN_BITS: usize = 14;
+/// Where a lane's results lie in its word of the summary. The three flags come first.
+const BRANCH_SHIFT: usize = 16;
+const OPEN_SHIFT: usize = 32;
+/// A sweep takes a step for this many clauses, and the rest of a batch as long as so many sweeps.
+const CLAUSES_PER_STEP: u64 = 6;
+const SWEEPS_OF_OVERHEAD: u64 = 24;
+const STEPS_PER_NODE: u64 = 4;
+/// Sweeping stops when at most one in this many lanes is still propagating.
+const LANES_PER_STRAGGLER: usize = 32;
 
 /// What became of a node.
 #[derive(Clone, Copy)]
@@ -32,12 +42,14 @@ pub struct Plan {
     classes: Vec<(usize, Vec<[Lit; 3]>)>,
     /// In the same units.
     bound: Cost,
+    neighbours: Neighbours,
 }
 
 impl Plan {
-    /// There is none for a problem too large for the lanes' counters.
+    /// There is none for a problem too large for the lanes' counters. Only at bound zero may the
+    /// problem have wide clauses.
     pub fn new(problem: &Problem, bound: Cost) -> Option<Self> {
-        if problem.variables >> VARIABLE_BITS > 0 || problem.triples.len() >> OPEN_BITS > 0 {
+        if problem.variables >> VARIABLE_BITS > 0 || problem.all_clauses().end >> OPEN_BITS > 0 {
             return None;
         }
         let widths = problem.widths();
@@ -48,7 +60,11 @@ impl Plan {
         };
         let classes = (1..=3).filter(|&width| widths[width] > 0).map(of_width).collect();
         let bound = bound / cost_of(least);
-        (bound >> COST_BITS == 0).then_some(Self { classes, bound })
+        (bound >> COST_BITS == 0).then(|| Self {
+            classes,
+            bound,
+            neighbours: Neighbours::new(problem),
+        })
     }
 
     /// Propagates in place. A node is `stride` words: a header, then a bit for each true literal.
@@ -91,14 +107,15 @@ impl WithSimd for Batch<'_> {
         // Only lanes that hold a node know the padding to be false.
         let live = is_true[(!problem.padding()).index()];
         let Propagated { closed, unsettled, has_slack, sweeps } = match plan.bound {
-            0 => propagate::<S, 0>(simd, plan, is_true, live),
-            1..4 => propagate::<S, 2>(simd, plan, is_true, live),
-            _ => propagate::<S, COST_BITS>(simd, plan, is_true, live),
+            0 => propagate::<S, 0>(simd, plan, problem, is_true, live),
+            1..4 => propagate::<S, 2>(simd, plan, problem, is_true, live),
+            _ => propagate::<S, COST_BITS>(simd, plan, problem, is_true, live),
         };
         let mut summary = [Row::empty(simd); 64];
         summary[..3].copy_from_slice(&[closed, unsettled, has_slack]);
-        summary[16..][..VARIABLE_BITS].copy_from_slice(&branching::choose(simd, problem, is_true));
-        summary[32..][..OPEN_BITS].copy_from_slice(&open_clauses(simd, problem, is_true));
+        let branch = branching::choose(simd, problem, &plan.neighbours, is_true);
+        summary[BRANCH_SHIFT..][..VARIABLE_BITS].copy_from_slice(&branch);
+        summary[OPEN_SHIFT..][..OPEN_BITS].copy_from_slice(&open_clauses(simd, problem, is_true));
         lanes::transpose(&mut summary);
 
         for (word, block) in (1..).zip(&mut blocks) {
@@ -112,26 +129,30 @@ impl WithSimd for Batch<'_> {
             word if word & 2 != 0 => Fate::Unsettled,
             word => Fate::Settled {
                 has_slack: word & 4 != 0,
-                branch: Var::new(usize::from((word >> 16) as u16)),
-                open_clauses: (word >> 32) as usize,
+                branch: Var::new(usize::from((word >> BRANCH_SHIFT) as u16)),
+                open_clauses: (word >> OPEN_SHIFT) as usize,
             },
         };
-        ((0..used).map(fate).collect(), problem.size() * (sweeps + 24) / 6 + 4 * used as u64)
+        let sweeping = problem.size() * (sweeps + SWEEPS_OF_OVERHEAD) / CLAUSES_PER_STEP;
+        ((0..used).map(fate).collect(), sweeping + STEPS_PER_NODE * used as u64)
     }
 }
 
-/// Sweeps over the clauses, making true the last literal of each that is too dear to violate.
+/// Sweeps over the clauses, making true the last literal of each that the bound forbids
+/// to violate. Literals only become true, so the cost never falls and the sweeps end.
 #[inline(always)]
 fn propagate<S: Simd, const BITS: usize>(
     simd: S,
     plan: &Plan,
+    problem: &Problem,
     is_true: &mut [Row<S>],
     live: Row<S>,
 ) -> Propagated<S> {
     let mut cost = Tally::<S, BITS>::zero(simd);
     let mut sweeps = 0;
     loop {
-        let (before, mut changed) = (cost, Row::empty(simd));
+        let before = cost;
+        let mut changed = Row::empty(simd);
         cost = Tally::zero(simd);
         for (shift, triples) in &plan.classes {
             let hard = before.at_least((plan.bound + 1).saturating_sub(1 << shift));
@@ -148,6 +169,16 @@ fn propagate<S: Simd, const BITS: usize>(
                 }
             }
         }
+        for id in 0..problem.wide.len() {
+            let clause = problem.wide.get(id);
+            let [one_left, two_left] = branching::literals_left(simd, is_true, clause);
+            cost.add([!one_left], 0);
+            for &lit in clause {
+                let implied = !(two_left | is_true[(!lit).index()]);
+                changed |= implied & !is_true[lit.index()];
+                is_true[lit.index()] |= implied;
+            }
+        }
         for (&new, &old) in cost.bits.iter().zip(&before.bits) {
             changed |= new ^ old;
         }
@@ -155,7 +186,7 @@ fn propagate<S: Simd, const BITS: usize>(
         let closed = cost.at_least(plan.bound + 1);
         let unsettled = changed & live & !closed;
         // A few stragglers cost less in a later batch than in another sweep.
-        if unsettled.count() <= live.count() / 32 {
+        if unsettled.count() <= live.count() / LANES_PER_STRAGGLER {
             return Propagated { closed, unsettled, has_slack: !cost.at_least(plan.bound), sweeps };
         }
     }
@@ -165,6 +196,7 @@ fn propagate<S: Simd, const BITS: usize>(
 #[inline(always)]
 fn open_clauses<S: Simd>(simd: S, problem: &Problem, is_true: &[Row<S>]) -> [Row<S>; OPEN_BITS] {
     let mut total = Tally::zero(simd);
+    // Seven fit a tally of three bits, which is cheaper to add to than the total.
     for few in problem.triples.chunks(7) {
         let mut open = Tally::<S, 3>::zero(simd);
         for &[a, b, c] in few {
@@ -173,6 +205,9 @@ fn open_clauses<S: Simd>(simd: S, problem: &Problem, is_true: &[Row<S>]) -> [Row
             open.add([!(satisfied | violated)], 0);
         }
         total.add(open.bits, 0);
+    }
+    for id in 0..problem.wide.len() {
+        total.add([!branching::satisfied(simd, is_true, problem.wide.get(id))], 0);
     }
     total.bits
 }

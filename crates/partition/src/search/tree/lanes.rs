@@ -79,18 +79,21 @@ impl<S: Simd> Row<S> {
 /// Turns 64 rows into one word for each lane, or back. Lane j's word is [`word`]`(rows, j)`.
 #[inline(always)]
 pub fn transpose<S: Simd>(rows: &mut [Row<S>; 64]) {
+    // Each round swaps the off-diagonal quarters of all square blocks of side 2·shift.
     let mut mask = u64::MAX;
     for shift in [32, 16, 8, 4, 2, 1] {
         mask ^= mask << shift;
         for pair in 0..32 {
             let low = (pair & !(shift - 1)) + pair;
-            let (mut a, mut b) = (rows[low % 64], rows[(low + shift) % 64]);
+            let mut a = rows[low % 64];
+            let mut b = rows[(low + shift) % 64];
             for i in 0..WORDS {
                 let moved = ((a.words[i] >> shift) ^ b.words[i]) & mask;
                 a.words[i] ^= moved << shift;
                 b.words[i] ^= moved;
             }
-            (rows[low % 64], rows[(low + shift) % 64]) = (a, b);
+            rows[low % 64] = a;
+            rows[(low + shift) % 64] = b;
         }
     }
 }

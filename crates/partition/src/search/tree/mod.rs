@@ -13,49 +13,52 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::count::Counter;
+use super::level::{Engine, Evidence, Keep, Leaf, Level, Step, preorder};
 use super::problem::{Cost, Problem};
-use super::{Engine, Evidence, Keep, Leaf, Level};
+use super::propagator::Value;
+use super::shape::MOST_VARIABLES_FOR_THE_TREE;
 use batch::{Fate, Plan};
 use lanes::LANES;
-use orthant_cnf::{Assignment, Lit, Var};
+use orthant_cnf::{Assignment, Hint, Lit, Var};
 use orthant_numeric::budget::{Budget, Limit, Meter};
 use orthant_numeric::number::Natural;
 
+/// Enough to keep the threads of an ordinary machine busy.
 const TASKS_PER_ROUND: usize = 32;
+/// Counts share a task, so that setting up its counter costs little.
 const COUNTS_PER_TASK: usize = 8;
-/// With so few variables the lanes would stay nearly empty.
-const COUNTED_AT_ONCE: usize = 32;
+/// The steps of one such task lie in this range: from a millisecond to a twentieth of a second.
+const LEAST_TASK_STEPS: u64 = 1 << 17;
+const MOST_TASK_STEPS: u64 = 1 << 22;
+/// With at most this many open clauses for each free variable, a node falls into components.
+const LOOSE_RATIO: f32 = 1.5;
+/// The first assignments found are handed over, since two models show that none is unique.
+const ASSIGNMENTS_TO_REPORT: usize = 2;
 /// In a node's header, beside its place in the record: counting it has proved too slow.
 const MUST_SPLIT: u64 = 1 << 63;
+/// Places in the record are of 32 bits.
+const MAX_RECORD: usize = 1 << 31;
 
-/// A node in the record of a tree, whose root comes first.
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Closed,
-    /// The child in which the variable is true; the other one follows it.
-    Split(Var, usize),
-    /// The place of its leaf.
-    Counted(usize),
-}
-
-pub(super) struct Tree {
+pub struct Tree {
     problem: Arc<Problem>,
+    keep: Keep,
     plan: Plan,
     /// The words of a node: a header, then a bit for each true literal.
     stride: usize,
     to_propagate: Vec<u64>,
     to_count: Vec<u64>,
     /// Kept between rounds for their memory.
-    broods: Vec<Brood>,
+    outputs: Vec<Children>,
     leaves: Vec<Leaf>,
     record: Option<Vec<Step>>,
     leaf_bytes: usize,
+    reported: usize,
     steps: u64,
 }
 
 /// What one batch leaves to do.
 #[derive(Default)]
-struct Brood {
+struct Children {
     to_propagate: Vec<u64>,
     to_count: Vec<u64>,
     /// Where each pair of children starts. Both have their parent's place in the record as yet.
@@ -63,7 +66,7 @@ struct Brood {
     steps: u64,
 }
 
-impl Brood {
+impl Children {
     fn split(&mut self, node: &[u64], var: Var) {
         self.splits.push((self.to_propagate.len(), var));
         for lit in [var.positive(), var.negative()] {
@@ -82,18 +85,18 @@ impl Tree {
         let stride = 1 + (2 * problem.variables + 2).div_ceil(64);
         let mut root = vec![0; stride];
         set(&mut root, !problem.padding());
-        let is_small = bound == 0 && problem.variables <= COUNTED_AT_ONCE;
-        let (to_propagate, to_count) = if is_small { (vec![], root) } else { (root, vec![]) };
         Some(Self {
             problem: problem.clone(),
+            keep,
             plan,
             stride,
-            to_propagate,
-            to_count,
-            broods: Vec::new(),
+            to_propagate: root,
+            to_count: Vec::new(),
+            outputs: Vec::new(),
             leaves: Vec::new(),
-            record: (keep == Keep::Proof).then(|| vec![Step::Closed]),
+            record: (keep != Keep::Orthants).then(|| vec![Step::Closed]),
             leaf_bytes: 0,
+            reported: 0,
             steps: 0,
         })
     }
@@ -102,46 +105,50 @@ impl Tree {
         let batch = LANES * self.stride;
         let from = self.to_propagate.len().saturating_sub(TASKS_PER_ROUND * batch);
         let batches = self.to_propagate[from..].par_chunks(batch).with_max_len(1);
-        let (mut broods, tasks) = (std::mem::take(&mut self.broods), batches.len());
-        broods.resize_with(broods.len().max(tasks), Brood::default);
-        batches.zip(&mut broods).for_each(|(nodes, brood)| self.propagate_task(nodes, brood));
+        let tasks = batches.len();
+        let mut outputs = std::mem::take(&mut self.outputs);
+        outputs.resize_with(outputs.len().max(tasks), Children::default);
+        batches
+            .zip(&mut outputs)
+            .for_each(|(nodes, children)| self.propagate_task(nodes, children));
         self.to_propagate.truncate(from);
         let mut steps = 0;
-        for brood in &mut broods[..tasks] {
+        for children in &mut outputs[..tasks] {
             if let Some(record) = &mut self.record {
-                for &(start, var) in &brood.splits {
+                for &(start, var) in &children.splits {
                     let first = record.len();
-                    record[place(&brood.to_propagate[start..])] = Step::Split(var, first);
+                    record[place(&children.to_propagate[start..])] = Step::Split(var, first as u32);
                     record.extend([Step::Closed; 2]);
-                    brood.to_propagate[start] = first as u64;
-                    brood.to_propagate[start + self.stride] = first as u64 + 1;
+                    children.to_propagate[start] = first as u64;
+                    children.to_propagate[start + self.stride] = first as u64 + 1;
                 }
             }
-            self.to_propagate.append(&mut brood.to_propagate);
-            self.to_count.append(&mut brood.to_count);
-            brood.splits.clear();
-            steps += brood.steps;
+            self.to_propagate.append(&mut children.to_propagate);
+            self.to_count.append(&mut children.to_count);
+            children.splits.clear();
+            steps += children.steps;
         }
-        self.broods = broods;
+        self.outputs = outputs;
         steps
     }
 
-    fn propagate_task(&self, nodes: &[u64], brood: &mut Brood) {
+    fn propagate_task(&self, nodes: &[u64], children: &mut Children) {
         let mut nodes = nodes.to_vec();
         let (fates, steps) = self.plan.advance(&self.problem, &mut nodes, self.stride);
-        brood.steps = steps;
+        children.steps = steps;
         for (node, fate) in nodes.chunks_exact(self.stride).zip(fates) {
             match fate {
                 Fate::Closed => {}
-                Fate::Unsettled => brood.to_propagate.extend_from_slice(node),
+                Fate::Unsettled => children.to_propagate.extend_from_slice(node),
                 Fate::Settled { branch, open_clauses, has_slack } => {
                     let fixed: u32 = node[1..].iter().map(|word| word.count_ones()).sum();
                     let free = self.problem.variables + 1 - fixed as usize;
-                    let is_loose = 2 * open_clauses <= 3 * free && node[0] & MUST_SPLIT == 0;
-                    if open_clauses == 0 || (is_loose && !has_slack) {
-                        brood.to_count.extend_from_slice(node);
+                    let is_loose = open_clauses as f32 <= LOOSE_RATIO * free as f32;
+                    let may_count = !has_slack && node[0] & MUST_SPLIT == 0;
+                    if open_clauses == 0 || (is_loose && may_count) {
+                        children.to_count.extend_from_slice(node);
                     } else {
-                        brood.split(node, branch);
+                        children.split(node, branch);
                     }
                 }
             }
@@ -152,7 +159,8 @@ impl Tree {
         let task = COUNTS_PER_TASK * self.stride;
         let from = self.to_count.len().saturating_sub(TASKS_PER_ROUND * task);
         // A round at most doubles the work so far, so the other engines get their turn.
-        let allowed = (self.steps / TASKS_PER_ROUND as u64).clamp(1 << 17, 1 << 22);
+        let allowed =
+            (self.steps / TASKS_PER_ROUND as u64).clamp(LEAST_TASK_STEPS, MOST_TASK_STEPS);
         let budget = budget.with_steps_exactly(allowed);
         let count = |nodes| self.count_task(nodes, &budget);
         let done: Vec<_> =
@@ -166,13 +174,7 @@ impl Tree {
             let (counted, left) = nodes.split_at(leaves.len() * self.stride);
             let too_slow = if leaves.is_empty() { self.stride } else { 0 };
             for (node, leaf) in counted.chunks(self.stride).zip(leaves) {
-                if self.record.is_some() || *leaf.circuit.count() > 0 {
-                    if let Some(record) = &mut self.record {
-                        record[place(node)] = Step::Counted(self.leaves.len());
-                    }
-                    self.leaf_bytes += leaf.circuit.bytes();
-                    self.leaves.push(leaf);
-                }
+                self.take_in(node, leaf);
             }
             if let Some((header, literals)) = left[..too_slow].split_first() {
                 self.to_propagate.push(header | MUST_SPLIT);
@@ -183,27 +185,73 @@ impl Tree {
         Ok(steps)
     }
 
+    fn take_in(&mut self, node: &[u64], leaf: Leaf) {
+        match &mut self.record {
+            Some(record) if self.keep == Keep::Proof => {
+                record[place(node)] = Step::Counted(self.leaves.len() as u32);
+            }
+            _ if *leaf.circuit.count() == 0 => return,
+            // There is no refutation to keep.
+            _ => self.record = None,
+        }
+        self.leaf_bytes += leaf.circuit.bytes();
+        self.leaves.push(leaf);
+    }
+
     /// Counts nodes in turn, for as long as the budget lasts.
     fn count_task(&self, nodes: &[u64], budget: &Budget) -> (Vec<Leaf>, u64) {
         let mut meter = budget.meter();
+        let mut counter = Counter::new(&self.problem);
         let count = |node: &[u64]| {
-            meter.spend(self.problem.size() / 2).ok()?;
+            meter.spend(self.problem.size() / 4).ok()?;
             let literals = (0..2 * self.problem.variables).map(Lit::from_index);
-            let fixed: Vec<_> = literals.filter(|&lit| holds(node, lit)).collect();
-            let (violated, rest) = self.problem.under(&fixed);
-            let circuit = Counter::plain(rest).count(&mut meter).ok()?;
-            Some(Leaf { violated, circuit })
+            let trail = counter.begin_below(literals.filter(|&lit| holds(node, lit)));
+            let is_false = |triple: &[Lit; 3]| triple.map(|l| trail.value(l)) == [Value::False; 3];
+            let triples = (0..).zip(&self.problem.triples);
+            let violated =
+                triples.filter(|(_, triple)| is_false(triple)).map(|(id, _)| id).collect();
+            Some(Leaf { violated, circuit: counter.count(&mut meter).ok()? })
         };
         (nodes.chunks(self.stride).map_while(count).collect(), meter.spent())
+    }
+
+    /// A record that is only a hint is given up rather than the search.
+    fn check_memory(&mut self, budget: &Budget) -> Result<(), Limit> {
+        let words = self.to_propagate.capacity() + self.to_count.capacity();
+        let without_record = words * size_of::<u64>() + self.leaf_bytes;
+        let record = self.record.as_deref().unwrap_or_default();
+        // Vectors double when they grow.
+        let fits = budget.check_memory(2 * (without_record + size_of_val(record))).is_ok();
+        if fits && record.len() < MAX_RECORD {
+            return Ok(());
+        } else if self.keep == Keep::Proof {
+            return Err(Limit::Memory);
+        }
+        self.record = None;
+        budget.check_memory(2 * without_record)
+    }
+
+    fn finish(&mut self) -> Level {
+        let leaves = std::mem::take(&mut self.leaves);
+        let record = self.record.take();
+        let is_empty = leaves.iter().all(|leaf| *leaf.circuit.count() == 0);
+        let split = |step| if let Step::Split(var, _) = step { Some(var.positive()) } else { None };
+        let hint = |record| Hint::Tree(preorder(record).map(split).collect());
+        Level {
+            refutation: record.as_deref().filter(|_| is_empty).map(hint),
+            evidence: record
+                .filter(|_| self.keep == Keep::Proof)
+                .map_or(Evidence::None, Evidence::Tree),
+            simplification: None,
+            leaves,
+        }
     }
 }
 
 impl Engine for Tree {
     fn advance(&mut self, meter: &mut Meter) -> Result<Level, Limit> {
         while !self.to_propagate.is_empty() || !self.to_count.is_empty() {
-            let words = self.to_propagate.capacity() + self.to_count.capacity();
-            let record = self.record.as_deref().map_or(0, size_of_val);
-            meter.budget().check_memory(2 * (8 * words + record + self.leaf_bytes))?;
+            self.check_memory(meter.budget())?;
             meter.spend(0)?;
             let can_fill_a_round =
                 self.to_count.len() >= TASKS_PER_ROUND * COUNTS_PER_TASK * self.stride;
@@ -215,16 +263,27 @@ impl Engine for Tree {
             self.steps += steps;
             meter.charge(steps);
         }
-        let evidence = self.record.take().map_or(Evidence::None, Evidence::Tree);
-        Ok(Level { leaves: std::mem::take(&mut self.leaves), evidence })
+        Ok(self.finish())
     }
 
-    fn found(&self) -> Vec<Assignment> {
+    fn take_found(&mut self) -> Vec<Assignment> {
         let circuits = self.leaves.iter().map(|leaf| &leaf.circuit);
-        let ranked =
-            circuits.flat_map(|circuit| [0u8, 1].map(|rank| (circuit, Natural::from(rank))));
-        let models = ranked.filter(|(circuit, rank)| rank < circuit.count());
-        models.take(2).map(|(circuit, rank)| circuit.model(rank)).collect()
+        let ranks = || (0..ASSIGNMENTS_TO_REPORT).map(Natural::from);
+        let ranked = circuits.flat_map(|circuit| ranks().map(move |rank| (circuit, rank)));
+        let first =
+            ranked.filter(|(circuit, rank)| rank < circuit.count()).take(ASSIGNMENTS_TO_REPORT);
+        let found = first.skip(self.reported).map(|(circuit, rank)| {
+            let mut values = vec![false; self.problem.variables];
+            circuit.write_model(rank, &mut values);
+            Assignment::from(values)
+        });
+        let found: Vec<_> = found.collect();
+        self.reported += found.len();
+        found
+    }
+
+    fn is_promising(&self) -> bool {
+        self.problem.variables <= MOST_VARIABLES_FOR_THE_TREE
     }
 }
 
