@@ -22,8 +22,9 @@ const SIDEWAYS_PERCENT: u32 = 15;
 /// so they take turns.
 const RAISES_PER_LOWERING: [u64; 4] = [4, 10, 4, 50];
 const RAISES_PER_TURN: u64 = 20_000;
-/// Enough that the way back seldom undoes them all.
-const FLIPS_TO_LEAVE_A_MODEL: usize = 16;
+/// Each time that the walk leaves a model, it goes this many times as far as before. It may have
+/// fallen back into the same one.
+const ESCAPE_GROWTH: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strategy {
@@ -54,6 +55,8 @@ pub struct Walk {
     /// The clauses whose weight is above one.
     heavy: Vec<ClauseId>,
     raises: u64,
+    /// The random flips with which it last left a model.
+    escape_flips: usize,
     cost: Cost,
     best: Vec<bool>,
     best_cost: Cost,
@@ -95,6 +98,7 @@ impl Walk {
             makes: vec![0; problem.variables],
             heavy: Vec::new(),
             raises: 0,
+            escape_flips: 1,
             cost: 0,
             best_cost: 0,
             flipped: Vec::new(),
@@ -132,7 +136,8 @@ impl Walk {
     /// Forgets the model that it has reached and steps away from it, so as to find another.
     pub fn leave_model(&mut self) {
         let problem = self.problem.clone();
-        for _ in 0..FLIPS_TO_LEAVE_A_MODEL.min(problem.variables) {
+        self.escape_flips = problem.variables.min(ESCAPE_GROWTH * self.escape_flips);
+        for _ in 0..self.escape_flips {
             let var = Var::new(self.random.random_range(0..problem.variables));
             self.best_cost = Cost::MAX;
             self.flip(&problem, var);

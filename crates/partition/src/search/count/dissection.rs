@@ -17,7 +17,7 @@ const BASE_WORK: usize = 1 << 24;
 const WORK_PER_VARIABLE: usize = 256;
 /// The first bag outranks the last by this much, times the square of variables over width. Near a
 /// ratio of three, as in random formulas, the number of open clauses then still decides.
-const PRIORITY_SCALE: f32 = 0.3;
+const PRIORITY_SCALE: f32 = 1.5;
 /// From this ratio on, the decomposition decides alone.
 const DECISIVE_RATIO: f32 = 30.0;
 
