@@ -24,7 +24,7 @@ pub(super) fn solve(
     budget: &Budget,
 ) -> Result<Option<Vec<Rational>>, FitError> {
     let mut sums = vec![Rational::default(); plan.pairs().count()];
-    table.scan_exact(|cells| {
+    table.scan_exact(16 * CHUNK_ROWS, |cells| {
         let chunks = cells.par_chunks(CHUNK_ROWS * plan.vars);
         for part in chunks.map(|rows| sum_moments(plan, rows, budget)).collect::<Vec<_>>() {
             sums.iter_mut().zip(part?).for_each(|(total, part)| *total += part);

@@ -1,103 +1,154 @@
 //! The value of one cell of a text table.
 
-use super::error::Flaw;
+use smallvec::SmallVec;
+
+use super::error::TableError;
+use DecimalMark::{Comma, Point};
 use orthant_numeric::number::{Rational, parse_rational};
 
 /// What spreadsheets, R and pandas write for a value that is absent, in lower case.
 const MISSING: [&str; 10] = ["", "na", "n/a", "#n/a", "<na>", "null", "none", "?", "-", "."];
+/// What separates thousands beside either decimal mark: apostrophes, and spaces of three widths.
+const NEUTRAL_MARKS: [char; 5] = ['\'', '’', ' ', '\u{a0}', '\u{202f}'];
+/// The characters of a bad cell that an error shows.
+const SHOWN_CHARS: usize = 40;
 
 /// A number that a cell is read into.
-pub(super) trait Cell: Clone + Default + Send + Sync {
-    /// The finite decimal number that `text` starts with, and its length.
-    fn parse_prefix(text: &[u8]) -> Option<(Self, usize)>;
+pub(super) trait Value: Clone + Default {
+    /// The finite number that `text` writes with a decimal point.
+    fn parse(text: &[u8]) -> Option<Self>;
 }
 
-impl Cell for f64 {
+impl Value for f64 {
     #[inline]
-    fn parse_prefix(text: &[u8]) -> Option<(Self, usize)> {
+    fn parse(text: &[u8]) -> Option<Self> {
         // The sign is taken without a branch, since in data it is unpredictable.
         let minus = usize::from(*text.first()? == b'-');
-        let (size, length) = fast_float2::parse_partial::<f64, _>(&text[minus..]).ok()?;
+        let size: f64 = fast_float2::parse(&text[minus..]).ok()?;
         let has_two_signs = (minus == 1) & (text[minus] < b'.');
         let value = f64::from_bits(size.to_bits() | (minus as u64) << 63);
-        (size.is_finite() & !has_two_signs).then_some((value, minus + length))
+        (size.is_finite() & !has_two_signs).then_some(value)
     }
 }
 
-impl Cell for Rational {
-    fn parse_prefix(text: &[u8]) -> Option<(Self, usize)> {
-        let (_, length) = f64::parse_prefix(text)?;
-        Some((parse_rational(str::from_utf8(&text[..length]).ok()?).ok()?, length))
+impl Value for Rational {
+    fn parse(text: &[u8]) -> Option<Self> {
+        f64::parse(text).and_then(|_| parse_rational(str::from_utf8(text).ok()?).ok())
     }
 }
 
 /// The character between a number's whole part and its fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DecimalMark {
-    /// `1.5`
+    /// `1,234.5`
     Point,
-    /// `1,5`
+    /// `1.234,5`
     Comma,
 }
 
 impl DecimalMark {
-    /// Reads a whole cell. `scratch` saves an allocation.
-    pub(super) fn read<T: Cell>(self, cell: &[u8], scratch: &mut Vec<u8>) -> Result<T, Flaw> {
-        let cell = cell.trim_ascii();
-        if let Some(value) = self.read_ascii(cell, scratch) {
-            return Ok(value);
+    fn symbol(self) -> char {
+        if self == Point { '.' } else { ',' }
+    }
+
+    pub(super) fn other(self) -> Self {
+        if self == Point { Comma } else { Point }
+    }
+
+    /// The value of `cell` with this decimal mark, and with any thousands marks in their places.
+    fn read<T: Value>(self, cell: &str) -> Option<T> {
+        // Word processors and spreadsheets put in a typographic minus.
+        let cell = cell.replace('\u{2212}', "-");
+        let (whole, fraction) = cell.split_at(cell.find(self.symbol()).unwrap_or(cell.len()));
+        let separates = |c| c == self.other().symbol() || NEUTRAL_MARKS.contains(&c);
+        let groups: Vec<_> = whole.trim_start_matches(['-', '+']).split(separates).collect();
+        let is_grouped_well = (1..=3).contains(&groups[0].len())
+            && !groups[0].starts_with('0')
+            && groups.iter().all(|group| group.bytes().all(|byte| byte.is_ascii_digit()))
+            && groups[1..].iter().all(|group| group.len() == 3);
+        // A comma at the end is punctuation.
+        if (groups.len() > 1 && !is_grouped_well) || fraction == "," {
+            return None;
         }
-        // Word processors and spreadsheets put in no-break spaces and a typographic minus.
-        let tidy = String::from_utf8_lossy(cell).trim().replace('\u{2212}', "-");
-        self.read_ascii(tidy.as_bytes(), scratch).ok_or_else(|| match tidy.parse::<f64>() {
-            Ok(value) if !value.is_finite() => Flaw::of_float(value),
-            _ if MISSING.contains(&tidy.to_lowercase().as_str()) => Flaw::Missing,
-            _ => Flaw::Text(tidy.chars().take(40).collect()),
-        })
+        T::parse(
+            (whole.replace(separates, "") + &fraction.replacen(self.symbol(), ".", 1)).as_bytes(),
+        )
     }
 
-    fn read_ascii<T: Cell>(self, cell: &[u8], scratch: &mut Vec<u8>) -> Option<T> {
-        let text = match self {
-            Self::Point => cell,
-            Self::Comma if cell.ends_with(b",") => return None,
-            Self::Comma => {
-                scratch.clear();
-                scratch.extend(cell.iter().copied().map(swap_marks));
-                scratch
-            }
-        };
-        T::parse_prefix(text).filter(|(_, length)| *length == text.len()).map(|(value, _)| value)
-    }
-
-    /// Whether `cell` is a finite number when written with this mark.
+    /// Whether `cell` is a finite number with this mark.
     pub(super) fn accepts(self, cell: &str) -> bool {
-        self.read::<f64>(cell.as_bytes(), &mut Vec::new()).is_ok()
+        self.read::<f64>(cell).is_some()
     }
 }
 
-/// Turns a decimal comma into a point. A point becomes a comma, which no number has: it may
-/// separate thousands.
-#[inline]
-pub(super) fn swap_marks(byte: u8) -> u8 {
-    match byte {
-        b',' => b'.',
-        b'.' => b',',
-        other => other,
+/// A table's decimal mark and how it is known, which decides what becomes of a cell like `1.296`.
+#[derive(Clone, Copy)]
+pub(super) enum Notation {
+    /// The user named it. The other mark separates thousands.
+    Stated(DecimalMark),
+    /// The first rows show it. A cell is not read if the other mark may be its decimal mark.
+    Seen(DecimalMark),
+    /// The first rows are whole numbers. No cell with two readings is read.
+    Unseen,
+}
+
+impl Notation {
+    #[inline]
+    pub fn read<T: Value>(self, cell: &[u8]) -> Result<T, TableError> {
+        let plain = match self {
+            Self::Stated(Point) | Self::Seen(Point) => T::parse(cell),
+            _ if cell.contains(&b'.') || cell.ends_with(b",") => None,
+            Self::Unseen => T::parse(cell),
+            _ => T::parse(
+                &cell
+                    .iter()
+                    .map(|&c| if c == b',' { b'.' } else { c })
+                    .collect::<SmallVec<[u8; 32]>>(),
+            ),
+        };
+        plain.map_or_else(|| self.read_unusual(String::from_utf8_lossy(cell).trim()), Ok)
     }
+
+    #[cold]
+    fn read_unusual<T: Value>(self, cell: &str) -> Result<T, TableError> {
+        let (mark, is_doubtful) = match self {
+            Self::Stated(mark) => (mark, false),
+            Self::Seen(mark) => (mark, cell.contains(mark.other().symbol())),
+            Self::Unseen => (Point, cell.contains(['.', ','])),
+        };
+        // This is no reason to drop a row, since all the large values might go with it.
+        if is_doubtful && mark.other().accepts(cell) {
+            return Err(two_readings(cell));
+        }
+        mark.read(cell).ok_or_else(|| match absent_value(cell) {
+            Some(value) => TableError::not_finite(value),
+            None => TableError::BadRow(format!(
+                "{:?} is not a number (see --columns and --header)",
+                cell.chars().take(SHOWN_CHARS).collect::<String>()
+            )),
+        })
+    }
+}
+
+pub(super) fn two_readings(cell: &str) -> TableError {
+    TableError::Ambiguous(format!(
+        "the mark in {cell:?} may be a decimal mark or separate thousands; say which is the \
+         table's decimal mark with --decimal point or --decimal comma"
+    ))
+}
+
+/// NaN for a sign of a missing value, or an infinity.
+fn absent_value(cell: &str) -> Option<f64> {
+    let is_missing = MISSING.contains(&cell.to_lowercase().as_str());
+    is_missing.then_some(f64::NAN).or(cell.parse().ok()).filter(|value| !value.is_finite())
 }
 
 /// Whether `cell` is a finite number with either decimal mark.
 pub(super) fn is_number(cell: &str) -> bool {
-    DecimalMark::Point.accepts(cell) || DecimalMark::Comma.accepts(cell)
+    f64::parse(cell.as_bytes()).is_some() || Comma.accepts(cell) || Point.accepts(cell)
 }
 
 /// Whether `cell` is words, and not a number or a sign of a missing or infinite one.
 pub(super) fn is_text(cell: &str) -> bool {
-    let read = DecimalMark::Point.read::<f64>(cell.as_bytes(), &mut Vec::new());
-    matches!(read, Err(Flaw::Text(_))) && !is_number(cell)
-}
-
-/// Whether a line that starts with this cell is a comment. `#N/A` and `#12` are not.
-pub(super) fn starts_comment(cell: &[u8]) -> bool {
-    matches!(cell.trim_ascii_start(), [b'#'] | [b'#', b' ' | b'#', ..])
+    !is_number(cell) && absent_value(cell).is_none()
 }

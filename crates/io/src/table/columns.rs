@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::error::{Flaw, Place, TableError};
+use super::error::TableError;
 
 /// A column that can be chosen.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
-    /// Its number from 1. An index column and empty columns are not counted.
+    /// Its number from 1. An unnamed index column and empty columns are not counted.
     pub number: usize,
     /// Its name in the header.
     pub name: Option<String>,
@@ -24,18 +24,17 @@ impl Column {
     pub fn label(&self) -> String {
         match &self.name {
             Some(name) => format!("{} ({name:?})", self.number),
+            None if self.number == 0 => "of row names".into(),
             None => self.number.to_string(),
         }
-    }
-
-    pub(super) fn error(&self, place: Place, flaw: Flaw) -> TableError {
-        TableError::Cell { place, column: self.label(), flaw }
     }
 }
 
 /// The columns that `wanted` names, in its order, or all of them if it is empty.
 pub(super) fn select(all: Vec<Column>, wanted: &[String]) -> Result<Vec<Column>, TableError> {
-    if wanted.is_empty() {
+    if all.is_empty() {
+        return Err(TableError::Empty);
+    } else if wanted.is_empty() {
         return Ok(in_order_of_variables(&all).unwrap_or(all));
     }
     let mut chosen = Vec::new();
@@ -43,7 +42,7 @@ pub(super) fn select(all: Vec<Column>, wanted: &[String]) -> Result<Vec<Column>,
         for column in find(&all, item.trim())? {
             if chosen.contains(column) {
                 let label = column.label();
-                return Err(TableError::Columns(format!("column {label} is chosen twice")));
+                return Err(TableError::Invalid(format!("column {label} is chosen twice")));
             }
             chosen.push(column.clone());
         }
@@ -69,18 +68,18 @@ fn find<'a>(all: &'a [Column], item: &str) -> Result<&'a [Column], TableError> {
             [] => {}
             [column] => return Ok(std::slice::from_ref(column)),
             _ => {
-                let problem = format!("several columns are named {item:?}; give a number");
-                return Err(TableError::Columns(problem));
+                return Err(TableError::Ambiguous(format!(
+                    "several columns are named {item:?}; give a number"
+                )));
             }
         }
     }
     let (first, last) = item.split_once('-').unwrap_or((item, item));
-    let range = first.parse::<usize>().ok().zip(last.parse::<usize>().ok());
-    let range = range.filter(|&(first, last)| 1 <= first && first <= last);
-    range.and_then(|(first, last)| all.get(first - 1..last)).ok_or_else(|| {
+    let range = || all.get(first.parse::<usize>().ok()?.checked_sub(1)?..last.parse().ok()?);
+    range().filter(|columns| !columns.is_empty()).ok_or_else(|| {
         let labels: Vec<_> = all.iter().take(20).map(Column::label).collect();
         let more = if all.len() > labels.len() { ", …" } else { "" };
         let labels = labels.join(", ");
-        TableError::Columns(format!("there is no column {item:?}; the columns are {labels}{more}"))
+        TableError::Invalid(format!("there is no column {item:?}; the columns are {labels}{more}"))
     })
 }

@@ -1,162 +1,89 @@
-//! The separator and the decimal mark of a text table, worked out from its first lines.
+//! The separator and the decimal mark of a text table. Where its first rows allow two answers,
+//! the result is an error that names both.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
-use super::cell::{DecimalMark, is_number, starts_comment};
-use super::{Options, TableError};
+use super::cell::DecimalMark::{self, Comma, Point};
+use super::cell::{Notation, two_readings};
+use super::error::TableError;
+use super::options::Options;
+use super::sample::{Row, Sample, usual_width};
 
-/// In the order that settles a tie.
-const SEPARATORS: [u8; 5] = [b'\t', b';', b'|', b',', b' '];
-/// The rows that the layout is judged by.
-pub(super) const SAMPLE_ROWS: usize = 300;
+/// In a tie the later one wins.
+const SEPARATORS: [u8; 5] = [b' ', b',', b'|', b';', b'\t'];
 
-/// How cells are written.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Dialect {
-    /// A space stands for any run of spaces.
-    pub separator: u8,
-    pub decimal: DecimalMark,
-    /// The byte that lines are counted by.
-    pub line_end: u8,
-}
-
-/// One of the first rows that are not blank.
-pub(super) struct Row {
-    pub cells: Vec<String>,
-    /// The offset just after it.
-    pub end: usize,
-}
-
-impl Row {
-    pub fn is_comment(&self) -> bool {
-        starts_comment(self.cells[0].as_bytes())
+/// The separator that Excel's `sep=` line names, or else the one that makes most of the text numbers.
+pub(super) fn separator(sample: &Sample, options: &Options) -> Result<u8, TableError> {
+    let start = sample.text.strip_prefix(b"\"").unwrap_or(&sample.text);
+    if let Some(stated) = options.separator {
+        return Ok(stated);
+    } else if let [b's', b'e', b'p', b'=', named, b'\r' | b'\n' | b'"', ..] = start {
+        return Ok(*named);
     }
-
-    pub fn has_number(&self) -> bool {
-        self.numbers().next().is_some()
-    }
-
-    fn numbers(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(String::as_str).filter(|cell| !self.is_comment() && is_number(cell))
-    }
-}
-
-pub(super) fn records(text: &[u8], separator: u8) -> csv::Reader<&[u8]> {
-    csv::ReaderBuilder::new()
-        .has_headers(false)
-        .flexible(true)
-        .delimiter(separator)
-        .from_reader(text)
-}
-
-pub(super) fn cells(record: &csv::ByteRecord, separator: u8) -> impl Iterator<Item = &[u8]> {
-    record.iter().filter(move |cell| separator != b' ' || !cell.is_empty())
-}
-
-fn rows(sample: &[u8], separator: u8) -> Vec<Row> {
-    let (mut reader, mut record) = (records(sample, separator), csv::ByteRecord::new());
-    let mut rows = Vec::new();
-    while rows.len() < SAMPLE_ROWS && reader.read_byte_record(&mut record).unwrap_or(false) {
-        let tidy = |cell| String::from_utf8_lossy(cell).trim().to_owned();
-        let cells: Vec<_> = cells(&record, separator).map(tidy).collect();
-        if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push(Row { cells, end: reader.position().byte() as usize });
-        }
-    }
-    rows
-}
-
-/// The commonest number of cells among the rows that hold a number.
-pub(super) fn usual_width(rows: &[Row]) -> Option<usize> {
-    let mut seen = BTreeMap::new();
-    for (order, row) in rows.iter().filter(|row| row.has_number()).enumerate() {
-        // In a tie the earlier width wins, so that the later row is the one reported.
-        seen.entry(row.cells.len()).or_insert((0, std::cmp::Reverse(order))).0 += 1;
-    }
-    seen.into_iter().max_by_key(|&(_, count)| count).map(|(width, _)| width)
-}
-
-impl Dialect {
-    /// The dialect under which most of `sample` is numbers, and the rows that it gives.
-    pub fn infer(sample: &[u8], options: &Options) -> Result<(Self, Vec<Row>), TableError> {
-        let separator = match options.separator {
-            Some(separator) => separator,
-            None => infer_separator(sample, options.decimal)?,
-        };
-        let rows = rows(sample, separator);
-        let decimal = match options.decimal {
-            Some(mark) => mark,
-            None => infer_decimal(&rows, separator)?,
-        };
-        let line_end = if sample.contains(&b'\n') { b'\n' } else { b'\r' };
-        Ok((Self { separator, decimal, line_end }, rows))
-    }
-
-    pub fn count_lines(&self, text: &[u8]) -> u64 {
-        memchr::memchr_iter(self.line_end, text).count() as u64
-    }
-}
-
-fn infer_separator(sample: &[u8], decimal: Option<DecimalMark>) -> Result<u8, TableError> {
     let score = |&separator: &u8| {
-        let rows = rows(sample, separator);
-        let bytes: usize = rows.iter().flat_map(Row::numbers).map(|cell| cell.len() + 1).sum();
+        let rows = sample.rows(separator);
+        let numbers = rows.iter().flat_map(Row::numbers).filter(|(_, cell)| !cell.contains(' '));
         // Spaces also occur inside text, so they need a clear lead.
-        bytes * if separator == b' ' { 2 } else { 3 }
+        let weight = if separator == b' ' { 2 } else { 3 };
+        weight * numbers.map(|(_, cell)| cell.len() + 1).sum::<usize>()
     };
-    let best = SEPARATORS.into_iter().rev().max_by_key(score).expect("there are separators");
-    if usual_width(&rows(sample, best)) != Some(1) {
-        return Ok(best);
+    let best = SEPARATORS.into_iter().max_by_key(score).expect("there are separators");
+    let split = sample.rows(b',');
+    if best != b',' && usual_width(&sample.rows(best)) == Some(1) && usual_width(&split) > Some(1) {
+        let mark = options.decimal.map_or_else(|| lone_comma(sample, &split), Ok)?;
+        return Ok(if mark == Point { b',' } else { best });
     }
-    let pairs = rows(sample, b',');
-    match (usual_width(&pairs), decimal) {
-        (Some(2), Some(DecimalMark::Point)) => Ok(b','),
-        (Some(2), None) => Ok(if commas_are_decimal(&pairs)? { b';' } else { b',' }),
-        _ => Ok(best),
-    }
+    Ok(best)
 }
 
-/// Settles whether lines such as `1,5` are one number or two.
-fn commas_are_decimal(rows: &[Row]) -> Result<bool, TableError> {
-    let above = rows.iter().take_while(|row| !row.has_number()).last();
-    let pairs: Vec<_> =
-        rows.iter().filter(|row| row.has_number() && row.cells.len() == 2).collect();
-    let names_two = |row: &Row| row.cells.len() == 2 && !row.cells[1].is_empty();
-    let has_fraction = |row: &&Row| {
-        let [whole, rest] = [&row.cells[0], &row.cells[1]];
-        let may_be_thousands = rest.len() == 3 && whole != "0";
-        whole == "-0" || (rest.len() > 1 && rest.starts_with('0') && !may_be_thousands)
+/// The decimal mark of lines such as `1,5`, which are two numbers or one.
+fn lone_comma(sample: &Sample, split: &[Row]) -> Result<DecimalMark, TableError> {
+    let header = split.iter().take_while(|row| !row.has_number).last();
+    let names_several =
+        header.is_some_and(|row| row.cells.get(1).is_some_and(|name| !name.is_empty()));
+    // `Height, cm` may be one name.
+    let is_phrase = sample.text.windows(2).any(|pair| pair == b", ");
+    let data = || split.iter().filter(|row| row.has_number && row.cells.len() > 1);
+    // Nobody writes the whole numbers −0 or 05 beside a 0.
+    let is_fraction = |row: &Row| {
+        matches!((&*row.cells[0], row.cells[1].as_bytes()), ("-0", _) | ("0", [b'0', _, ..]))
     };
-    // With no header, a padded second number may as well be a month or a code.
-    let is_below_one = |row: &&Row| row.cells[0].trim_start_matches('-') == "0";
-    match (above.map(names_two), pairs.iter().any(has_fraction)) {
-        (Some(true), false) => Ok(false),
-        (Some(false), true) => Ok(true),
-        (None, true) if pairs.iter().any(is_below_one) => Ok(true),
-        (None, false) if pairs.iter().any(|row| row.cells[1].len() < 3) => Ok(false),
+    match (names_several, data().any(is_fraction)) {
+        (true, false) if !is_phrase => Ok(Point),
+        (false, true) => Ok(Comma),
         _ => Err(TableError::Ambiguous(format!(
-            "{:?} may be two numbers, or one with a decimal comma; \
-             say which with --decimal point or --decimal comma",
-            pairs[0].cells.join(",")
+            "{:?} may be separate numbers (give --decimal point), one with a decimal comma \
+             (--decimal comma), or one with a thousands mark (--decimal point --separator tab)",
+            data().next().expect("most rows have a comma").cells.join(",")
         ))),
     }
 }
 
-fn infer_decimal(rows: &[Row], separator: u8) -> Result<DecimalMark, TableError> {
-    let marked = |mark| rows.iter().flat_map(Row::numbers).filter(move |cell| cell.contains(mark));
-    let groups_thousands = |cell: &str| {
-        cell.trim_start_matches('-').split_once(',').is_some_and(|(whole, rest)| {
-            (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
-        })
-    };
-    match marked(',').next() {
-        _ if marked(',').count() <= marked('.').count() => Ok(DecimalMark::Point),
-        Some(cell) if separator != b';' && marked(',').all(groups_thousands) => {
-            Err(TableError::Ambiguous(format!(
-                "the comma in {cell:?} may be a decimal mark or separate thousands; \
-                 give --decimal comma, or save the numbers without separators"
-            )))
-        }
-        _ => Ok(DecimalMark::Comma),
+/// The decimal mark of `rows`, and how it is known.
+pub(super) fn notation(
+    rows: &[Row],
+    separator: u8,
+    options: &Options,
+) -> Result<Notation, TableError> {
+    if let Some(mark) = options.decimal {
+        return Ok(Notation::Stated(mark));
     }
+    let numbers = rows.iter().flat_map(Row::numbers);
+    let (marked, whole): (Vec<_>, Vec<_>) =
+        numbers.partition(|(_, cell)| cell.contains(['.', ',']));
+    let votes =
+        |mark: DecimalMark| marked.iter().filter(|(_, cell)| !mark.other().accepts(cell)).count();
+    if votes(Point) + votes(Comma) > 0 {
+        return Ok(Notation::Seen(if votes(Point) >= votes(Comma) { Point } else { Comma }));
+    }
+    // Every marked cell is like 1.296. A program that writes three decimals writes them throughout
+    // a column, so 953 in the same one suggests thousands. So does a mark that is foreign to the
+    // separator: semicolons go with decimal commas, and the others with points.
+    let usual = if separator == b';' { Comma } else { Point };
+    let Some(&(_, example)) = marked.first() else { return Ok(Notation::Unseen) };
+    let mark = if example.contains('.') { Point } else { Comma };
+    let marked_columns: BTreeSet<_> = marked.iter().map(|(position, _)| position).collect();
+    let is_mixed = whole.iter().any(|(position, _)| marked_columns.contains(position));
+    let is_foreign = mark != usual && (mark == Comma || !whole.is_empty());
+    if is_mixed || is_foreign { Err(two_readings(example)) } else { Ok(Notation::Seen(mark)) }
 }

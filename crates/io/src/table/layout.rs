@@ -1,182 +1,191 @@
-//! Where the header, the index column and the data are in a text table.
+//! Where the header, the row names and the data are in a text table.
 
-use super::TableError;
+use std::ops::RangeInclusive;
+
 use super::cell::{is_number, is_text};
 use super::columns::Column;
-use super::dialect::{Row, usual_width};
+use super::error::TableError;
+use super::options::Options;
+use super::sample::{Row, usual_width};
 
-/// What becomes of the cell at one position of a row.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
-    /// It is the value of this chosen column.
-    Take(usize),
-    Ignore,
-    /// It must be empty.
-    Vacant,
-}
+/// Fewer rows than this show no pattern: chance could make them count up, or stand out.
+const TELLING_ROWS: usize = 5;
+const YEARS: RangeInclusive<i64> = 1800..=2200;
 
 /// What the first rows say about the whole table.
 pub(super) struct Layout {
-    /// The offset at which the data starts.
-    pub start: usize,
+    /// The lines before the data.
+    pub skipped_lines: u64,
     /// Whether each position of a row is in use. The others must stay empty.
     pub used: Vec<bool>,
-    /// The columns of data.
+    /// The cells of a row, up to the last that is in use.
+    pub width: usize,
+    /// The columns to choose from.
     pub columns: Vec<Column>,
+    /// Columns of numbers that only name the rows.
+    pub counters: Vec<Column>,
     /// What was left out, for the user.
     pub notes: Vec<String>,
 }
 
 impl Layout {
-    /// `header` says whether there is one, if the user knows.
-    pub fn infer(rows: &[Row], header: Option<bool>) -> Result<Self, TableError> {
+    pub fn infer(rows: &[Row], options: &Options) -> Result<Self, TableError> {
         let width = usual_width(rows).ok_or(TableError::Empty)?;
-        let after_text = first_data_row(rows, width);
-        let (above, data) = rows.split_at(after_text);
+        let after_text = end_of_text(rows, width);
+        let header = find_header(rows, after_text, width, options.header)?;
         let mut notes = Vec::new();
-        let header = match (header, find_header(above, data, width)) {
-            (Some(false), _) => None,
-            (Some(true), Some(found)) if is_prose(&rows[found]) && starts_with_labels(data) => {
-                let problem = "the header may be the line of text or the whole numbers under it; \
-                               remove the text, or leave out --header to take the numbers as data";
-                return Err(TableError::Ambiguous(problem.into()));
-            }
-            (_, Some(found)) => Some(found),
-            (Some(true), None) => Some(after_text),
-            (None, None) => is_pandas_numbering(data).then(|| {
-                notes.push("took the row 0, 1, … as a header (--header no keeps it)".into());
-                after_text
-            }),
-        };
-        let titles = rows[..header.unwrap_or(after_text)].iter().filter(|row| !row.is_comment());
+        let titles = rows[..header.unwrap_or(after_text)].iter().filter(|row| !row.is_comment);
         if let count @ 1.. = titles.count() {
             notes.push(format!("skipped {count} line(s) of text above the table"));
         }
-        let first = header.map_or(after_text, |header| header + 1);
-        let data = &rows[first..];
-        let spans_lines = |row: &Row| row.cells.iter().any(|cell| cell.contains(['\n', '\r']));
-        if rows[..first].iter().any(|row| row.is_comment() && spans_lines(row)) {
-            let problem = "a comment above the table opens a quote that its line does not close";
-            return Err(TableError::Ambiguous(problem.into()));
+        if header == Some(after_text) && options.header.is_none() {
+            notes.push("took the row 0, 1, … as a header (--header no keeps it)".into());
         }
+        let (above, below) = rows.split_at(after_text + usize::from(header == Some(after_text)));
+        let data = regular(below, width);
 
-        let mut names = header.map_or(Vec::new(), |header| names(&rows[header]));
-        let lacks_first_name = header.is_some_and(|header| {
-            rows[header].cells.len() + 1 == width && !is_prose(&rows[header])
-        });
-        if lacks_first_name && starts_with_row_names(data) {
-            names.insert(0, String::new());
-        }
-        let has_index = matches!(names.first().map(String::as_str), Some("" | "Unnamed: 0"));
+        let names = header.map_or(Vec::new(), |header| names(&rows[header], &data));
         let name = |position: usize| names.get(position).filter(|name| !name.is_empty()).cloned();
-        let used: Vec<_> = (0..width.max(names.len()))
-            .map(|position| name(position).is_some() || is_filled(data, position, width))
-            .collect();
+        let column = |(position, number)| Column { number, name: name(position), position };
+        let is_used = |position| name(position).is_some() || is_filled(&data, position);
+        let used: Vec<_> = (0..width.max(names.len())).map(is_used).collect();
+        let has_index = matches!(names.first().map(String::as_str), Some("" | "Unnamed: 0"));
+        let positions = (usize::from(has_index)..used.len()).filter(|&position| used[position]);
+        let mut columns: Vec<_> = positions.zip(1..).map(column).collect();
+
+        let is_counter = |column: &Column| names_rows(&data, column.position);
+        let mut counters = Vec::new();
+        if options.columns.is_empty() && !columns.iter().all(is_counter) {
+            (counters, columns) = columns.into_iter().partition(is_counter);
+        }
+        for label in counters.iter().map(Column::label) {
+            notes.push(format!("left out column {label}, which numbers the rows (see --columns)"));
+        }
         if has_index && used[0] {
             notes.push("left out the unnamed first column, as an index".into());
+            counters.extend(is_numeric(&data, 0).then(|| column((0, 0))));
         }
-        let columns: Vec<_> = (usize::from(has_index)..used.len())
-            .filter(|&position| used[position])
-            .zip(1..)
-            .map(|(position, number)| Column { number, name: name(position), position })
-            .collect();
-        if columns.is_empty() {
-            return Err(TableError::Empty);
-        }
-        Ok(Self { start: rows[..first].last().map_or(0, |row| row.end), used, columns, notes })
+        let skipped_lines = above.last().map_or(0, |row| row.line);
+        let width = used.iter().rposition(|&is_used| is_used).map_or(0, |last| last + 1);
+        Ok(Self { skipped_lines, used, width, columns, counters, notes })
     }
 }
 
-fn regular(rows: &[Row], width: usize) -> impl Iterator<Item = &Row> {
-    rows.iter().filter(move |row| row.cells.len() == width && row.has_number())
+/// The rows that look like data.
+fn regular(rows: &[Row], width: usize) -> Vec<&Row> {
+    rows.iter().filter(|row| row.cells.len() == width && row.has_number).collect()
 }
 
-fn is_filled(data: &[Row], position: usize, width: usize) -> bool {
-    regular(data, width).any(|row| row.cells.get(position).is_some_and(|cell| !cell.is_empty()))
+fn cells_at<'a>(data: &'a [&Row], position: usize) -> impl Iterator<Item = &'a str> {
+    data.iter().filter_map(move |row| Some(row.cells.get(position)?.as_str()))
 }
 
-/// The row after the last line of text that precedes the first sound row of numbers. Damaged rows
+fn is_filled(data: &[&Row], position: usize) -> bool {
+    cells_at(data, position).any(|cell| !cell.is_empty())
+}
+
+fn is_numeric(data: &[&Row], position: usize) -> bool {
+    2 * cells_at(data, position).filter(|cell| is_number(cell)).count() > data.len()
+}
+
+fn whole_numbers<'a>(cells: impl Iterator<Item = &'a str>) -> Option<Vec<i64>> {
+    cells.map(|cell| cell.parse().ok()).collect()
+}
+
+fn counts_up(numbers: &[i64]) -> bool {
+    numbers.is_sorted_by(|a, b| a.checked_add(1) == Some(*b))
+}
+
+/// The row after the last line of words that precedes the first sound row of numbers. Damaged rows
 /// before that one count as data, so that they are reported and not skipped.
-fn first_data_row(rows: &[Row], width: usize) -> usize {
-    let total = regular(rows, width).count();
-    let count = |at: usize| regular(rows, width).filter(|row| is_number(&row.cells[at])).count();
-    let numeric: Vec<_> = (0..width).filter(|&at| 2 * count(at) > total).collect();
-    let is_sound = |row: &Row| {
-        let fits = row.cells.len() == width && row.has_number();
-        fits && numeric.iter().all(|&at| is_number(&row.cells[at]))
-    };
-    let sound = rows.iter().position(is_sound).or_else(|| rows.iter().position(Row::has_number));
-    let is_words = |row: &Row| !row.has_number() && row.cells.iter().any(|cell| is_text(cell));
-    rows[..sound.unwrap_or(0)].iter().rposition(is_words).map_or(0, |last| last + 1)
+fn end_of_text(rows: &[Row], width: usize) -> usize {
+    let data = regular(rows, width);
+    let numeric: Vec<_> = (0..width).filter(|&position| is_numeric(&data, position)).collect();
+    let sound = data.iter().find(|row| numeric.iter().all(|&at| is_number(&row.cells[at])));
+    let above = rows.iter().take_while(|row| row.line < sound.unwrap_or(&data[0]).line);
+    let is_words = |row: &Row| !row.has_number && row.cells.iter().any(|cell| is_text(cell));
+    rows[..above.count()].iter().rposition(is_words).map_or(0, |last| last + 1)
 }
 
-/// Of the lines that name the most columns, the first that names variables, or else the first that
-/// does not read as a title.
-fn find_header(above: &[Row], data: &[Row], width: usize) -> Option<usize> {
-    let filled = (0..width).filter(|&position| is_filled(data, position, width)).count();
-    let named = |row: &Row| {
-        let names = names(row);
-        let count = names.iter().filter(|name| !name.is_empty()).count();
-        let beside_index = names.first().is_some_and(String::is_empty)
-            || (row.cells.len() + 1 == width && starts_with_row_names(data));
-        let enough = count + usize::from(beside_index) >= filled.min(2);
-        let fits = names.len() <= width || !is_prose(row);
-        (!row.has_number() && enough && fits).then_some(count.min(width))
+/// The row that names the columns: the last line of text with a name for each, or the first row of
+/// numbers. A comment serves only where nothing else does.
+fn find_header(
+    rows: &[Row],
+    after_text: usize,
+    width: usize,
+    has_header: Option<bool>,
+) -> Result<Option<usize>, TableError> {
+    let (text, numbers) = rows.split_at(after_text);
+    let data = regular(numbers, width);
+    let last_filled = (0..width).rfind(|&position| is_filled(&data, position)).unwrap_or(0);
+    let fits = |&at: &usize| {
+        let count = names(&text[at], &data).len();
+        !text[at].has_number && count > last_filled && (count <= width || !text[at].is_comment)
     };
-    let most = above.iter().filter_map(named).max()?;
-    let candidates = || (0..above.len()).filter(|&at| named(&above[at]) == Some(most));
-    let fits = |&at: &usize| names(&above[at]).len() <= width && !is_prose(&above[at]);
-    let variables = candidates().find(|&at| names(&above[at]).iter().all(|name| is_variable(name)));
-    variables.or_else(|| candidates().find(fits)).or_else(|| candidates().next_back())
+    let in_text = (0..after_text).filter(fits).max_by_key(|&at| !text[at].is_comment);
+    match (has_header, first_row(numbers)) {
+        (Some(false), _) => Ok(None),
+        _ if in_text.is_some_and(|at| !text[at].is_comment) => Ok(in_text),
+        (None, FirstRow::Data) => Ok(in_text),
+        (Some(true), FirstRow::Data) => Ok(in_text.or(Some(after_text))),
+        (Some(true), _) | (None, FirstRow::Names) => Ok(Some(after_text)),
+        (None, FirstRow::Either) => Err(TableError::Ambiguous(format!(
+            "line {} is unlike the rows under it, and may name the columns (give --header yes) \
+             or be data (--header no)",
+            numbers[0].line
+        ))),
+    }
 }
 
-/// A header's cells, without NumPy's `#` before them or empty cells after them.
-fn names(header: &Row) -> Vec<String> {
+/// A header's cells, without NumPy's `#` before them or empty cells after them. R writes no cell
+/// above its row names, so an empty one is put there.
+fn names(header: &Row, data: &[&Row]) -> Vec<String> {
     let mut names = header.cells.clone();
     match names[0].strip_prefix('#').map(str::trim) {
         Some("") => drop(names.remove(0)),
         Some(first) => names[0] = first.to_owned(),
         None => {}
     }
+    let is_short = data.first().is_some_and(|row| row.cells.len() == names.len() + 1);
+    if is_short && !header.is_comment && (cells_at(data, 0).all(is_text) || names_rows(data, 0)) {
+        names.insert(0, String::new());
+    }
     while names.pop_if(|name| name.is_empty()).is_some() {}
     names
 }
 
-/// Whether `name` is like `x`, `y1` or R's `V2`.
-fn is_variable(name: &str) -> bool {
-    matches!(
-        name.trim_end_matches(|c: char| c.is_ascii_digit()).as_bytes(),
-        [b'x'..=b'z' | b'X'..=b'Z' | b'V']
-    )
+/// Whether a column only counts the rows, or holds R's quoted row names.
+fn names_rows(data: &[&Row], position: usize) -> bool {
+    let Some(numbers) = whole_numbers(cells_at(data, position)) else { return false };
+    let is_quoted = position == 0 && data.iter().all(|row| row.has_quoted_name);
+    !numbers.is_empty() && (is_quoted || (numbers.len() >= TELLING_ROWS && counts_up(&numbers)))
 }
 
-fn is_prose(row: &Row) -> bool {
-    row.is_comment() || row.cells.iter().any(|cell| cell.contains([' ', ':', '=']))
+/// What a first row of numbers is.
+enum FirstRow {
+    Data,
+    Names,
+    Either,
 }
 
-/// Whether the first row is whole numbers, such as years, above a row that is not.
-fn starts_with_labels(data: &[Row]) -> bool {
-    let is_whole = |row: &Row| row.cells.iter().all(|cell| cell.parse::<u64>().is_ok());
-    matches!(data, [first, second, ..] if is_whole(first) && !is_whole(second))
-}
-
-/// Whether the first column holds what R writes there: labels, or rising whole numbers.
-fn starts_with_row_names(data: &[Row]) -> bool {
-    let first = || data.iter().filter(|row| row.has_number()).map(|row| &row.cells[0]);
-    let numbers: Option<Vec<u64>> = first().map(|cell| cell.parse().ok()).collect();
-    numbers.is_some_and(|numbers| numbers.is_sorted_by(|a, b| a < b))
-        || first().all(|cell| is_text(cell))
-}
-
-/// Whether the first row is the `0,1,2` that pandas writes over unnamed columns of floats.
-fn is_pandas_numbering(data: &[Row]) -> bool {
-    let Some((first, rest)) = data.split_first() else { return false };
-    let has_index = first.cells[0].is_empty();
-    let mut names = first.cells[usize::from(has_index)..].iter().enumerate();
-    let cells = || rest.iter().flat_map(|row| &row.cells);
-    let long_floats = cells().all(|cell| cell.parse::<i64>().is_err())
-        && cells().map(String::len).sum::<usize>() > 6 * cells().count();
-    let index_starts = rest.first().is_some_and(|row| !row.cells[0].is_empty());
-    names.all(|(number, name)| *name == number.to_string())
-        && if has_index { index_starts } else { long_floats }
+/// Numbers that name columns are whole and distinct, and nearly always count up or are years.
+fn first_row(rows: &[Row]) -> FirstRow {
+    let whole = |row: &Row| whole_numbers(row.numbers().map(|(_, cell)| cell));
+    let are_labels = |numbers: &Vec<i64>| {
+        (matches!(numbers[0], 0 | 1) && counts_up(numbers))
+            || numbers.iter().all(|n| YEARS.contains(n))
+    };
+    let rows: Vec<_> = rows.iter().filter(|row| row.has_number).map(whole).collect();
+    let [Some(first), rest @ ..] = &rows[..] else { return FirstRow::Data };
+    let only_it_is_whole = rest.iter().all(Option::is_none);
+    let is_pandas_header = first.len() > 1 && first[0] == 0 && counts_up(first);
+    let stands_out = (only_it_is_whole && first.is_sorted_by(|a, b| a != b))
+        || (are_labels(first) && !rest.iter().flatten().any(are_labels));
+    if is_pandas_header && only_it_is_whole && !rest.is_empty() {
+        FirstRow::Names
+    } else if stands_out && rest.len() >= TELLING_ROWS {
+        FirstRow::Either
+    } else {
+        FirstRow::Data
+    }
 }

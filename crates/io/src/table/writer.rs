@@ -5,8 +5,6 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::npy;
-
 const VALUES_PER_TASK: usize = 1 << 13;
 
 /// A format that tables are written in.
@@ -46,7 +44,7 @@ impl<W: Write> Writer<W> {
     /// Writes the header.
     pub fn new(mut out: W, format: Format, columns: usize, rows: u64) -> io::Result<Self> {
         match format {
-            Format::Npy => npy::write_header(&mut out, rows, columns)?,
+            Format::Npy => write_npy_header(&mut out, rows, columns)?,
             Format::Csv => {
                 let names: Vec<_> = (1..=columns).map(|number| format!("x{number}")).collect();
                 writeln!(out, "{}", names.join(","))?;
@@ -83,6 +81,15 @@ impl<W: Write> Writer<W> {
         self.out.flush()?;
         Ok(self.out)
     }
+}
+
+/// Starts a file of little-endian `f64` in row order.
+fn write_npy_header(out: &mut impl Write, rows: u64, columns: usize) -> io::Result<()> {
+    let entries = format!("'descr': '<f8', 'fortran_order': False, 'shape': ({rows}, {columns})");
+    // The data must start at a multiple of 64 bytes: 128 holds any shape.
+    let header = format!("{:117}\n", format!("{{{entries}, }}"));
+    out.write_all(&[super::npy::MAGIC, &[1, 0], &(header.len() as u16).to_le_bytes()].concat())?;
+    out.write_all(header.as_bytes())
 }
 
 fn csv_text(values: &[f64], columns: usize) -> io::Result<Vec<u8>> {
