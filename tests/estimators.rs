@@ -28,6 +28,7 @@ fn estimate(member: &Member, rows: &[f64], method: Method) -> Fit {
 
 /// Each coefficient's error, in standard errors.
 fn scores(member: &Member, fit: &Fit) -> Vec<f64> {
+    assert_eq!(fit.coverage.fits_data(), Some(true));
     let errors = fit.member().theta() - member.theta();
     let error = |m| Interval::from(&errors.coefficient(m)).mid();
     fit.statistics.iter().zip(fit.std_error.as_ref().unwrap()).map(|(m, e)| error(m) / e).collect()
@@ -91,9 +92,10 @@ fn scaled_errors_approach_the_certified_traces() {
     let design = Design { sizes: vec![2, 1000], repeats: 200, seed: 1 };
     let outcome =
         Efficiency::measure(&member(1, 3, "x1^2"), &design, &Budget::unlimited()).unwrap();
-    let [few, many] = outcome.sizes[..] else { panic!("one result for each size") };
+    let [few, many] = &outcome.sizes[..] else { panic!("one result for each size") };
     assert_eq!((few.score.mean, few.score.failures), (None, 200));
-    for (error, limit) in [(many.score, outcome.score_trace), (many.mle, outcome.likelihood_trace)]
+    for (error, limit) in
+        [(&many.score, outcome.score_trace), (&many.mle, outcome.likelihood_trace)]
     {
         assert!(limit.widen(3.5 * error.std_error.unwrap()).contains(error.mean.unwrap()));
     }

@@ -78,6 +78,10 @@ fn bad_input_and_spent_limits_are_told_apart() {
         ("fit fixtures/samples.csv --degree 3 --timeout 0", 3, "time limit"),
         ("fit fixtures/samples.csv --degree 3 --columns y", 2, "no column \"y\""),
         ("fit fixtures/absent.csv --degree 3", 2, "absent.csv"),
+        ("fit fixtures/samples.csv --degree 3 --ridge -1", 2, "not negative"),
+        ("fit fixtures/samples.csv --degree auto --exact", 2, "cannot choose"),
+        ("fit fixtures/samples.csv --degree 3 --test fixtures/absent.csv", 2, "absent.csv"),
+        ("evaluate fixtures/tiny.cnf fixtures/samples.csv", 2, "what `fit --json` printed"),
         ("efficiency --vars 1 --degree 3 --sizes 0", 2, "from 1"),
     ] {
         run(line).exits(code).says(words);
@@ -87,7 +91,7 @@ fn bad_input_and_spent_limits_are_told_apart() {
 #[test]
 fn fit_agrees_with_the_exact_solution() {
     for degree in [1, 3, 7] {
-        let line = format!("fit fixtures/samples.csv --degree {degree} --json");
+        let line = format!("fit fixtures/samples.csv --degree {degree} --json --no-errors");
         let [float, exact] = ["", " --exact"].map(|how| run(&(line.clone() + how)).exits(0).json());
         assert_eq!(float["samples"], SAMPLES.lines().count() - 1);
         for (a, b) in numbers(&float["theta"]).iter().zip(numbers(&exact["theta"])) {
@@ -102,7 +106,7 @@ fn fit_agrees_with_the_exact_solution() {
 fn a_spreadsheets_copy_gives_the_same_estimate() {
     let fit = |text: &str| orthant_with(text, "fit - --degree 3 --json".split(' ')).exits(0).json();
     let saved = SAMPLES.replace(',', ";").replace('.', ",").replace('\n', "\r\n\r\n");
-    assert_eq!(fit(&format!("\u{feff}Run 4\r\n{saved}")), fit(SAMPLES));
+    assert_eq!(fit(&format!("\u{feff}Run 4\r\n{saved}"))["theta"], fit(SAMPLES)["theta"]);
 }
 
 #[test]
@@ -150,4 +154,91 @@ fn efficiency_repeats_exactly_and_draws_its_page() {
     assert_ne!(report.stdout, run(&format!("{line} --seed 2")).stdout);
     let page = scratch.read("page.html");
     assert!(page.matches("<svg").count() == 2 && !page.contains("http:"));
+}
+
+/// The fixture in other units, under other names.
+fn heights_and_weights() -> String {
+    let convert = |line: &str| {
+        let x: Vec<f64> = line.split(',').map(|cell| cell.parse().unwrap()).collect();
+        format!("{:.4},{:.4}\n", 170.0 + 10.0 * x[0], 70.0 + 20.0 * x[1])
+    };
+    "<b>height,weight\n".to_owned() + &SAMPLES.lines().skip(1).map(convert).collect::<String>()
+}
+
+#[test]
+fn a_fit_that_misses_its_data_says_so() {
+    let fit = |more: &str| {
+        orthant_with(&heights_and_weights(), format!("fit - --json --degree {more}").split(' '))
+    };
+    assert_eq!(
+        fit("1").exits(3).says("misses the data").says("--standardize").json()["fits_data"],
+        false
+    );
+    assert_eq!(fit("1 --no-errors").exits(0).json()["fits_data"], Value::Null);
+    assert_eq!(fit("3 --standardize").exits(0).json()["fits_data"], true);
+}
+
+#[test]
+fn a_saved_model_is_sampled_and_evaluated_in_the_datas_units() {
+    let scratch = Scratch::new();
+    let [data, model, page] =
+        ["data.csv", "model.json", "page.html"].map(|name| scratch.path(name));
+    std::fs::write(&data, heights_and_weights()).unwrap();
+    let options = "--degree 3 --spread 0.7 --json";
+    let fit = run(&format!("fit {data} {options} --test {data} --html {page}")).exits(0);
+    std::fs::write(&model, &fit.stdout).unwrap();
+    let mean = |report: Run| report.exits(0).json()["log_likelihood"].as_f64().unwrap();
+    let tested = mean(fit);
+    let in_old_units =
+        mean(run(&format!("fit fixtures/samples.csv {options} --test fixtures/samples.csv")));
+    assert!((in_old_units - tested - 200f64.ln()).abs() < 1e-6);
+    assert!(
+        (mean(run(&format!("evaluate {model} {data} --columns 2,1 --json"))) - tested).abs() < 1e-6
+    );
+
+    let draws = run(&format!("sample --theta-file {model} --count 20")).exits(0).stdout;
+    let height = |line: &str| line.split(',').next().unwrap().parse::<f64>().unwrap();
+    assert!(draws.lines().skip(1).all(|line| (140.0..200.0).contains(&height(line))));
+    let page = scratch.read("page.html");
+    assert!(page.matches("aria-label=\"A plot of").count() == 3 && !page.contains("<b>height"));
+
+    let old = run("evaluate fixtures/fit-v1.json fixtures/samples.csv --output -").exits(0).stdout;
+    assert!(old.starts_with("log_density\n") && old.lines().count() == SAMPLES.lines().count());
+}
+
+#[test]
+fn a_likelihood_out_of_reach_gets_advice_that_is_not_already_taken() {
+    let cell =
+        |k: u32| format!("{:.3}{}", f64::from(k * k).sin(), if k % 8 == 7 { '\n' } else { ' ' });
+    let wide: String = (0..8 * 400).map(cell).collect();
+    let failure =
+        orthant_with(wide, "fit - --degree 3 --method mle --standardize --timeout 2".split(' '));
+    let stderr = failure.exits(3).stderr;
+    assert!(!stderr.contains("--standardize") && !stderr.contains("Newton"), "{stderr}");
+}
+
+#[test]
+fn efficiency_says_why_every_fit_failed() {
+    let scratch = Scratch::new();
+    let line =
+        format!("efficiency --vars 1 --degree 3 --sizes 2 --html {}", scratch.path("page.html"));
+    run(&line).exits(3).says("200 of 200 fits by score matching failed (too few rows");
+    let page = scratch.read("page.html");
+    assert!(page.contains("too few rows") && !page.contains("<svg"));
+}
+
+#[test]
+fn a_sweep_measures_both_estimators_at_each_n() {
+    let scratch = Scratch::new();
+    let line =
+        "efficiency --sweep --vars 2 --degree 1 --theta x1+x2 --sizes 50 --repeats 30 --json";
+    let report = run(&format!("{line} --html {}", scratch.path("page.html"))).exits(0).json();
+    for (n, at) in [1.0, 2.0].into_iter().zip(report["sweep"].as_array().unwrap()) {
+        for cost in [&at["score"], &at["mle"]] {
+            // At d = 1 both estimate twice the mean of a normal with variance 1/2.
+            let [mean, error] = ["mean", "std_error"].map(|field| cost[field].as_f64().unwrap());
+            assert!((mean - 2.0 * n).abs() < 4.0 * error && cost["repeats"] == 30);
+        }
+    }
+    assert_eq!(scratch.read("page.html").matches("<svg").count(), 2);
 }

@@ -3,53 +3,53 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
-use clap::builder::BoolishValueParser;
 
+use super::tables::TableOptions;
 use super::theta::undecided;
 use super::whole::whole;
-use super::{Context, Status, console};
-use crate::report::fit::FitReport;
-use orthant_family::{FitError, FitOptions, Method, fit};
-use orthant_io::table::{DecimalMark, Options, Table};
+use super::{Context, Destination, Status, console};
+use crate::report::fit::{FitReport, page};
+use orthant_family::{Coverage, FitError, Method, ModelError, Tuning};
+use orthant_io::table::Table;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Interval, parse_rational};
 
-const LIKELIHOOD_HINT: &str = "; try --standardize, a lower degree or fewer columns";
-
-/// Estimate θ from data, by score matching or maximum likelihood
+/// Estimate a density from data, by score matching or maximum likelihood
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  orthant fit fixtures/samples.csv --degree 3")]
+#[command(after_help = "Examples:\n  orthant fit fixtures/samples.csv --degree 3\n  \
+    orthant fit fixtures/samples.csv --degree auto --html fit.html")]
 pub struct Args {
-    /// CSV, TSV or .npy with one sample per row; - is standard input
+    /// CSV, TSV, .npy or .npz with one sample per row; - is standard input
     data: PathBuf,
-    /// The odd degree of the polynomials, d
-    #[arg(long, value_name = "D", value_parser = whole::<u32>)]
-    degree: u32,
-    /// The estimator
-    #[arg(long, value_enum, default_value = "score")]
-    method: Estimator,
-    /// Skip the standard errors, and the second pass that they take
-    #[arg(long)]
-    no_errors: bool,
+    /// The odd degree d, or `auto` to choose it and every option not given by cross-validation
+    #[arg(long, value_name = "D|auto", value_parser = |text: &str| or_auto(text, whole::<u32>))]
+    degree: OrAuto<u32>,
+    /// The estimator [default: score]
+    #[arg(long, value_enum)]
+    method: Option<Estimator>,
+    /// Add the penalty L·‖θ‖²/2 to the mean loss; `auto` chooses L by cross-validation [default: 0]
+    #[arg(long, value_name = "L|auto", allow_negative_numbers = true, value_parser = |text: &str| or_auto(text, number))]
+    ridge: Option<OrAuto<f64>>,
     /// Fit the columns after bringing each to mean 0 and variance 1
     #[arg(long, alias = "standardise")]
     standardize: bool,
-    /// Solve score matching in rationals (small problems only)
-    #[arg(long, conflicts_with = "standardize")]
-    exact: bool,
-    /// The columns to use: names, numbers from 1, or ranges such as 2-4
-    #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    columns: Vec<String>,
-    /// Skip rows with a missing, infinite or non-numeric cell
+    /// Standardise to this standard deviation instead of 1; `auto` chooses it by cross-validation
+    #[arg(long, value_name = "S|auto", value_parser = |text: &str| or_auto(text, number))]
+    spread: Option<OrAuto<f64>>,
+    /// Skip the standard errors, and the check that the density lies where the data is
     #[arg(long)]
-    drop_bad_rows: bool,
-    /// Whether there is a row of names: yes or no [default: detected]
-    #[arg(long, value_name = "YES|NO", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
-    header: Option<bool>,
-    /// The character between cells, or `tab` or `space` [default: detected]
-    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
-    separator: Option<u8>,
-    /// The decimal mark [default: detected]
-    #[arg(long, value_enum)]
-    decimal: Option<Decimal>,
+    no_errors: bool,
+    /// Solve score matching in rationals (small problems only)
+    #[arg(long, conflicts_with_all = ["standardize", "spread"])]
+    exact: bool,
+    /// Report the mean log-density of the rows of this table, which are not fitted
+    #[arg(long, value_name = "FILE")]
+    test: Option<PathBuf>,
+    /// Also write a page that draws the density over the data
+    #[arg(long, value_name = "FILE")]
+    html: Option<Destination>,
+    #[command(flatten)]
+    tables: TableOptions,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -60,66 +60,138 @@ enum Estimator {
     Mle,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Decimal {
-    Point,
-    Comma,
+/// A value, or `None` for `auto`.
+#[derive(Clone, Copy)]
+struct OrAuto<T>(Option<T>);
+
+fn or_auto<T, E: Into<anyhow::Error>>(
+    text: &str,
+    parse: fn(&str) -> Result<T, E>,
+) -> anyhow::Result<OrAuto<T>> {
+    let value = (!text.eq_ignore_ascii_case("auto")).then(|| parse(text));
+    value.transpose().map(OrAuto).map_err(Into::into)
 }
 
-fn separator(text: &str) -> anyhow::Result<u8> {
-    match text.as_bytes() {
-        b"tab" | br"\t" | b"\t" => Ok(b'\t'),
-        b"space" | b" " => Ok(b' '),
-        &[byte] if byte.is_ascii_punctuation() && !b"\".+-".contains(&byte) => Ok(byte),
-        _ => bail!("expected `tab`, `space`, or one punctuation mark that no number contains"),
+fn number(text: &str) -> anyhow::Result<f64> {
+    text.parse().or_else(|_| Ok(Interval::from(&parse_rational(text)?).mid()))
+}
+
+impl Args {
+    /// `--degree auto` leaves open whatever is not given.
+    fn tuning(&self, seed: u64) -> anyhow::Result<Tuning> {
+        let degree = self.degree.0;
+        let method = match (self.method, self.exact) {
+            (Some(Estimator::Mle), true) => bail!("--exact is for score matching only"),
+            (_, true) => Some(Method::ExactScore),
+            (Some(Estimator::Mle), false) => Some(Method::Likelihood),
+            (Some(Estimator::Score), false) => Some(Method::Score),
+            (None, false) => degree.and(Some(Method::Score)),
+        };
+        Ok(Tuning {
+            degree,
+            method,
+            standardize: self.standardize || self.spread.is_some() || degree.is_none(),
+            spread: self.spread.map_or(degree.and(Some(1.0)), |given| given.0),
+            ridge: self.ridge.map_or(degree.and(Some(0.0)), |given| given.0),
+            errors: !self.no_errors,
+            seed,
+        })
     }
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
-    let method = match (args.method, args.exact) {
-        (Estimator::Score, false) => Method::Score,
-        (Estimator::Score, true) => Method::ExactScore,
-        (Estimator::Mle, false) => Method::Likelihood,
-        (Estimator::Mle, true) => bail!("--exact is for score matching only"),
-    };
-    let (degree, standardize, errors) = (args.degree, args.standardize, !args.no_errors);
-    let decimal = args.decimal.map(|mark| match mark {
-        Decimal::Point => DecimalMark::Point,
-        Decimal::Comma => DecimalMark::Comma,
-    });
-    let Args { columns, drop_bad_rows, separator, header, .. } = args;
-    let reading = Options { columns, drop_bad_rows, separator, decimal, header };
-
+    let tuning = args.tuning(context.seed)?;
     let file = args.data.display().to_string();
-    let note = |text: &str| console::note(format!("{file}: {text}"));
-    let outcome = Table::open(&args.data, &reading).map_err(FitError::from).and_then(|table| {
-        table.notes().iter().for_each(|text| note(text));
-        let fit = fit(&table, &FitOptions { degree, method, standardize, errors }, &budget)?;
-        Ok(FitReport::new(fit, table.columns()))
-    });
-    let report = match outcome {
-        Ok(report) => report,
-        Err(error) => {
-            if context.json {
-                let failure = serde_json::json!({ "file": file, "error": error.to_string() });
-                context.print(&failure)?;
-            }
-            if let FitError::Stopped(_) | FitError::Likelihood(_) = error {
-                let hint = if method == Method::Likelihood { LIKELIHOOD_HINT } else { "" };
-                return Ok(undecided(format!("{file}: {error}{hint}")));
-            }
-            return Err(error).context(file);
-        }
+    // It is opened first, so that a fault in it costs no fit.
+    let open_test =
+        |path: &PathBuf| args.tables.open(path).with_context(|| path.display().to_string());
+    let test = args.test.as_ref().map(open_test).transpose()?;
+    let table = args.tables.open(&args.data).map_err(FitError::from);
+    let (fit, table) = match table.and_then(|table| Ok((tuning.fit(&table, &budget)?, table))) {
+        Ok(both) => both,
+        Err(error) => return fail(&error, &file, &tuning, context),
     };
-    if report.fit.dropped > 0 {
-        note(&format!("dropped {} bad row(s)", report.fit.dropped));
-    }
-    if let Some(limit) = report.fit.stopped {
-        undecided(format!("{file}: the standard errors were stopped by {limit}"));
-    } else if errors && report.fit.std_error.is_none() {
-        note("the system is too ill conditioned for standard errors");
+    let mut report = FitReport::new(fit, table.columns());
+    let mut status = remark_on(&report, &file, &tuning);
+    if let Some((test, path)) = test.zip(args.test) {
+        status = status
+            .max(score(&mut report, &test, &budget).with_context(|| path.display().to_string())?);
     }
     context.print(&report)?;
-    Ok(Status::undecided_if(report.fit.stopped.is_some()))
+    if let Some(destination) = &args.html {
+        destination.write_text(&page(&report, &table, &budget)?)?;
+    }
+    Ok(status)
+}
+
+/// Gives the notes on an estimate.
+fn remark_on(report: &FitReport, file: &str, tuning: &Tuning) -> Status {
+    let fit = &report.fit;
+    let note = |text: &str| console::note(format!("{file}: {text}"));
+    if fit.dropped > 0 {
+        note(&format!("dropped {} bad row(s)", fit.dropped));
+    }
+    if let Coverage::Misses(miss) = &fit.coverage {
+        let advice = match (tuning.degree, tuning.standardize) {
+            (None, _) => "no option helped, so try fewer columns, or the logarithm of a skewed one",
+            (_, false) => "try --standardize, or --degree auto",
+            (_, true) => "try --degree auto, or another --degree, --spread, --ridge or --method",
+        };
+        return undecided(format!("{file}: {miss}; {advice}"));
+    } else if let Some(limit) = fit.stopped {
+        let part = if fit.validation.is_some() {
+            "the cross-validation was"
+        } else {
+            "the standard errors were"
+        };
+        return undecided(format!("{file}: {part} stopped by {limit}"));
+    } else if tuning.errors && fit.std_error.is_none() {
+        note("the system is too ill conditioned for standard errors");
+    } else if tuning.errors && fit.coverage == Coverage::Unknown {
+        note("could not tell whether the fitted density lies where the data is");
+    }
+    Status::Holds
+}
+
+/// Adds the log-likelihood of the `test` rows to the report, or says why there is none.
+fn score(report: &mut FitReport, test: &Table, budget: &Budget) -> Result<Status, ModelError> {
+    match report.fit.model.log_likelihood(test, budget) {
+        Ok(mean) => report.test_log_likelihood = Some(mean),
+        Err(why @ (ModelError::Cubature(_) | ModelError::Stopped(_))) => {
+            return Ok(undecided(format!("there is no log-likelihood for --test: {why}")));
+        }
+        Err(error) => return Err(error),
+    }
+    Ok(Status::Holds)
+}
+
+/// Says why there is no estimate, and what may help that has not been tried.
+fn fail(
+    error: &FitError,
+    file: &str,
+    tuning: &Tuning,
+    context: &Context,
+) -> anyhow::Result<Status> {
+    let by_likelihood = tuning.method == Some(Method::Likelihood);
+    let advice = match error {
+        FitError::OutOfRange | FitError::Unsettled if !tuning.standardize => "; try --standardize",
+        FitError::Unsettled => "; try a lower --degree, another --spread, or --degree auto",
+        FitError::Cubature(_) => "; try fewer --columns, a lower --degree, or --method score",
+        FitError::Stopped(Limit::Time) if by_likelihood => {
+            "; each step of maximum likelihood takes a cubature, so try fewer --columns, a lower \
+             --degree, --method score, or a longer --timeout"
+        }
+        _ => "",
+    };
+    let message = format!("{error}{advice}");
+    if context.json {
+        context.print(&serde_json::json!({ "file": file, "error": message }))?;
+    }
+    match error {
+        FitError::Stopped(_) | FitError::Cubature(_) | FitError::Unsettled => {
+            Ok(undecided(format!("{file}: {message}")))
+        }
+        _ => bail!("{file}: {message}"),
+    }
 }

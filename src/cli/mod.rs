@@ -17,6 +17,7 @@ mod context;
 mod coq;
 mod destination;
 mod efficiency;
+mod evaluate;
 mod exit;
 mod fisher;
 mod fit;
@@ -33,6 +34,7 @@ mod sample;
 mod solve;
 mod solvers;
 mod status;
+mod tables;
 mod theta;
 mod tighten;
 mod verify;
@@ -71,6 +73,7 @@ enum Command {
     Norm(norm::Args),
     Fisher(fisher::Args),
     Fit(fit::Args),
+    Evaluate(evaluate::Args),
     Efficiency(efficiency::Args),
     Prove(prove::Args),
     Audit(audit::Args),
@@ -106,6 +109,7 @@ fn dispatch(command: Command, context: Context) -> anyhow::Result<Status> {
         Command::Norm(args) => norm::run(args, &context),
         Command::Fisher(args) => fisher::run(args, &context),
         Command::Fit(args) => fit::run(args, &context),
+        Command::Evaluate(args) => evaluate::run(args, &context),
         Command::Efficiency(args) => efficiency::run(args, &context),
         Command::Prove(args) => prove::run(args, &context),
         Command::Audit(args) => audit::run(args, &context),

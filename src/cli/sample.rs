@@ -1,5 +1,6 @@
 //! `orthant sample`.
 
+use std::borrow::Cow;
 use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
@@ -11,6 +12,7 @@ use super::whole::whole;
 use super::{Context, Destination, Status, console};
 use crate::report::logz::Subject;
 use crate::report::sample::{SampleReport, Source};
+use orthant_family::Frame;
 use orthant_io::table::{Format, Writer};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_partition::sample::{SampleError, Sampler};
@@ -47,14 +49,20 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
             let source = Source::Formula(Subject::new(&file, &formula, &parameters));
             let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
             let sampler = Sampler::new(&mut search, &parameters, args.method.into(), &budget);
-            args.write(source, sampler, context, &budget)
+            args.write(source, sampler, None, context, &budget)
         }
         (None, true) => {
             ensure!(args.formulas.describe().is_empty(), "--alpha and --beta need a formula");
-            let member = args.member.member(context)?;
+            let (member, units) = args.member.member_and_units(context)?;
             let (n, degree) = (member.family().vars(), member.family().degree());
             let sampler = member.density().sampler(&budget).map(Sampler::from);
-            args.write(Source::Member { n, degree }, sampler.map_err(Into::into), context, &budget)
+            args.write(
+                Source::Member { n, degree },
+                sampler.map_err(Into::into),
+                units,
+                context,
+                &budget,
+            )
         }
         _ => bail!("give either a formula, or --vars and --degree with any θ"),
     }
@@ -66,6 +74,7 @@ impl Args {
         &self,
         source: Source,
         sampler: Result<Sampler, SampleError>,
+        units: Option<Frame>,
         context: &Context,
         budget: &Budget,
     ) -> anyhow::Result<Status> {
@@ -76,7 +85,11 @@ impl Args {
         let written = self.output.write(|sink| {
             let format = Format::of(self.output.path());
             let mut writer = Writer::new(sink, format, sampler.variables(), self.count)?;
-            let write = |draws: &[f64]| anyhow::Ok(writer.write_rows(draws)?);
+            let write = |draws: &[f64]| {
+                let mut draws = Cow::from(draws);
+                units.iter().for_each(|units| units.undo(draws.to_mut()));
+                anyhow::Ok(writer.write_rows(&draws)?)
+            };
             sampler.stream(context.seed, self.count, budget, write)?;
             anyhow::Ok(writer.finish().map(drop)?)
         });

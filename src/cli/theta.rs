@@ -9,8 +9,7 @@ use serde_json::Value;
 use super::whole::whole;
 use super::{Context, Status, console};
 use crate::audit::Claim;
-use crate::report::fit::FORMAT_VERSION;
-use orthant_family::{Family, Member, parse_polynomial};
+use orthant_family::{FIT_FORMAT, Family, Frame, Member, parse_polynomial};
 use orthant_io::input;
 use orthant_numeric::poly::{Monomial, Polynomial};
 use orthant_partition::reduction::{FAMILY_DEGREE, POLYNOMIAL_FORMAT};
@@ -46,7 +45,7 @@ struct Stored {
     /// Present only for a formula.
     m: Option<u64>,
     /// Present only for standardised data.
-    transform: Option<Value>,
+    transform: Option<Frame>,
 }
 
 impl MemberArgs {
@@ -57,22 +56,46 @@ impl MemberArgs {
     }
 
     pub fn member(&self, context: &Context) -> anyhow::Result<Member> {
-        let (theta, vars, degree) = match (&self.theta, &self.theta_file) {
-            (Some(text), _) => (parse_polynomial(text).context("--theta")?, None, None),
+        let (member, units) = self.member_and_units(context)?;
+        if let Some((path, _)) = self.theta_file.as_ref().zip(units) {
+            console::note(format!("{}: θ is about the standardised columns", path.display()));
+        }
+        Ok(member)
+    }
+
+    /// The member, and the map to its variables from the data that it was fitted to, if there is one.
+    pub fn member_and_units(&self, context: &Context) -> anyhow::Result<(Member, Option<Frame>)> {
+        let given = match (&self.theta, &self.theta_file) {
+            (Some(text), _) => Given::only(parse_polynomial(text).context("--theta")?),
             (_, Some(path)) => read(path, context).with_context(|| path.display().to_string())?,
-            _ => (Polynomial::zero(), None, None),
+            _ => Given::only(Polynomial::zero()),
         };
-        let vars = self.vars.or(vars).context("--vars is required")?;
-        let degree = self.degree.or(degree).context("--degree is required")?;
-        Ok(Family::new(vars, degree)?.member(&theta)?)
+        let vars = self.vars.or(given.vars).context("--vars is required")?;
+        let degree = self.degree.or(given.degree).context("--degree is required")?;
+        let has_valid_units = given.units.as_ref().is_none_or(|units| units.is_valid_for(vars));
+        ensure!(
+            has_valid_units,
+            "`transform` needs a centre and a positive scale for each of {vars} variables"
+        );
+        Ok((Family::new(vars, degree)?.member(&given.theta)?, given.units))
     }
 }
 
-/// θ, and n and d if the file has them.
-fn read(
-    path: &Path,
-    context: &Context,
-) -> anyhow::Result<(Polynomial, Option<usize>, Option<u32>)> {
+/// θ, and whatever else its source says.
+struct Given {
+    theta: Polynomial,
+    vars: Option<usize>,
+    degree: Option<u32>,
+    units: Option<Frame>,
+}
+
+impl Given {
+    fn only(theta: Polynomial) -> Self {
+        Self { theta, vars: None, degree: None, units: None }
+    }
+}
+
+fn read(path: &Path, context: &Context) -> anyhow::Result<Given> {
     let text = input::read_text(path, input::MAX_POLYNOMIAL_BYTES, &context.budget())?;
     if !text.trim_start().starts_with('{') {
         let hint = "expected a polynomial, or what `fit --json` or `poly --format json` wrote";
@@ -82,15 +105,12 @@ fn read(
             "it has a constant term, so it may be a formula's F_C, of which θ is the negative; \
              use `poly --format json`, or leave the constant out"
         );
-        return Ok((theta, None, None));
+        return Ok(Given::only(theta));
     }
     let stored: Stored = serde_json::from_str(&text)?;
-    for (found, known) in [(stored.version, FORMAT_VERSION), (stored.format, POLYNOMIAL_FORMAT)] {
+    for (found, known) in [(stored.version, FIT_FORMAT), (stored.format, POLYNOMIAL_FORMAT)] {
         let found = found.unwrap_or(known);
         ensure!(found <= known, "format version {found} needs a later release");
-    }
-    if stored.transform.is_some() {
-        console::note(format!("{}: θ is about the standardised columns", path.display()));
     }
     let theta = match (stored.theta, stored.coefficients) {
         (Some(theta), _) => polynomial(theta)?,
@@ -98,7 +118,8 @@ fn read(
         _ => bail!("it has neither `theta` nor `coefficients`"),
     };
     // A formula's density has the base measure exp(−Σ xᵢ⁸), whatever the degree of F_C.
-    Ok((theta, stored.n, stored.m.map(|_| FAMILY_DEGREE).or(stored.degree)))
+    let degree = stored.m.map(|_| FAMILY_DEGREE).or(stored.degree);
+    Ok(Given { theta, vars: stored.n, degree, units: stored.transform })
 }
 
 /// An estimate's coefficients are floats, which are read as the decimals that were printed.

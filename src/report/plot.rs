@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
+use minijinja::HtmlEscape;
 use plotters::coord::ranged1d::{DefaultFormatting, KeyPointHint};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
@@ -49,12 +50,16 @@ pub enum Mark {
     Line,
     /// A short level stroke at each point.
     Dashes,
+    /// A bar over each point's range.
+    Bars,
+    /// A line from the first point to the second, from the third to the fourth, and so on.
+    Segments,
 }
 
 /// Points with one entry in the legend.
 #[derive(Clone, Debug)]
 pub struct Series {
-    /// Its name in the legend.
+    /// Its name in the legend. A series with none only accompanies another.
     pub label: String,
     /// Usually one of [`COLOURS`].
     pub colour: Colour,
@@ -66,11 +71,11 @@ pub struct Series {
 
 /// One pair of axes.
 #[derive(Clone, Debug)]
-pub struct Plot {
+pub struct Plot<Label = &'static str> {
     /// The label and the scale of the horizontal axis.
-    pub x: (&'static str, Scale),
+    pub x: (Label, Scale),
     /// The label and the scale of the vertical axis.
-    pub y: (&'static str, Scale),
+    pub y: (Label, Scale),
     /// Drawn in order.
     pub series: Vec<Series>,
 }
@@ -90,9 +95,7 @@ impl Scale {
             Self::Log => 10f64.powf(place),
             Self::SignedLog => place.sinh(),
         };
-        let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
-        let is_plain = rounded == 0.0 || (1e-3..1e5).contains(&rounded.abs());
-        if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
+        short(value, 6)
     }
 
     /// The range around `places`, with ticks at round values.
@@ -127,6 +130,13 @@ impl Scale {
     }
 }
 
+/// `value` with at most `digits` significant digits.
+fn short(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    let is_plain = rounded == 0.0 || (1e-3..1e5).contains(&rounded.abs());
+    if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
+}
+
 struct Axis {
     range: RangedCoordf64,
     ticks: Vec<f64>,
@@ -149,13 +159,40 @@ impl Ranged for Axis {
     }
 }
 
-impl Plot {
+impl<Label: AsRef<str>> Plot<Label> {
     /// The `<svg>` element. Points that are not finite on their scales are left out.
+    ///
+    /// It carries a text alternative, and whatever is black takes the colour of the page's text.
     pub fn to_svg(&self) -> String {
         let mut svg = String::new();
         self.draw(&mut svg).expect("drawing into a string cannot fail");
+        let alternative =
+            format!(r#" role="img" aria-label="{}""#, HtmlEscape(&self.description()));
         // A page does not need the namespace, which would be its only address.
-        svg.replacen(r#" xmlns="http://www.w3.org/2000/svg""#, r#" role="img""#, 1)
+        let svg = svg.replacen(r#" xmlns="http://www.w3.org/2000/svg""#, &alternative, 1);
+        svg.replace(r##"="#000000""##, r#"="currentColor""#)
+    }
+
+    /// The axes, and the ranges that each series covers.
+    fn description(&self) -> String {
+        let [x, y] = [&self.x, &self.y].map(|(label, _)| label.as_ref());
+        let range = |values: Vec<f64>| {
+            let finite = || values.iter().copied().filter(|value| value.is_finite());
+            let [least, largest] =
+                [finite().reduce(f64::min)?, finite().reduce(f64::max)?].map(|end| short(end, 3));
+            Some(if least == largest {
+                format!("at {least}")
+            } else {
+                format!("from {least} to {largest}")
+            })
+        };
+        let sentence = |series: &Series| {
+            let across = range(series.points.iter().map(|point| point.0).collect())?;
+            let up = range(series.points.iter().flat_map(|point| [point.1, point.2]).collect())?;
+            Some(format!(" {}: {y} {up}, for {x} {across}.", series.label))
+        };
+        let named = self.series.iter().filter(|series| !series.label.is_empty());
+        format!("A plot of {y} against {x}.") + &named.filter_map(sentence).collect::<String>()
     }
 
     fn placed(&self, series: &Series) -> Vec<(f64, f64, f64)> {
@@ -186,13 +223,13 @@ impl Plot {
             .light_line_style(TRANSPARENT)
             .bold_line_style(BLACK.mix(0.08))
             .label_style(("sans-serif", 15))
-            .x_desc(self.x.0)
-            .y_desc(self.y.0)
+            .x_desc(self.x.0.as_ref())
+            .y_desc(self.y.0.as_ref())
             .x_label_formatter(&|&place| self.x.1.label(place))
             .y_label_formatter(&|&place| self.y.1.label(place))
             .draw()?;
         for (series, mut points) in shown {
-            if series.mark != Mark::Line {
+            if !matches!(series.mark, Mark::Line | Mark::Segments) {
                 // Thousands of inputs share a few pixels.
                 let mut drawn = HashSet::new();
                 let pixel = |x, y| chart.backend_coord(&(x, y));
@@ -200,7 +237,16 @@ impl Plot {
             }
             let colour = series.rgb();
             let middles = points.iter().map(|&(x, lo, hi)| (x, f64::midpoint(lo, hi)));
+            let bars = points.iter().filter(|(_, lo, hi)| lo < hi);
+            let bars = bars.map(|&(x, lo, hi)| PathElement::new([(x, lo), (x, hi)], colour));
             match series.mark {
+                Mark::Bars => chart.draw_series(bars)?,
+                Mark::Segments => {
+                    let ends: Vec<_> = middles.collect();
+                    chart.draw_series(
+                        ends.chunks(2).map(|ends| PathElement::new(ends, colour.stroke_width(2))),
+                    )?
+                }
                 Mark::Line => {
                     chart.draw_series(LineSeries::new(middles, colour.stroke_width(2)))?
                 }
@@ -212,10 +258,7 @@ impl Plot {
                     chart.draw_series(middles.map(|middle| Circle::new(middle, 5, colour)))?
                 }
                 Mark::Dots => {
-                    let bars = points.iter().filter(|(_, lo, hi)| lo < hi);
-                    chart.draw_series(
-                        bars.map(|&(x, lo, hi)| PathElement::new([(x, lo), (x, hi)], colour)),
-                    )?;
+                    chart.draw_series(bars)?;
                     chart.draw_series(
                         middles.map(|middle| Circle::new(middle, 3, colour.filled())),
                     )?
@@ -238,8 +281,9 @@ fn draw_legend<'a>(
     all: impl Iterator<Item = &'a Series>,
 ) -> Result<i32, Box<dyn std::error::Error>> {
     const LEFT: i32 = 76;
-    let (mut x, mut y) = (LEFT, 12);
-    for series in all {
+    let mut x = LEFT;
+    let mut y = 12;
+    for series in all.filter(|series| !series.label.is_empty()) {
         let width = 34 + 7 * series.label.chars().count() as i32;
         if x > LEFT && x + width > SIZE.0 as i32 {
             (x, y) = (LEFT, y + 18);
@@ -259,6 +303,17 @@ fn draw_legend<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_plot_describes_itself_and_follows_the_theme() {
+        let points = vec![(1.0, 5.0, 5.0), (4.0, 2.0, 9.0)];
+        let series =
+            vec![Series { label: "a\"b".into(), colour: COLOURS[0], mark: Mark::Line, points }];
+        let svg = Plot { x: ("n", Scale::Linear), y: ("time", Scale::Log), series }.to_svg();
+        let label = "A plot of time against n. a&quot;b: time from 2 to 9, for n from 1 to 4.";
+        assert!(svg.contains(&format!("aria-label=\"{label}\"")), "{svg}");
+        assert!(svg.contains("currentColor") && !svg.contains("#000000"));
+    }
 
     #[test]
     fn any_values_can_be_drawn_and_labels_stay_text() {

@@ -2,8 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Family, FamilyError};
+use crate::member::{Family, FamilyError};
 use orthant_numeric::poly::Monomial;
+
+/// The most statistics of a fit. Each of its matrices then takes 800 MB.
+pub(super) const MOST_FITTED_STATISTICS: usize = 10_000;
 
 /// ∂/∂x_`var` of a monomial is `factor` times the monomial at index `lower`.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +26,8 @@ pub(super) struct Basis {
 
 /// Every monomial of degree at most `degree`, in order.
 pub(super) fn monomials(vars: usize, degree: u32) -> Vec<Monomial> {
-    let (mut all, mut next) = (vec![Monomial::one()], 0);
+    let mut all = vec![Monomial::one()];
+    let mut next = 0;
     while let Some(monomial) = all.get(next).filter(|monomial| monomial.degree() < degree).cloned()
     {
         let last = monomial.powers().next_back().map_or(0, |(var, _)| var);
@@ -31,6 +35,11 @@ pub(super) fn monomials(vars: usize, degree: u32) -> Vec<Monomial> {
         next += 1;
     }
     all
+}
+
+/// The value of `monomial` at `point`.
+pub(super) fn monomial_at(monomial: &Monomial, point: &[f64]) -> f64 {
+    monomial.powers().map(|(var, power)| point[var].powi(power as i32)).product()
 }
 
 impl Basis {
@@ -60,6 +69,16 @@ impl Basis {
     /// The monomials of degree below d, which span the first derivatives.
     pub fn lower(&self) -> &[Monomial] {
         &self.monomials[..self.monomials.partition_point(|m| m.degree() < self.family.degree())]
+    }
+
+    /// The value of every monomial at `point`. Each is a variable times an earlier one.
+    pub fn evaluate(&self, point: &[f64]) -> Vec<f64> {
+        let mut values = vec![1.0; self.monomials.len()];
+        for index in 1..values.len() {
+            let by = self.derivatives[index][0];
+            values[index] = values[by.lower] * point[by.var];
+        }
+        values
     }
 
     /// The first derivatives that are not zero, by ascending variable.

@@ -1,94 +1,53 @@
 //! Why the data does not determine θ.
 
-use super::moments::Moments;
-use crate::basis::Basis;
+use super::error::Degeneracy;
+use super::options::FitOptions;
+use super::summary::Summary;
 use crate::linalg::{Factored, symmetric};
-use orthant_io::table::Column;
 use orthant_numeric::poly::Monomial;
 
 /// Past this, fewer than about three digits of the solution would survive rounding.
 const HOPELESS_CONDITION: f64 = 1e13;
 
-/// Why the system for θ is singular, or so nearly that floats cannot solve it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Degeneracy {
-    /// The rows give too few equations.
-    #[error(
-        "too few rows: {rows} cannot determine {statistics} coefficients; \
-         add rows or lower the degree"
-    )]
-    TooFewRows {
-        /// The rows of data.
-        rows: u64,
-        /// The length of θ.
-        statistics: usize,
-    },
-    /// A column has one value.
-    #[error("column {0} is constant; leave it out with --columns")]
-    Constant(String),
-    /// A column is a linear function of those before it.
-    #[error(
-        "column {0} is collinear with the columns before it, or nearly; \
-         leave it out with --columns"
-    )]
-    Collinear(String),
-    /// A column's own powers are dependent.
-    #[error(
-        "the system is singular or hopelessly conditioned: column {0} has fewer than {1} distinct \
-         values, or extreme outliers, or the degree is too high for floats"
-    )]
-    FewValues(String, u32),
-    /// Some other polynomial is flat on the data.
-    #[error(
-        "the system is singular or hopelessly conditioned: the rows repeat, lie on or near a curve \
-         or surface, or have extreme outliers; lower the degree or add rows"
-    )]
-    Surface,
-}
-
 pub(super) fn is_solvable(matrix: &Factored) -> bool {
     matrix.condition() < HOPELESS_CONDITION
 }
 
-impl Degeneracy {
-    /// What shows without solving anything. At d = 1 one row is enough, unless it is to be
-    /// `standardized`.
-    pub(super) fn plain(
-        basis: &Basis,
-        moments: &Moments,
-        columns: &[Column],
-        standardized: bool,
-    ) -> Option<Self> {
-        let (rows, statistics) = (moments.rows, basis.statistics().len());
-        if rows * (columns.len() as u64) < statistics as u64 {
-            return Some(Self::TooFewRows { rows, statistics });
-        }
-        let constant = (0..columns.len()).find(|&var| moments.mean_and_deviation(var).1 == 0.0);
-        let matters = standardized || basis.family.degree() > 1;
-        constant.filter(|_| matters).map(|var| Self::Constant(columns[var].label()))
+/// What shows without solving anything.
+pub(super) fn evident(summary: &Summary, options: &FitOptions) -> Option<Degeneracy> {
+    let Summary { rows, columns, basis, .. } = summary;
+    let statistics = basis.statistics().len();
+    // Each row gives one equation for each variable. A penalty makes up for any that are missing.
+    if options.ridge == 0.0 && rows * (columns.len() as u64) < statistics as u64 {
+        return Some(Degeneracy::TooFewRows { rows: *rows, statistics });
     }
+    // At d = 1 only the mean is estimated, so one value is enough unless it is to be scaled.
+    let needs_variety = options.standardize || options.degree > 1;
+    let constant = (0..columns.len()).find(|&var| needs_variety && summary.deviation(var) == 0.0);
+    constant.map(|var| Degeneracy::Constant(columns[var].label()))
+}
 
-    /// The likeliest cause of a system that has proved singular.
-    pub(super) fn find(basis: &Basis, moments: &Moments, columns: &[Column]) -> Self {
-        let (rows, statistics) = (moments.rows, basis.statistics().len());
-        if rows < basis.lower().len() as u64 {
-            return Self::TooFewRows { rows, statistics };
-        }
-        let are_dependent = |monomials: &[Monomial]| {
-            let mean = |a: usize, b: usize| moments.mean(&(&monomials[a] * &monomials[b]));
-            let gram = Factored::new(symmetric(monomials.len(), mean));
-            !gram.as_ref().is_some_and(is_solvable)
-        };
-        let degree = basis.family.degree();
-        let powers = |var| (0..degree).map(|k| Monomial::power(var, k)).collect::<Vec<_>>();
-        let find = |test: &dyn Fn(usize) -> bool| {
-            (0..columns.len()).find(|&var| test(var)).map(|var| columns[var].label())
-        };
-        let collinear = find(&|var| degree > 1 && are_dependent(&basis.monomials[..var + 2]));
-        let few_values = || find(&|var| are_dependent(&powers(var)));
-        collinear
-            .map(Self::Collinear)
-            .or_else(|| few_values().map(|column| Self::FewValues(column, degree)))
-            .unwrap_or(Self::Surface)
+/// The likeliest cause of a system that has proved singular.
+pub(super) fn cause(summary: &Summary) -> Degeneracy {
+    let Summary { rows, columns, basis, .. } = summary;
+    if *rows < basis.lower().len() as u64 {
+        return Degeneracy::TooFewRows { rows: *rows, statistics: basis.statistics().len() };
+    }
+    let are_dependent = |monomials: &[Monomial]| {
+        let mean = |a: usize, b: usize| summary.mean(&(&monomials[a] * &monomials[b]));
+        !Factored::new(symmetric(monomials.len(), mean)).as_ref().is_some_and(is_solvable)
+    };
+    let degree = basis.family.degree();
+    // The basis starts with 1 and the variables.
+    let is_collinear = |&var: &usize| degree > 1 && are_dependent(&basis.monomials[..var + 2]);
+    let has_few_values = |&var: &usize| {
+        are_dependent(&(0..degree).map(|k| Monomial::power(var, k)).collect::<Vec<_>>())
+    };
+    if let Some(var) = (0..columns.len()).find(is_collinear) {
+        Degeneracy::Collinear(columns[var].label())
+    } else if let Some(var) = (0..columns.len()).find(has_few_values) {
+        Degeneracy::FewValues(columns[var].label(), degree)
+    } else {
+        Degeneracy::Surface
     }
 }

@@ -4,41 +4,52 @@ use malachite::base::num::arithmetic::traits::{AddMulAssign, Pow};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::FitError;
+use super::error::FitError;
 use super::plan::Plan;
-use super::score::System;
-use crate::basis::Basis;
+use super::problem::Problem;
+use super::summary::Summary;
+use super::system::{System, Variable};
 use crate::linalg::{over_common_denominator, solve_exactly};
 use orthant_io::table::Table;
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Integer, Rational};
+use orthant_numeric::number::{Integer, Rational, parse_rational};
 use orthant_numeric::poly::Monomial;
 
+/// The rows that share a denominator and a task.
 const CHUNK_ROWS: usize = 512;
+/// The tasks that are read at once.
+const CHUNKS: usize = 16;
 
 /// θ̂ for the cells' exact values, or `None` if the system is singular.
 pub(super) fn solve(
+    problem: &Problem,
     table: &Table,
-    basis: &Basis,
-    plan: &Plan,
     budget: &Budget,
 ) -> Result<Option<Vec<Rational>>, FitError> {
+    let Summary { basis, plan, rows, .. } = problem.summary;
     let mut sums = vec![Rational::default(); plan.pairs().count()];
-    table.scan_exact(16 * CHUNK_ROWS, |cells| {
+    table.scan_exact(CHUNKS * CHUNK_ROWS, |cells| {
         let chunks = cells.par_chunks(CHUNK_ROWS * plan.vars);
         for part in chunks.map(|rows| sum_moments(plan, rows, budget)).collect::<Vec<_>>() {
             sums.iter_mut().zip(part?).for_each(|(total, part)| *total += part);
         }
         Ok(())
     })?;
-    // Sums serve as well as means: the count cancels.
+    // Sums serve as well as means, if the penalty is multiplied by the count too. Like the cells,
+    // it is the decimal that was written.
     let sums: FxHashMap<Monomial, Rational> = plan.moments().zip(sums).collect();
-    let variable = (Rational::from(1), Rational::from(basis.family.degree() + 1));
-    let system = System::new(basis, vec![variable; plan.vars], |monomial| sums[monomial].clone());
+    let ridge = parse_rational(&format!("{:e}", problem.options.ridge)).expect("it is finite");
+    let penalty = ridge * Rational::from(*rows);
+    let variable = Variable { weight: Rational::from(1), pull: (basis.family.degree() + 1).into() };
+    let variables = vec![variable; plan.vars];
+    let system = System::new(basis, &variables, |monomial| sums[monomial].clone());
     let order = basis.statistics().len();
     let row = |j| {
         budget.check_time()?;
-        Ok((0..order).map(|k| system.matrix(j, k)).chain([system.right_side(j)]).collect())
+        let mut row: Vec<_> = (0..order).map(|k| system.matrix(j, k)).collect();
+        row[j] += &penalty;
+        row.push(system.right_side(j));
+        Ok(row)
     };
     Ok(solve_exactly(&(0..order).map(row).collect::<Result<Vec<_>, Limit>>()?, budget)?)
 }

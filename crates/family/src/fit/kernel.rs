@@ -2,8 +2,8 @@
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::frame::Frame;
 use super::plan::{Plan, Tile};
+use crate::frame::Frame;
 
 /// The vectors in one entry of the table. Not a power of two, to spread entries over the cache.
 const VECTORS: usize = 12;
@@ -11,19 +11,6 @@ const VECTORS: usize = 12;
 /// Sums each of the plan's moments over `rows`.
 pub(super) fn sum_moments(plan: &Plan, frame: &Frame, rows: &[f64]) -> Vec<f64> {
     Arch::new().dispatch(Job { plan, frame, rows })
-}
-
-/// The largest tile whose sums and operands stay in this machine's registers.
-pub(super) fn tile_shape() -> (usize, usize) {
-    struct Registers;
-    impl WithSimd for Registers {
-        type Output = usize;
-
-        fn with_simd<S: Simd>(self, _: S) -> usize {
-            S::REGISTER_COUNT
-        }
-    }
-    if Arch::new().dispatch(Registers) >= 32 { (6, 4) } else { (4, 3) }
 }
 
 struct Job<'a> {
@@ -38,7 +25,8 @@ impl WithSimd for Job<'_> {
     #[inline(always)]
     fn with_simd<S: Simd>(self, simd: S) -> Vec<f64> {
         let Self { plan, frame, rows } = self;
-        let (zero, stride) = (simd.splat_f64s(0.0), VECTORS * S::F64_LANES);
+        let zero = simd.splat_f64s(0.0);
+        let stride = VECTORS * S::F64_LANES;
         let size = |tile: &Tile| tile.left.len() * tile.right.len();
         let mut table = vec![[zero; VECTORS]; plan.table.len()];
         let mut sums = vec![zero; plan.tiles.iter().map(size).sum()];
@@ -88,7 +76,8 @@ fn add_tile<S: Simd, const LEFT: usize, const RIGHT: usize>(
     tile: &Tile,
     sums: &mut [S::f64s],
 ) {
-    let (mut left, mut right) = ([&table[0]; LEFT], [&table[0]; RIGHT]);
+    let mut left = [&table[0]; LEFT];
+    let mut right = [&table[0]; RIGHT];
     for a in 0..LEFT {
         left[a] = &table[tile.left[a]];
     }

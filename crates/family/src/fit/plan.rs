@@ -5,15 +5,29 @@
 //! are in the table, and the first ends no later than the second starts. So these moments fall into
 //! one rectangle of pairs per letter, and each occurs once. The base measure adds one more rectangle.
 
-use super::frame::Frame;
-use super::kernel::tile_shape;
+use pulp::{Arch, Simd, WithSimd};
+
 use crate::basis::Basis;
+use crate::frame::Frame;
 use orthant_numeric::poly::Monomial;
 
 /// All products of an entry in `left` and one in `right`.
 pub(super) struct Tile {
     pub left: Vec<usize>,
     pub right: Vec<usize>,
+}
+
+/// The largest tile whose sums and operands stay in this machine's registers.
+fn tile_shape() -> (usize, usize) {
+    struct Registers;
+    impl WithSimd for Registers {
+        type Output = usize;
+
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            S::REGISTER_COUNT
+        }
+    }
+    if Arch::new().dispatch(Registers) >= 32 { (6, 4) } else { (4, 3) }
 }
 
 pub(super) struct Plan {
@@ -27,7 +41,9 @@ pub(super) struct Plan {
 
 impl Plan {
     pub fn new(basis: &Basis) -> Self {
-        let (vars, degree, lower) = (basis.family.vars(), basis.family.degree(), basis.lower());
+        let vars = basis.family.vars();
+        let degree = basis.family.degree();
+        let lower = basis.lower();
         let tops = (0..vars).map(|var| Monomial::power(var, degree));
         let table: Vec<_> = lower.iter().cloned().chain(tops).collect();
         let factors_of = |monomial| {
@@ -52,7 +68,8 @@ impl Plan {
             rectangles.extend((1..=vars).map(|index| (vec![index], vec![index])));
         }
 
-        let (mut tiles, (height, width)) = (Vec::new(), tile_shape());
+        let (height, width) = tile_shape();
+        let mut tiles = Vec::new();
         for (left, right) in &rectangles {
             for left in left.chunks(height) {
                 let tile = |right: &[usize]| Tile { left: left.to_vec(), right: right.to_vec() };
@@ -84,7 +101,8 @@ impl Plan {
         }
         values[..count].fill(1.0);
         for var in 0..self.vars {
-            let (centre, factor) = (frame.centre[var], frame.scale[var].recip());
+            let centre = frame.centre[var];
+            let factor = frame.scale[var].recip();
             let entry = &mut values[(1 + var) * stride..][..stride];
             for (y, row) in entry.iter_mut().zip(rows.chunks_exact(self.vars)) {
                 *y = (row[var] - centre) * factor;

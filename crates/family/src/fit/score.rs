@@ -1,104 +1,56 @@
-//! Score matching in closed form: θ̂ = −mean\[JJᵀ]⁻¹·mean\[ΔT + J∇log h].
-//!
-//! In the frame, ∂/∂xᵢ = ∂/∂yᵢ / sᵢ, so variable i enters every sum with the weight 1/sᵢ².
-
-use std::iter::Sum;
-use std::ops::Mul;
+//! Score matching in floats, and the second pass that its standard errors take.
 
 use ndarray::{Array1, ArrayView2, ArrayViewMut2};
 
-use super::FitError;
-use super::frame::Frame;
-use super::moments::{Moments, sum_chunks};
-use super::plan::Plan;
+use super::diagnosis::{self, is_solvable};
+use super::error::{Degeneracy, FitError};
+use super::pass;
+use super::problem::Problem;
+use super::summary::Summary;
+use super::system::{System, Variable};
 use crate::basis::{Basis, Derivative};
 use crate::linalg::{Factored, Matrix, add_gram, symmetric};
 use orthant_io::table::Table;
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::vectorized;
-use orthant_numeric::poly::Monomial;
 
-/// The rows whose scores are formed at once.
+/// The rows whose scores are formed at once. Not a power of two, to spread them over the cache.
 const BLOCK_ROWS: usize = 264;
 
-/// The linear system for φ, in floats or in rationals.
-pub(super) struct System<'a, T, Mean> {
-    basis: &'a Basis,
-    mean: Mean,
-    /// The lower triangle of the means of products of monomials of degree below d.
-    gram: Vec<Vec<T>>,
-    /// For each variable, its weight and the coefficient of yᵢ^d in −∂log h/∂yᵢ.
-    variables: Vec<(T, T)>,
-}
-
-impl<'a, T, Mean> System<'a, T, Mean>
-where
-    T: Sum + From<i32> + for<'t> Mul<&'t T, Output = T>,
-    Mean: Fn(&Monomial) -> T,
-{
-    pub fn new(basis: &'a Basis, variables: Vec<(T, T)>, mean: Mean) -> Self {
-        let lower = basis.lower();
-        let row = |a: usize| lower[..=a].iter().map(|b| mean(&(&lower[a] * b))).collect();
-        Self { basis, gram: (0..lower.len()).map(row).collect(), mean, variables }
-    }
-
-    /// An entry of mean\[JJᵀ].
-    pub fn matrix(&self, j: usize, k: usize) -> T {
-        let term = |(a, b): (&Derivative, &Derivative)| {
-            let product = &self.gram[a.lower.max(b.lower)][a.lower.min(b.lower)];
-            T::from((a.factor * b.factor) as i32) * &self.variables[a.var].0 * product
-        };
-        self.basis.gradient_pairs(1 + j, 1 + k).map(term).sum()
-    }
-
-    /// An entry of −mean\[ΔT + J∇log h].
-    pub fn right_side(&self, j: usize) -> T {
-        let term = |first: &Derivative| {
-            let (weight, pull) = &self.variables[first.var];
-            let top = Monomial::power(first.var, self.basis.family.degree());
-            let mean = (self.mean)(&(&self.basis.monomials[first.lower] * &top));
-            let base = T::from(first.factor as i32) * pull * &mean;
-            let second = self.basis.twice(first);
-            let laplacian = second.map(|by| T::from(-(by.factor as i32)) * &self.gram[by.lower][0]);
-            laplacian.into_iter().chain([base]).sum::<T>() * weight
-        };
-        self.basis.gradient(1 + j).iter().map(term).sum()
-    }
-}
-
-/// The solution in floats, with what its errors need.
-pub(super) struct Solution {
-    pub phi: Vec<f64>,
-    pub matrix: Factored,
-    variables: Vec<(f64, f64)>,
+/// The solution, with what its errors need.
+pub(crate) struct Solution {
+    pub phi: Array1<f64>,
+    /// mean\[JJᵀ], and the penalty's curvature.
+    pub curvature: Factored,
+    variables: Vec<Variable<f64>>,
 }
 
 impl Solution {
-    /// `frame` gives y in terms of the variables that are modelled. `None` if singular.
-    pub fn new(basis: &Basis, moments: &Moments, frame: &Frame) -> Option<Self> {
-        let (order, power) = (basis.statistics().len(), basis.family.degree() as i32 + 1);
-        let variable = |scale: &f64| (scale.powi(-2), f64::from(power) * scale.powi(power));
-        let system = System::new(basis, frame.scale.iter().map(variable).collect(), |monomial| {
-            moments.mean(monomial)
-        });
-        let matrix = Factored::new(symmetric(order, |j, k| system.matrix(j, k)))?;
-        let right_side: Array1<_> = (0..order).map(|j| system.right_side(j)).collect();
-        Some(Self {
-            phi: matrix.solve_vector(right_side.view()).to_vec(),
-            matrix,
-            variables: system.variables,
-        })
+    pub fn new(problem: &Problem) -> Result<Self, Degeneracy> {
+        let summary = problem.summary;
+        let order = summary.basis.statistics().len();
+        let power = problem.options.degree as i32 + 1;
+        let variable =
+            |s: &f64| Variable { weight: s.powi(-2), pull: f64::from(power) * s.powi(power) };
+        let variables: Vec<_> = problem.frame.scale.iter().map(variable).collect();
+        let system = System::new(&summary.basis, &variables, |monomial| summary.mean(monomial));
+        let curvature = problem.factor_with_penalty(symmetric(order, |j, k| system.matrix(j, k)));
+        let curvature = curvature.filter(is_solvable).ok_or_else(|| diagnosis::cause(summary))?;
+        let right_side = Array1::from_shape_fn(order, |j| system.right_side(j));
+        let right_side = right_side - problem.penalty_gradient(Array1::zeros(order).view());
+        Ok(Self { phi: curvature.solve_vector(right_side.view()), curvature, variables })
     }
 
-    /// The second pass: the mean of uuᵀ, where u = ΔT + J∇log p at the solution.
-    pub fn score_covariance(
+    /// The covariance of u = ΔT + J∇log p, which is the gradient of one row's loss at the solution.
+    pub fn gradient_covariance(
         &self,
+        problem: &Problem,
         table: &Table,
-        (basis, plan, frame): (&Basis, &Plan, &Frame),
         budget: &Budget,
     ) -> Result<Matrix, FitError> {
+        let Summary { basis, plan, frame, .. } = problem.summary;
         let order = self.phi.len();
-        let sum = |(): &(), rows: &[f64]| {
+        let sum = |rows: &[f64]| {
             let mut sums = vec![0.0; order * order];
             let [mut values, mut slopes, mut scores] =
                 [plan.table.len(), plan.vars, order].map(|count| vec![0.0; count * BLOCK_ROWS]);
@@ -118,9 +70,10 @@ impl Solution {
             }
             Ok(sums)
         };
-        let (totals, ()) = sum_chunks(table, order * order, budget, |_| (), sum)?;
-        let total = |j: usize, k: usize| totals.sums[j.min(k) * order + j.max(k)];
-        Ok(symmetric(order, |j, k| total(j, k) / totals.rows as f64))
+        let products = pass::means(table, order * order, budget, |_| (), sum)?.values;
+        // At the solution the mean of u cancels the penalty's gradient.
+        let mean = problem.penalty_gradient(self.phi.view());
+        Ok(symmetric(order, |j, k| products[j * order + k] - mean[j] * mean[k]))
     }
 
     /// Fills `slopes` with ∂log p/∂yᵢ and `scores` with u, for one block of the plan's `values`.
@@ -129,7 +82,9 @@ impl Solution {
         let values = values.as_chunks::<BLOCK_ROWS>().0;
         let slopes = slopes.as_chunks_mut::<BLOCK_ROWS>().0;
         let tops = &values[values.len() - slopes.len()..];
-        for ((slope, top), (_, pull)) in slopes.iter_mut().zip(tops).zip(&self.variables) {
+        for ((slope, top), Variable { pull, .. }) in
+            slopes.iter_mut().zip(tops).zip(&self.variables)
+        {
             slope.iter_mut().zip(top).for_each(|(slope, top)| *slope = -pull * top);
         }
         for (index, phi) in (1..).zip(&self.phi) {
@@ -144,7 +99,7 @@ impl Solution {
             score.fill(0.0);
             for first in basis.gradient(index) {
                 let second = basis.twice(first).unwrap_or(Derivative { factor: 0, ..*first });
-                let weight = self.variables[first.var].0;
+                let weight = self.variables[first.var].weight;
                 let [once, twice] = [first, &second].map(|by| weight * f64::from(by.factor));
                 let terms = values[first.lower].iter().zip(&slopes[first.var]);
                 for ((u, (y, slope)), z) in score.iter_mut().zip(terms).zip(&values[second.lower]) {

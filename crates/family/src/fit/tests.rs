@@ -3,10 +3,16 @@ use std::collections::BTreeSet;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
+use super::estimate::nearest;
 use super::plan::Plan;
 use super::*;
 use crate::basis::{Basis, monomials};
-use orthant_numeric::poly::Polynomial;
+use crate::linalg::Matrix;
+use crate::{Family, Frame};
+use orthant_io::table::Table;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::Rational;
+use orthant_numeric::poly::{Monomial, Polynomial};
 
 fn uniform(seed: u64, count: usize) -> Vec<f64> {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -156,4 +162,61 @@ fn a_spent_budget_stops_the_pass() {
     let partial = fit(&table, &FitOptions::new(3), &budget).unwrap();
     assert_eq!((partial.std_error, partial.stopped), (None, Some(Limit::Steps)));
     assert_eq!(partial.theta, fit_with(&rows, 3, FitOptions::new(3)).unwrap().theta);
+}
+
+#[test]
+fn a_ridge_penalty_is_added_to_the_diagonal_of_the_system() {
+    // Four rows cannot determine nine coefficients without it.
+    let rows: Vec<_> = uniform(7, 8).iter().map(|x| (x * 64.0).round() / 64.0).collect();
+    let exact = fit_with(&rows, 2, FitOptions { ridge: 0.1, ..exactly(3) }).unwrap();
+    let theta = exact.exact.clone().unwrap();
+    let (scores, _) = naive_scores(&rows, &exact, theta.clone());
+    for (j, theta) in theta.iter().enumerate() {
+        let mean = scores.iter().map(|u| &u[j]).sum::<Rational>() / Rational::from(4);
+        assert_eq!(mean + theta / Rational::from(10), 0);
+    }
+    let float = fit_with(&rows, 2, FitOptions { ridge: 0.1, ..FitOptions::new(3) }).unwrap();
+    assert_close(&exact.theta, &float.theta, 1e-9);
+    assert!(fit_with(&rows, 2, FitOptions { ridge: -1.0, ..exactly(3) }).is_err());
+}
+
+#[test]
+fn a_penalised_likelihood_misses_the_moments_by_the_penaltys_gradient() {
+    let rows = uniform(8, 50);
+    let options = FitOptions { method: Method::Likelihood, ridge: 0.3, ..FitOptions::new(3) };
+    let fit = fit_with(&rows, 1, options).unwrap();
+    let moments = fit.member().moments(fit.statistics.clone(), 34, &Budget::unlimited()).unwrap();
+    for (power, theta) in (1..).zip(&fit.theta) {
+        let observed = rows.iter().map(|x| x.powi(power)).sum::<f64>() / 50.0;
+        let expected = moments.get(&Monomial::power(0, power as u32)).approximate();
+        assert!((observed - expected - 0.3 * theta).abs() < 1e-7);
+    }
+}
+
+#[test]
+fn data_much_wider_than_the_base_measure_is_missed_until_it_is_standardised() {
+    for (vars, degree) in [(1, 1), (1, 3), (1, 5), (2, 3), (5, 3)] {
+        let rows: Vec<_> = uniform(9, 300 * vars).iter().map(|x| 170.0 + 15.0 * x).collect();
+        let coverage = |options| fit_with(&rows, vars, options).unwrap().coverage.fits_data();
+        assert_eq!(coverage(FitOptions::new(degree)), Some(false), "n = {vars}, d = {degree}");
+        assert_eq!(coverage(FitOptions { errors: false, ..FitOptions::new(degree) }), None);
+        assert_eq!(
+            coverage(FitOptions { standardize: true, ..FitOptions::new(degree) }),
+            Some(true)
+        );
+    }
+}
+
+#[test]
+fn a_peak_far_from_the_data_is_found_with_and_without_cubature() {
+    // Skewed, narrow data needs a cubic term that the base measure overcomes only far away.
+    for vars in [1, 5] {
+        let mut rows = uniform(10, 400 * vars);
+        rows.iter_mut().step_by(vars).for_each(|x| *x = 0.05 * (1.5 * *x).exp());
+        let fit = fit_with(&rows, vars, FitOptions::new(3)).unwrap();
+        let Coverage::Misses(miss) = fit.coverage else { panic!("{:?}", fit.coverage) };
+        let height = |row: &[f64]| fit.model.unnormalized_log_density(row);
+        assert!(miss.is_outside && miss.place[0] > 2.0, "{miss}");
+        assert!(rows.chunks(vars).all(|row| height(row) + 20.0 < height(&miss.place)));
+    }
 }

@@ -12,7 +12,7 @@ pub(crate) mod tests;
 mod whitening;
 
 pub use ball::BallMatrix;
-pub(crate) use cholesky::Factored;
+pub(crate) use cholesky::{Cholesky, Factored};
 pub(crate) use exact::{over_common_denominator, solve_exactly};
 pub(crate) use float::{Matrix, add_gram, product, symmetric};
 pub use symmetric::Symmetric;

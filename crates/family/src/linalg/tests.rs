@@ -2,7 +2,6 @@ use ndarray::array;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::cholesky::Cholesky;
 use super::*;
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::{Enclosure, Interval, Rational};

@@ -41,14 +41,18 @@ pub struct Writer<W> {
 }
 
 impl<W: Write> Writer<W> {
-    /// Writes the header.
-    pub fn new(mut out: W, format: Format, columns: usize, rows: u64) -> io::Result<Self> {
+    /// Writes the header of `columns` variables.
+    pub fn new(out: W, format: Format, columns: usize, rows: u64) -> io::Result<Self> {
+        let names: Vec<_> = (1..=columns).map(|number| format!("x{number}")).collect();
+        Self::named(out, format, &names, rows)
+    }
+
+    /// Writes the header of columns with these `names`, which must need no quotes.
+    pub fn named(mut out: W, format: Format, names: &[String], rows: u64) -> io::Result<Self> {
+        let columns = names.len();
         match format {
             Format::Npy => write_npy_header(&mut out, rows, columns)?,
-            Format::Csv => {
-                let names: Vec<_> = (1..=columns).map(|number| format!("x{number}")).collect();
-                writeln!(out, "{}", names.join(","))?;
-            }
+            Format::Csv => writeln!(out, "{}", names.join(","))?,
         }
         Ok(Self { out, format, columns, values_left: u128::from(rows) * columns as u128 })
     }

@@ -5,13 +5,16 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::fit::both_estimates;
-use super::{Family, Fisher, FisherError, Member};
-use orthant_io::table::Table;
+use super::trial::{Outcome, ScaledError, Trial};
+use crate::fisher::{Fisher, FisherError};
+use crate::fit::Method;
+use crate::member::{Family, Member};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Interval;
-use orthant_numeric::quadrature::{CubatureError, GridSampler};
+use orthant_numeric::quadrature::CubatureError;
 
+/// The repeats that start together, for each thread. Several even out their speeds.
+const REPEATS_PER_THREAD: usize = 4;
 /// The relative width of the predictions.
 const TOLERANCE: f64 = 1e-6;
 
@@ -38,33 +41,8 @@ impl Design {
     }
 }
 
-/// A statistical estimate of the mean of N·‖θ̂ − θ‖².
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct ScaledError {
-    /// The mean over the repeats that gave an estimate.
-    pub mean: Option<f64>,
-    /// The standard error of that mean, from two repeats up.
-    pub std_error: Option<f64>,
-    /// The repeats that gave no estimate.
-    pub failures: usize,
-}
-
-impl ScaledError {
-    fn of(outcomes: impl ExactSizeIterator<Item = Option<f64>>) -> Self {
-        let (repeats, values) = (outcomes.len(), outcomes.flatten().collect::<Vec<_>>());
-        let count = values.len() as f64;
-        let mean = values.iter().sum::<f64>() / count;
-        let variance = values.iter().map(|x| (x - mean).powi(2)).sum::<f64>() / (count - 1.0);
-        Self {
-            mean: (count >= 1.0).then_some(mean),
-            std_error: (count >= 2.0).then(|| (variance / count).sqrt()),
-            failures: repeats - values.len(),
-        }
-    }
-}
-
 /// Both estimators at one N.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Size {
     /// N.
     pub samples: usize,
@@ -108,24 +86,27 @@ impl Efficiency {
     /// Draws every sample and fits it both ways. The result does not depend on the threads.
     pub fn measure(member: &Member, design: &Design, budget: &Budget) -> Result<Self, FisherError> {
         let fisher = Fisher::new(member, TOLERANCE, budget)?;
-        let coefficient = |m| Interval::from(&member.theta().coefficient(m)).mid();
-        let trial = Trial {
-            sampler: member.density().sampler(budget)?,
-            theta: fisher.statistics.iter().map(coefficient).collect(),
-            degree: member.family().degree(),
-        };
+        let trial = Trial::new(member, budget)?;
         let threads = rayon::current_num_threads();
         let largest = design.sizes.iter().max().map_or(0, |size| size * member.family().vars());
         budget.check_memory(largest * size_of::<f64>() * threads).map_err(CubatureError::from)?;
 
         let mut source = Xoshiro256PlusPlus::seed_from_u64(design.seed);
-        let (mut rounds, mut shortfall) = (Vec::<Vec<[Option<f64>; 2]>>::new(), fisher.shortfall);
+        let both_ways = |size, random: &mut _| -> Result<[Outcome; 2], Limit> {
+            let rows = trial.draw(size, random, budget)?;
+            Ok([
+                trial.fit(&rows, Method::Score, budget)?,
+                trial.fit(&rows, Method::Likelihood, budget)?,
+            ])
+        };
+        let mut rounds: Vec<Vec<_>> = Vec::new();
+        let mut shortfall = fisher.shortfall;
         'waves: while rounds.len() < design.repeats {
-            let wave = (design.repeats - rounds.len()).min(4 * threads);
+            let wave = (design.repeats - rounds.len()).min(REPEATS_PER_THREAD * threads);
             let streams: Vec<_> =
                 (0..wave).map(|_| Xoshiro256PlusPlus::from_rng(&mut source)).collect();
             let round = |mut random| {
-                design.sizes.iter().map(|&size| trial.run(size, &mut random, budget)).collect()
+                design.sizes.iter().map(|&size| both_ways(size, &mut random)).collect()
             };
             // Only the rounds before the first unfinished one count, so that slow samples are not
             // left out in favour of quick ones.
@@ -141,7 +122,7 @@ impl Efficiency {
             }
         }
         let size = |(at, &samples): (usize, &usize)| {
-            let [score, mle] = [0, 1].map(|by| ScaledError::of(rounds.iter().map(|r| r[at][by])));
+            let [score, mle] = [0, 1].map(|by| ScaledError::of(rounds.iter().map(|r| &r[at][by])));
             Size { samples, score, mle }
         };
         Ok(Self {
@@ -152,34 +133,5 @@ impl Efficiency {
             repeats: rounds.len(),
             shortfall,
         })
-    }
-}
-
-struct Trial {
-    sampler: GridSampler,
-    theta: Vec<f64>,
-    degree: u32,
-}
-
-impl Trial {
-    /// N·‖θ̂ − θ‖² for score matching and for maximum likelihood, on one fresh sample.
-    fn run(
-        &self,
-        size: usize,
-        random: &mut Xoshiro256PlusPlus,
-        budget: &Budget,
-    ) -> Result<[Option<f64>; 2], Limit> {
-        let vars = self.sampler.variables();
-        let mut rows = vec![0.0; size * vars];
-        for part in rows.chunks_mut(4096 * vars) {
-            budget.check_time()?;
-            self.sampler.fill(random, part);
-        }
-        let error = |estimate: Vec<f64>| {
-            let squares = estimate.iter().zip(&self.theta).map(|(a, b)| (a - b).powi(2));
-            Some(size as f64 * squares.sum::<f64>()).filter(|error| error.is_finite())
-        };
-        let estimates = both_estimates(&Table::from_rows(&rows, vars), self.degree, budget)?;
-        Ok(estimates.map(|estimate| estimate.and_then(error)))
     }
 }

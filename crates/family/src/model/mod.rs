@@ -1,0 +1,255 @@
+//! A fitted density in the data's own units.
+
+mod stored;
+
+use std::sync::OnceLock;
+
+use rand::SeedableRng;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use crate::exponent::Exponent;
+use crate::frame::Frame;
+use crate::member::{Family, Member};
+use orthant_io::table::{Column, Table, TableError};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::quadrature::CubatureError;
+pub use stored::FIT_FORMAT;
+use stored::Stored;
+
+/// The accuracies of log Z in bits, each with the steps that it is worth. Beyond a second's work,
+/// three decimals are accepted, which is far below any statistical error.
+const LOG_Z_ACCURACIES: [(u32, u64); 3] = [(30, 30_000_000), (20, 100_000_000), (10, u64::MAX)];
+/// The rows that are handled between two looks at the clock.
+const BATCH_ROWS: usize = 1024;
+
+/// Why a model cannot be evaluated or sampled.
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    /// Z is out of reach, as it is for most models beyond four columns.
+    #[error("the density cannot be normalised: {0}")]
+    Cubature(CubatureError),
+    /// The rows cannot be read.
+    #[error(transparent)]
+    Table(TableError),
+    /// The rows do not have the model's columns.
+    #[error("the model has the columns {expected}, and the rows have {found}")]
+    Columns {
+        /// The model's columns.
+        expected: String,
+        /// The table's columns.
+        found: String,
+    },
+    /// The budget ran out.
+    #[error("stopped by {0}")]
+    Stopped(#[from] Limit),
+}
+
+impl From<CubatureError> for ModelError {
+    fn from(error: CubatureError) -> Self {
+        if let CubatureError::Stopped(limit) = error { limit.into() } else { Self::Cubature(error) }
+    }
+}
+
+impl From<TableError> for ModelError {
+    fn from(error: TableError) -> Self {
+        if let TableError::Stopped(limit) = error { limit.into() } else { Self::Table(error) }
+    }
+}
+
+/// A member of the family together with the change of units from the data to its variables.
+///
+/// Its values are estimates in plain floats. It serialises, and it also deserialises from the JSON
+/// that `orthant fit` prints.
+///
+/// ```
+/// use orthant_family::{Model, Tuning};
+/// use orthant_io::table::Table;
+/// use orthant_numeric::budget::Budget;
+///
+/// let budget = Budget::unlimited();
+/// let heights: Vec<f64> = (0..100).map(|k| 170.0 + 10.0 * f64::from(k).sin()).collect();
+/// let tuning = Tuning { degree: Some(3), ridge: Some(0.0), ..Tuning::default() };
+/// let model = tuning.fit(&Table::from_rows(&heights, 1), &budget)?.model;
+///
+/// let log_p = model.log_density(&Table::from_rows(&[170.0, 200.0], 1), &budget)?;
+/// assert!(log_p[0] > log_p[1]);
+/// assert!(model.sample(10, 1, &budget)?.iter().all(|height| (140.0..200.0).contains(height)));
+/// assert_eq!(serde_json::from_str::<Model>(&serde_json::to_string(&model)?)?, model);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Stored", into = "Stored")]
+pub struct Model {
+    exponent: Exponent,
+    /// Finite, with a positive scale for each variable.
+    frame: Frame,
+    /// One for each variable.
+    columns: Vec<String>,
+    log_z: OnceLock<f64>,
+}
+
+impl Model {
+    pub(crate) fn new(exponent: Exponent, frame: Frame, columns: &[Column]) -> Self {
+        let name = |column: &Column| column.name.clone().unwrap_or(column.number.to_string());
+        Self {
+            exponent,
+            frame,
+            columns: columns.iter().map(name).collect(),
+            log_z: OnceLock::new(),
+        }
+    }
+
+    /// Its family.
+    pub fn family(&self) -> Family {
+        self.exponent.basis().family
+    }
+
+    /// The name of each column, or its number if it had none.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// The density of the model's variables, which [`to_data_units`](Self::to_data_units) maps back.
+    pub fn member(&self) -> Member {
+        self.exponent.member()
+    }
+
+    /// Turns whole rows of the model's variables into the data's units.
+    pub fn to_data_units(&self, rows: &mut [f64]) {
+        self.frame.undo(rows);
+    }
+
+    /// The logarithm of the normalised density at each row of `table`.
+    ///
+    /// If the table has the model's column names, their order does not matter. The first call
+    /// integrates the density, which is possible for about four columns, or any number at d = 1.
+    pub fn log_density(&self, table: &Table, budget: &Budget) -> Result<Vec<f64>, ModelError> {
+        let mut all = Vec::new();
+        self.scan(table, budget, |values| {
+            all.extend_from_slice(values);
+            budget.check_memory(size_of_val(&all[..]))
+        })?;
+        Ok(all)
+    }
+
+    /// The log-density at one row, up to a constant. It needs no integral.
+    ///
+    /// # Panics
+    /// If `row` does not have one value for each column.
+    pub fn unnormalized_log_density(&self, row: &[f64]) -> f64 {
+        assert_eq!(row.len(), self.columns.len(), "a row has one value for each column");
+        self.exponent.at(&self.frame.apply(row))
+    }
+
+    /// The mean of [`log_density`](Self::log_density), in memory that does not grow with the rows.
+    pub fn log_likelihood(&self, table: &Table, budget: &Budget) -> Result<f64, ModelError> {
+        let mut sum = 0.0;
+        let mut rows = 0;
+        self.scan(table, budget, |values| {
+            sum += values.iter().sum::<f64>();
+            rows += values.len();
+            Ok(())
+        })?;
+        if rows == 0 { Err(TableError::Empty.into()) } else { Ok(sum / rows as f64) }
+    }
+
+    /// `count` independent draws in the data's units, one row after another.
+    pub fn sample(&self, count: usize, seed: u64, budget: &Budget) -> Result<Vec<f64>, ModelError> {
+        let vars = self.family().vars();
+        budget.check_memory(count.saturating_mul(vars * size_of::<f64>()))?;
+        let sampler = self.member().density().sampler(budget)?;
+        let mut rows = vec![0.0; count * vars];
+        let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
+        let with_stream = |part| (part, Xoshiro256PlusPlus::from_rng(&mut source));
+        let tasks: Vec<_> = rows.chunks_mut(BATCH_ROWS * vars).map(with_stream).collect();
+        tasks.into_par_iter().try_for_each(|(part, mut random)| {
+            budget.check_time().map(|()| sampler.fill(&mut random, part))
+        })?;
+        self.to_data_units(&mut rows);
+        Ok(rows)
+    }
+
+    pub(crate) fn exponent(&self) -> &Exponent {
+        &self.exponent
+    }
+
+    /// The map from the data to the model's variables.
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// log ∫ exp(f), over the model's variables.
+    pub(crate) fn log_z(&self, budget: &Budget) -> Result<f64, CubatureError> {
+        if let Some(&known) = self.log_z.get() {
+            return Ok(known);
+        }
+        let density = self.member().density();
+        let mut outcome = Err(CubatureError::TooCostly);
+        for (bits, steps) in LOG_Z_ACCURACIES {
+            outcome = outcome.or_else(|_| density.integrate(&[], bits, &budget.with_steps(steps)));
+        }
+        let log_z = outcome?.log_z.approximate();
+        Ok(*self.log_z.get_or_init(|| log_z))
+    }
+
+    /// Hands `visit` the log-densities of the rows, a batch at a time.
+    fn scan(
+        &self,
+        table: &Table,
+        budget: &Budget,
+        mut visit: impl FnMut(&[f64]) -> Result<(), Limit>,
+    ) -> Result<(), ModelError> {
+        let positions = self.positions(table.columns())?;
+        let log_mass = self.log_z(budget)? + self.frame.log_volume();
+        let log_density = |row: &[f64]| {
+            let x: Vec<_> = positions.iter().map(|&position| row[position]).collect();
+            self.unnormalized_log_density(&x) - log_mass
+        };
+        let width = table.columns().len();
+        table.scan(BATCH_ROWS, |rows| {
+            budget.check_time()?;
+            visit(&rows.par_chunks(width).map(log_density).collect::<Vec<_>>())
+        })?;
+        Ok(())
+    }
+
+    /// Where each variable is among `columns`: by name, or else in order.
+    fn positions(&self, columns: &[Column]) -> Result<Vec<usize>, ModelError> {
+        let is_in_order = self.columns.iter().map(Some).eq(columns.iter().map(|c| c.name.as_ref()));
+        let find = |name| columns.iter().position(|column| column.name.as_ref() == Some(name));
+        let by_name: Vec<_> = self.columns.iter().map(find).collect();
+        let none_moved = by_name.iter().enumerate().all(|(var, at)| at.is_none_or(|at| at == var));
+        if is_in_order || (columns.len() == by_name.len() && none_moved) {
+            return Ok((0..columns.len()).collect());
+        }
+        by_name.into_iter().collect::<Option<_>>().ok_or_else(|| ModelError::Columns {
+            expected: self.columns.join(", "),
+            found: columns.iter().map(Column::label).collect::<Vec<_>>().join(", "),
+        })
+    }
+}
+
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        self.exponent == other.exponent
+            && self.frame == other.frame
+            && self.columns == other.columns
+    }
+}
+
+impl From<Model> for Stored {
+    fn from(model: Model) -> Self {
+        Self::new(&model.exponent, model.frame, model.columns)
+    }
+}
+
+impl TryFrom<Stored> for Model {
+    type Error = String;
+
+    fn try_from(stored: Stored) -> Result<Self, String> {
+        let (exponent, frame, columns) = stored.validate()?;
+        Ok(Self { exponent, frame, columns, log_z: OnceLock::new() })
+    }
+}
