@@ -1,10 +1,14 @@
 //! The search for all the steps of one certificate, at a precision that rises when it must.
 
+use super::polynomial;
 use super::search::{Findings, Node};
 use orthant_checker::certificate::claim::{Claim, Statement, Witness};
 use orthant_checker::claim::kernel::{Goal, Term};
 use orthant_checker::{self as checker, Invalid};
 use orthant_numeric::budget::Budget;
+
+/// The work that the search gets on a goal before the polynomial method has its one turn.
+const WORK_BEFORE_POLYNOMIALS: u64 = 100_000;
 
 pub struct Derivation {
     claim: Claim,
@@ -12,6 +16,8 @@ pub struct Derivation {
     /// The search for the first goal that is not proved yet.
     node: Option<Node>,
     proved: usize,
+    /// The work at which the open goal goes to the polynomial method, unless it has been there.
+    polynomials_due: Option<u64>,
     findings: Findings,
     /// The work at lower precisions.
     earlier_work: u64,
@@ -41,6 +47,7 @@ impl Derivation {
             goals,
             node: None,
             proved: 0,
+            polynomials_due: Some(WORK_BEFORE_POLYNOMIALS),
             findings: Findings::default(),
             earlier_work: 0,
         })
@@ -64,8 +71,13 @@ impl Derivation {
             if !paused {
                 node.advance(&mut self.findings);
             }
-            if node.is_proved() {
-                self.claim.steps.extend(node.into_steps());
+            let work = self.work();
+            let is_stuck = node.has_failed() && self.findings.suspects.is_empty();
+            let is_due = self.polynomials_due.take_if(|due| work > *due || is_stuck).is_some();
+            let steps = is_due.then(|| polynomial::prove(goal, budget)).flatten();
+            if steps.is_some() || node.is_proved() {
+                self.claim.steps.extend(steps.unwrap_or_else(|| node.into_steps()));
+                self.polynomials_due = Some(work + WORK_BEFORE_POLYNOMIALS);
                 (self.proved, self.findings) = (self.proved + 1, Findings::default());
                 continue;
             }

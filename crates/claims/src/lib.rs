@@ -27,6 +27,7 @@ mod guess;
 mod logic_tests;
 mod moves;
 mod outcome;
+mod polynomial;
 mod precise;
 mod quadrature;
 mod refute;
