@@ -35,6 +35,25 @@ Theorem paper_A4 n C alpha beta : is_3cnf n C -> (1 <= n)%nat -> 2 * (INR n + 1)
 Proof. intros. apply models_hold_half; auto using constants_of_A4. Qed.
 
 (** The paper's own threshold is below that of [Z_separates] when alpha >= 2n, so its upper bound is proved afresh. *)
+Lemma below_paper_threshold n C alpha beta : is_3cnf n C -> sharp_constants n C alpha beta ->
+  ~ satisfiable C -> Z_C n C alpha beta <= 2 ^ n * exp (- alpha) * I_well beta ^ n.
+Proof.
+  intros HC Hsharp Hnone. destruct (sharp_nonneg _ _ _ _ Hsharp) as (Halpha & Hbeta).
+  pose proof (pow_lt _ n (I_well_pos beta Hbeta)) as Hunit.
+  rewrite Z_by_shares, Rmult_comm, <- count_assignments by easy.
+  apply Rmult_le_compat_r, sum_at_most; [lra|]. intros w _.
+  apply violating_share, Bool.not_true_is_false; auto. intros Hw. apply Hnone. now exists w.
+Qed.
+
+Theorem both_thresholds n C alpha beta : is_3cnf n C -> sharp_constants n C alpha beta ->
+  let A := (2 / exp 1) ^ n * exp (- alpha / 2) * I_well beta ^ n in
+  0 < A /\ (~ satisfiable C -> Z_C n C alpha beta <= Rmin A (2 ^ n * exp (- alpha) * I_well beta ^ n)) /\
+    (satisfiable C -> (exp 1 / 2) ^ n * A <= Z_C n C alpha beta).
+Proof.
+  intros HC Hsharp. destruct (Z_separates n C alpha beta HC Hsharp) as (HA & Hbelow & Habove).
+  cbv zeta. auto 6 using Rmin_glb, below_paper_threshold.
+Qed.
+
 Theorem paper_A6 n C alpha beta : is_3cnf n C -> (1 <= n)%nat -> 2 * (INR n + 1) <= alpha ->
   6480 * INR (length C) * ln (13 * INR n * sqrt (INR (length C))) <= beta ->
   let A := 2 ^ n * exp (- alpha) * I_well beta ^ n in
@@ -46,9 +65,7 @@ Proof.
   pose proof (pow_lt _ n (I_well_pos beta Hbeta)) as Hunit.
   cbv zeta. split; [|split].
   - repeat apply Rmult_lt_0_compat; [apply pow_lt; lra | apply exp_pos | easy].
-  - intros Hnone. rewrite Z_by_shares, Rmult_comm, <- count_assignments by easy.
-    apply Rmult_le_compat_r, sum_at_most; [lra|]. intros w _.
-    apply violating_share, Bool.not_true_is_false; auto. intros Hw. apply Hnone. now exists w.
+  - now apply below_paper_threshold.
   - intros Hsat. eapply Rle_trans; [|now apply Z_separates].
     apply Rmult_le_compat_l; [apply pow_le; generalize (exp_pos 1); lra|]. apply Rmult_le_compat_r; [lra|].
     rewrite <- two_over_e, Rmult_assoc, <- exp_plus. apply Rmult_le_compat_l; [apply pow_le | apply exp_mono]; lra.

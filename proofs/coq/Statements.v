@@ -105,12 +105,13 @@ Theorem sharp_A4 : forall n C alpha beta, is_3cnf n C -> sharp_constants n C alp
   satisfiable C -> 1 / 2 <= sum_over (models n C) (orthant_mass n C alpha beta).
 Proof. exact Sharp.models_hold_half. Qed.
 
+(** When alpha >= 2n the paper's threshold is below this A, so both cases hold with that one too. *)
 Theorem sharp_A6 : forall n C alpha beta, is_3cnf n C -> sharp_constants n C alpha beta ->
   let A := (2 / exp 1) ^ n * exp (- alpha / 2) * I_well beta ^ n in
   0 < A /\
-  (~ satisfiable C -> Z_C n C alpha beta <= A) /\
+  (~ satisfiable C -> Z_C n C alpha beta <= Rmin A (2 ^ n * exp (- alpha) * I_well beta ^ n)) /\
   (satisfiable C -> (exp 1 / 2) ^ n * A <= Z_C n C alpha beta).
-Proof. exact Sharp.Z_separates. Qed.
+Proof. exact PaperConstants.both_thresholds. Qed.
 
 Theorem sharp_A7 : forall n C alpha beta, is_3cnf n C -> sharp_constants n C alpha beta ->
   forall v i, only_model n C v -> (i < n)%nat -> 1 / 20 <= vertex v i * mean n C alpha beta i.
