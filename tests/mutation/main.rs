@@ -5,6 +5,7 @@
 //! with the checker. `MUTATIONS=N` sets the number of edits of each fixture.
 
 mod claim;
+mod coverage;
 mod mutate;
 mod oracle;
 
@@ -58,21 +59,11 @@ fn fixtures() -> Vec<(String, Certificate)> {
 }
 
 #[test]
-fn a_fixture_of_every_kind_verifies_and_is_true() {
-    let mut kinds = Vec::new();
+fn every_fixture_verifies_and_is_true() {
     for (name, certificate) in fixtures() {
         let statement = checker::verify(&certificate).expect(&name);
         assert_eq!(oracle::is_true(&certificate, &statement.to_string()), Some(true), "{name}");
-        kinds.push(format!("`{}`", certificate.kind()));
     }
-    // Serde's refusal of an unknown kind lists the known ones.
-    let known = serde_json::from_str::<Certificate>(r#"{"x": 0}"#).unwrap_err().to_string();
-    let known: Vec<_> =
-        known.split([' ', ',']).filter(|word| word.starts_with('`')).skip(1).collect();
-    assert!(
-        known.len() >= 3 && known.iter().all(|kind| kinds.iter().any(|own| own == kind)),
-        "{known:?}"
-    );
 }
 
 #[test]
