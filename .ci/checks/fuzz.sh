@@ -8,7 +8,7 @@ seconds=${FUZZ_SECONDS:-600}
 
 cd fuzz
 mkdir -p artifacts corpus/{certificate,claim,dimacs}
-cp ../fixtures/certificates/*.json corpus/certificate
+cp ../{fixtures,proofs}/certificates/*.json corpus/certificate
 cp ../fixtures/*.cnf corpus/dimacs
 grep -hvE '^(#|$)' ../fixtures/claims/*.claims | split --lines 1 --suffix-length 3 - corpus/claim/seed-
 
@@ -22,5 +22,5 @@ for target in "${targets[@]}"; do
     cargo run --quiet --release --target "$(rustc --print host-tuple)" \
         --no-default-features --features "$target" --bin "$target" -- \
         "corpus/$target" -artifact_prefix="artifacts/$target-" \
-        -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1
+        -max_total_time="$seconds" -max_len=4096 -timeout=10 -verbosity=0 -print_final_stats=1
 done

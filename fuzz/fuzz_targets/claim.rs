@@ -20,7 +20,7 @@ fuzz_target!(|text: &str| {
     assert_eq!(Claim::parse(&printed).as_ref(), Ok(&claim), "{printed}");
     let budget = Budget::unlimited().with_steps(STEPS).with_timeout(PATIENCE);
     let outcome = orthant_claims::prove(&claim, &budget);
-    if let Some(certificate) = outcome.certificate() {
+    for certificate in outcome.certificates() {
         orthant_checker::verify(certificate).expect("the prover's certificate is valid");
     }
 });
