@@ -50,16 +50,19 @@ use() (
 )
 
 cargo package --quiet --locked --workspace --no-verify --allow-dirty --target-dir "$scratch"
-mkdir -p "$scratch/sources/.cargo"
+mkdir "$scratch/sources"
 for archive in "$scratch"/package/*.crate; do
     tar -xzf "$archive" -C "$scratch/sources"
 done
-# The archives name each other as registry packages, so each is patched to its unpacked copy.
-for source in "$scratch"/sources/orthant-[a-z]*; do
-    name=$(basename "${source%-*}")
-    echo "patch.crates-io.$name.path = '$source'"
-done > "$scratch/sources/.cargo/config.toml"
-(cd "$scratch"/sources/orthant-[0-9]* && cargo update --quiet --workspace)
+# The main archive names the others as registry packages, so each is patched to its unpacked copy.
+(
+    cd "$scratch"/sources/orthant-[0-9]*
+    mkdir .cargo
+    for source in "$scratch"/sources/orthant-[a-z]*; do
+        echo "patch.crates-io.$(basename "${source%-*}").path = '$source'"
+    done > .cargo/config.toml
+    cargo update --quiet --workspace
+)
 for source in "$scratch"/sources/orthant-{[0-9],checker}*; do
     cargo install "${options[@]}" --path "$source" --root "$scratch/from-archive"
 done
