@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use orthant::certificate::Certificate;
-use orthant::certificate::orthants::{Census, Evidence, Orthants};
+use orthant::certificate::orthants::{Census, Evidence, Gate, Orthants};
 use orthant::certificate::solver::Answer;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -71,9 +71,9 @@ fn censuses() -> impl Iterator<Item = Census> {
 /// The first word of each row, in the tables of rules in one of the checker's files.
 fn documented_rules(file: &str) -> Vec<String> {
     let source = std::fs::read_to_string(format!("crates/checker/src/orthants/{file}")).unwrap();
-    let rows = source.lines().filter_map(|line| {
-        line.strip_prefix("//! | `").or_else(|| line.strip_prefix("/// | `"))
-    });
+    let rows = source
+        .lines()
+        .filter_map(|line| line.strip_prefix("//! | `").or_else(|| line.strip_prefix("/// | `")));
     rows.map(|row| row.split([' ', '`']).next().unwrap().into()).collect()
 }
 
@@ -84,6 +84,7 @@ fn every_kind_and_every_form_of_evidence() {
     covers(&names_used(sums()), names_in::<Answer>());
     covers(&names_used(censuses()), names_in::<Census>());
     covers(&names_used(censuses()), names_in::<Evidence>());
+    covers(&names_used(censuses()), names_in::<Gate>());
     assert!(sums().any(|orthants| orthants.census.is_none() && orthants.witness.is_some()));
 }
 

@@ -40,9 +40,9 @@ impl Not for Lit {
     }
 }
 
-/// The value of H_C at a corner that violates a clause of this width.
+/// 4ᵏ, the value of H_C at a corner that violates a clause of width k.
 pub fn cost_of_width(width: usize) -> Cost {
-    4u64.pow(width as u32)
+    1 << (2 * width)
 }
 
 /// Wider clauses than the form's are only searched at bound zero, where any positive cost will do.

@@ -8,7 +8,7 @@
 
 use super::form::{ClauseId, Cost, Lit, Var, cost};
 
-/// The numbers are such that two literals add up to 2 or more just if one is true or both are free.
+/// Some literals add up to 0 just if all are false, and to 1 just if one is free and the rest false.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Value {
     False = 0,
@@ -36,6 +36,8 @@ pub struct State<'a> {
     /// The cost of `violated`.
     cost: Cost,
     bound: Cost,
+    /// Scratch space, with a place for every clause.
+    suspects: Vec<ClauseId>,
 }
 
 /// A state to go back to.
@@ -65,6 +67,7 @@ impl<'a> State<'a> {
             violated: Vec::new(),
             cost: 0,
             bound,
+            suspects: vec![0; clauses.len()],
         };
         state.look_at_every_clause();
         state.propagate(0);
@@ -77,6 +80,10 @@ impl<'a> State<'a> {
 
     pub fn violated(&self) -> &[ClauseId] {
         &self.violated
+    }
+
+    fn is_true(&self, lit: Lit) -> bool {
+        self.values[lit.index()] == Value::True
     }
 
     pub fn is_false(&self, lit: Lit) -> bool {
@@ -101,13 +108,15 @@ impl<'a> State<'a> {
     pub fn open_clauses(&self, var: Var) -> impl Iterator<Item = ClauseId> {
         let lit = Lit::positive(var);
         let both = self.occurrences[lit.index()].iter().chain(&self.occurrences[(!lit).index()]);
-        both.map(|occurrence| occurrence.clause).filter(|&id| self.is_open(id))
+        // Most satisfied clauses are known by the two literals that are at hand.
+        let may_be_open =
+            both.filter(|it| !self.is_true(it.others[0]) & !self.is_true(it.others[1]));
+        may_be_open.map(|occurrence| occurrence.clause).filter(|&id| self.is_open(id))
     }
 
     /// Whether a clause is neither satisfied nor violated.
     fn is_open(&self, id: ClauseId) -> bool {
-        let is_true = |lit: &Lit| self.values[lit.index()] == Value::True;
-        !self.is_violated[id] && !self.clauses[id].iter().any(is_true)
+        !self.is_violated[id] && !self.clauses[id].iter().any(|&lit| self.is_true(lit))
     }
 
     fn is_hard(&self, id: ClauseId) -> bool {
@@ -133,18 +142,27 @@ impl<'a> State<'a> {
             let falsified = !self.trail[next];
             next += 1;
             let cost_before = self.cost;
-            for place in 0..self.occurrences[falsified.index()].len() {
-                let Occurrence { clause, others } = self.occurrences[falsified.index()][place];
-                let [first, second] = others.map(|lit| self.values[lit.index()] as u8);
-                // A clause with a true literal, or with two free ones, forces nothing.
-                if first + second < 2 {
-                    self.look_at(clause);
-                }
+            for place in 0..self.find_suspects(falsified) {
+                self.look_at(self.suspects[place]);
             }
             if self.cost > cost_before {
                 self.look_at_every_clause();
             }
         }
+    }
+
+    /// Puts first in `suspects` the clauses of a false literal that may now be units or violated, and
+    /// returns their number. A clause with a true literal, or with two free ones, is neither.
+    fn find_suspects(&mut self, falsified: Lit) -> usize {
+        let mut found = 0;
+        for &Occurrence { clause, others } in &self.occurrences[falsified.index()] {
+            let [first, second] = others.map(|lit| self.values[lit.index()] as u8);
+            // Every clause is written, and only a suspect is kept. An `if` here would often be
+            // mispredicted, and this loop is where a replay spends its time.
+            self.suspects[found] = clause;
+            found += usize::from(first + second < 2);
+        }
+        found
     }
 
     /// A higher cost makes more clauses hard, so this goes on until the cost stays the same.
@@ -160,17 +178,20 @@ impl<'a> State<'a> {
 
     /// Records the clause if it is violated, and satisfies it if it is a hard unit.
     fn look_at(&mut self, id: ClauseId) {
-        if !self.is_open(id) {
-            return;
+        let clause = self.clause(id);
+        let mut sum = 0;
+        let mut free = clause[0];
+        for &lit in clause {
+            sum += self.values[lit.index()] as usize;
+            free = if self.is_free(lit) { lit } else { free };
         }
-        let mut free = self.clauses[id].iter().filter(|&&lit| self.is_free(lit));
-        match (free.next(), free.next()) {
-            (None, _) => {
+        match sum {
+            0 if !self.is_violated[id] => {
                 self.is_violated[id] = true;
                 self.violated.push(id);
-                self.cost += cost(&self.clauses[id]);
+                self.cost += cost(clause);
             }
-            (Some(&last), None) if self.is_hard(id) => self.make_true(last),
+            1 if self.is_hard(id) => self.make_true(free),
             _ => {}
         }
     }
