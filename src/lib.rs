@@ -15,6 +15,6 @@ pub use orthant_cnf as cnf;
 pub use orthant_expr as expr;
 pub use orthant_family as family;
 pub use orthant_io as io;
-pub use orthant_numeric::{budget, number, poly, quadrature};
+pub use orthant_numeric::{budget, number, poly, quadrature, univariate};
 pub use orthant_partition::{self as partition, reduction};
 pub use orthant_sat as sat;

@@ -147,3 +147,105 @@ fn a_certificate_verifies_and_names_what_it_lacks() {
     assert_eq!(certified("--tol 0.05"), Value::Null);
     assert_eq!(certified("--tol 1e-12"), "cubature");
 }
+
+#[test]
+fn an_energy_has_its_log_z_moments_and_draws() {
+    // A Gaussian with mean (2/3, 1/3), variances 2/3 and mass 2π/√3·exp(1/3).
+    let scratch = Scratch::new();
+    scratch.write("e.txt", "x1^2 + x2^2\n - x1*x2 - x1\n");
+    for energy in ["--energy x1^2+x2^2-x1*x2-x1", "--energy-file e.txt"] {
+        let json = |command| scratch.run(&format!("{command} {energy} --json")).exits(0).json();
+        let log_z = (std::f64::consts::TAU / 3f64.sqrt()).ln() + 1.0 / 3.0;
+        assert_near(&json("logz --tol 1e-9")["log_z"], log_z, 1e-9);
+        let moments = json("mean --squares --tol 1e-6");
+        assert_near(&moments["mean"][0], 2.0 / 3.0, 1e-6);
+        assert_near(&moments["second_moment"][1], 2.0 / 3.0 + 1.0 / 9.0, 1e-6);
+        assert_eq!(json("sample --count 3 --output draws.csv")["n"], 2);
+    }
+    run("", "logz --energy x1^3").exits(3).says("the mass may be infinite");
+    run("", "mean --energy x2^2").exits(2).says("x1 is not in the energy");
+    for other in ["--alpha 1", "fixtures/tiny.cnf", "--method orthants"] {
+        for command in ["logz", "mean", "sample --count 1"] {
+            run("", &format!("{command} --energy x1^2 {other}")).exits(2);
+        }
+    }
+}
+
+#[test]
+fn confidence_intervals_go_under_their_own_name() {
+    let line = "mean - --alpha 1 --beta 20 --method orthants --tol 0.1 --json";
+    let found = run(ONE_CLAUSE, line).exits(3).json();
+    let truth = run(ONE_CLAUSE, "mean - --alpha 1 --beta 20 --tol 1e-4 --json").exits(0).json();
+    assert_near(&found["mean_likely"][0], ends(&truth["mean"][0])[0], 0.1);
+    assert_eq!(found["error_probability"], 1e-6);
+    assert!(truth.get("mean_likely").is_none());
+}
+
+/// The manual tells users to add the base measure to what `poly` prints.
+#[test]
+fn the_energy_of_a_formula_is_its_polynomial_plus_the_base() {
+    for (options, base) in [("", "x1^8 + x2^8"), (" --literal (1-x)^2/4 --base x^6", "x1^6 + x2^6")]
+    {
+        let formula = |command: &str| {
+            run("p cnf 2 1\n1 -2 0\n", &format!("{command} - --alpha 1/2 --beta 1{options}"))
+        };
+        let energy = format!("{} + {base}", formula("poly").exits(0).stdout);
+        let by_energy = run(&energy, "logz --energy-file - --tol 1e-8 --json").exits(0).json();
+        let by_formula = formula("logz --tol 1e-8 --json").exits(0).json();
+        assert_near(&by_energy["log_z"], ends(&by_formula["log_z"])[0], 2e-8);
+    }
+}
+
+#[test]
+fn a_variant_is_cross_checked_and_certified() {
+    let scratch = Scratch::new();
+    scratch.write("sat.cnf", "p cnf 5 3\n1 2 -3 0\n-1 4 0\n3 5 0\n");
+    scratch.write("unsat.cnf", "p cnf 5 4\n1 2 0\n-1 2 0\n1 -2 0\n-1 -2 0\n");
+    for variant in ["--literal (x-1)^4", "--literal x^2*(x-1)^2 --well (1-x^2)^2*(1+x^2) --base 0"]
+    {
+        let line = format!("check sat.cnf unsat.cnf {variant} --certificate out --json");
+        for (found, verdict) in scratch.run(&line).exits(0).lines().iter().zip(["sat", "unsat"]) {
+            assert!(found["partition"] == verdict && found["solver"] == verdict, "{found}");
+            let claim =
+                |id| found["claims"].as_array().unwrap().iter().find(|c| c["id"] == id).unwrap();
+            assert_eq!(claim("roots")["verdict"], "holds");
+            assert_eq!(claim("A.2")["verdict"], "not-applicable");
+            assert!(
+                claim("A.6")["hypotheses_met"] == false && claim("A.6").get("covered_by").is_none()
+            );
+        }
+        scratch.run("verify out").exits(0).says("under the literal factor");
+    }
+
+    let certificate: Value =
+        serde_json::from_str(&scratch.read(&format!("out/{}", scratch.list("out")[1]))).unwrap();
+    for (place, value, reason) in [
+        ("floors/1/level", "5", "not above this floor"),
+        ("floors/1/price", "0", "not above this floor"),
+        ("reduction/literal/0", "-1/1000", "negative somewhere"),
+        ("reduction/well/1", "1", "not even"),
+        ("reduction/literal/2", "2", "log Z"),
+    ] {
+        let mut changed = certificate.clone();
+        *changed.pointer_mut(&format!("/content/orthants/{place}")).unwrap() = value.into();
+        scratch.write("changed.json", changed.to_string());
+        scratch.run("verify changed.json").exits(1).says(reason);
+    }
+}
+
+#[test]
+fn every_command_refuses_what_is_not_a_reduction() {
+    for command in [
+        "check",
+        "logz",
+        "mean",
+        "poly",
+        "tighten",
+        "solve --via logz",
+        "sample --count 1",
+        "ratio fixtures/tiny.cnf",
+    ] {
+        run(ONE_CLAUSE, &format!("{command} - --base -x^8")).exits(2).says("no finite mass");
+    }
+    run(ONE_CLAUSE, "check - --well x^2*(1-x^2)^2").exits(2).says("stray roots");
+}

@@ -12,7 +12,7 @@ use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::log_space::{self, BITS, between, exact, power_of_two, ratio};
 use orthant_numeric::number::{Enclosure, Float, Interval, Natural, Rational, Truth};
 use orthant_partition::orthants::{Masses, Terms, Weights};
-use orthant_partition::reduction::{Chosen, Hypotheses, Parameters};
+use orthant_partition::reduction::{Chosen, Hypotheses, Reduction, Setting};
 use orthant_partition::{Method, Tolerance, log_z};
 
 /// A lemma about the distribution of a formula.
@@ -47,28 +47,35 @@ impl Lemma {
         }
     }
 
-    /// The least α and β that it allows, unless the user chose others.
-    pub fn parameters(self, formula: &Formula, chosen: &Chosen) -> Parameters {
-        chosen.or(self.hypotheses().least(formula.variables(), formula.clauses().len()))
+    /// `reduction` at the least α and β that the lemma allows, unless the user chose others.
+    pub fn setting(self, formula: &Formula, reduction: &Reduction, chosen: &Chosen) -> Setting {
+        let least = self.hypotheses().least(formula.variables(), formula.clauses().len());
+        Setting::new(reduction, chosen.or(least))
     }
 
     /// The claim, given its logarithmic slack. That is `None` where the lemma does not apply.
-    pub(super) fn claim(
-        self,
-        formula: &Formula,
-        at: &Parameters,
-        slack: Option<&Enclosure>,
-    ) -> Claim {
-        let claim = Claim::new(self.id(), slack.map_or(Verdict::NotApplicable, verdict));
-        let claim = sharp::cover(claim, formula, at);
+    ///
+    /// The paper proves nothing about another reduction. But the conclusions of A.4, A.6 and A.7 can
+    /// be asked of any, while that of A.3 is written in the constants of the paper's own.
+    pub(super) fn claim(self, formula: &Formula, at: &Setting, slack: Option<&Enclosure>) -> Claim {
+        let is_paper = at.reduction().is_paper();
+        let is_meaningful = is_paper || self != Self::A3;
+        let slack = slack.filter(|_| is_meaningful);
+        let mut claim = Claim::new(self.id(), slack.map_or(Verdict::NotApplicable, verdict));
+        if is_paper {
+            claim = sharp::cover(claim, formula, at.parameters());
+        } else if !is_meaningful {
+            claim.detail = Some("its constants are those of the paper's reduction".into());
+        }
+        let are_met = self.hypotheses().are_met(
+            at.parameters(),
+            formula.variables(),
+            formula.clauses().len(),
+        );
         Claim {
-            alpha: Some(at.alpha.clone()),
-            beta: Some(at.beta.clone()),
-            hypotheses_met: self.hypotheses().are_met(
-                at,
-                formula.variables(),
-                formula.clauses().len(),
-            ),
+            alpha: Some(at.alpha().clone()),
+            beta: Some(at.beta().clone()),
+            hypotheses_met: is_paper && are_met,
             ..slack.into_iter().fold(claim, Claim::with_log_slack)
         }
     }
@@ -92,8 +99,11 @@ pub(super) fn balls_and_orthants(
     weights: &mut Weights,
     is_satisfiable: Option<bool>,
 ) -> Result<Enclosure, Limit> {
+    if !weights.setting().reduction().is_paper() {
+        return Ok(unknown());
+    }
     // The bound is never above exp(−α), so a negative end is only rounding.
-    let orthants = weights.violating()?.map(|each| (-each.log - &weights.alpha).max(&exact(0)));
+    let orthants = weights.log_violating()?.map(|each| (-each - &weights.alpha).max(&exact(0)));
     let balls = (is_satisfiable != Some(false)).then(|| balls(weights)).transpose()?;
     // Without a known model, a light ball is no counterexample.
     let balls = balls.map(|slack| if is_satisfiable.is_some() { slack } else { at_least(&slack) });
@@ -131,9 +141,11 @@ pub(super) fn log_sat_threshold(masses: &Masses) -> Enclosure {
     -exact(1) - &masses.alpha / exact(2)
 }
 
-/// `Sat` if Z > A_unsat, and `Unsat` if Z is below what every satisfiable formula reaches.
-pub(super) fn verdict_of_z(Terms { weights, masses, .. }: &Terms) -> Satisfiability {
-    if log_unsat_threshold(masses).below(&masses.total) == Truth::True {
+/// `Sat` if Z is above what a formula without a model can have, which for the paper's reduction is
+/// A_unsat. `Unsat` if Z is below what every satisfiable formula reaches.
+pub(super) fn verdict_of_z(terms: &Terms) -> Satisfiability {
+    let Terms { weights, masses, .. } = terms;
+    if terms.most_if_unsatisfiable.below(&masses.total) == Truth::True {
         Satisfiability::Sat
     } else if masses.total.below(&weights.least_if_satisfiable()) == Truth::True {
         Satisfiability::Unsat
@@ -146,7 +158,7 @@ pub(super) fn verdict_of_z(Terms { weights, masses, .. }: &Terms) -> Satisfiabil
 pub(super) fn sharpen(
     masses: &mut Masses,
     formula: &Formula,
-    at: &Parameters,
+    at: &Setting,
     tolerance: &Tolerance,
     budget: &Budget,
 ) {
@@ -161,19 +173,23 @@ pub(super) fn sharpen(
 pub(super) fn separation(masses: &Masses, is_satisfiable: bool) -> Enclosure {
     if is_satisfiable {
         &masses.total - exact(masses.variables) + &masses.alpha
-    } else {
-        // Every orthant violates a clause, so this is exact where enclosures would tie.
+    } else if masses.reduction.is_paper() {
+        // Every orthant violates a clause, where H ≥ 1, so this is exact where enclosures would tie.
         (log_unsat_threshold(masses) - &masses.total).max(&exact(0))
+    } else {
+        log_unsat_threshold(masses) - &masses.total
     }
 }
 
 /// A.7, for a formula with one model v: E vᵢxᵢ ≥ 1/20.
 ///
 /// Where tᵢ < 1 − r the well is below exp(−βr²). So for βr² = 10 − log(I·W(v)), that part of the
-/// model's orthant holds at most exp(−10) of its mass.
+/// model's orthant holds at most exp(−10) of its mass. This is for the paper's reduction alone.
 pub(super) fn mean_points_to_the_model(masses: &Masses) -> Enclosure {
     if masses.variables == 0 {
         return slack_of_mean(Interval::ONE);
+    } else if !masses.reduction.is_paper() {
+        return unknown();
     }
     let Some(own) = masses.satisfying.as_ref().map(Enclosure::lower) else { return unknown() };
     let radius = ((exact(10) - &own - &masses.log_well) / &masses.beta).to_interval().abs().sqrt();

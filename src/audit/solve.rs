@@ -6,7 +6,7 @@ use orthant_cnf::{Assignment, Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval, Rational, Truth};
 use orthant_partition::orthants::{self, Inventory, NEGLIGIBLE, Terms};
-use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::reduction::{Chosen, Parameters, Reduction, Setting};
 use orthant_partition::sample::Sampler;
 use orthant_partition::search::{Keep, Search};
 use orthant_partition::{Tolerance, mean};
@@ -60,8 +60,8 @@ impl Outcome {
 /// One run of a route.
 #[derive(Clone, Debug)]
 pub struct Solution {
-    /// The α and β of every question to the oracle.
-    pub parameters: Parameters,
+    /// The reduction, α and β of every question to the oracle.
+    pub setting: Setting,
     /// The values of Z, the means or the samples that it asked for.
     pub queries: usize,
     /// What it found.
@@ -79,26 +79,40 @@ pub struct Solution {
 /// assert_eq!(found.outcome, Outcome::Model(vec![false, true].into()));
 /// ```
 pub fn solve(formula: &Formula, route: Route, chosen: &Chosen, budget: &Budget) -> Solution {
+    solve_under(&Reduction::paper(), formula, route, chosen, budget)
+}
+
+/// [`solve`], under any reduction.
+pub fn solve_under(
+    reduction: &Reduction,
+    formula: &Formula,
+    route: Route,
+    chosen: &Chosen,
+    budget: &Budget,
+) -> Solution {
     let (n, m) = (formula.variables(), formula.clauses().len());
-    let parameters = match route {
+    let setting = match route {
         // Each choice adds a unit clause.
-        Route::Logz => chosen.or(Parameters::paper(n, m + formula.original_variables())),
-        Route::Mean => Lemma::A7.parameters(formula, chosen),
-        Route::Sample { .. } => Lemma::A4.parameters(formula, chosen),
+        Route::Logz => Setting::new(
+            reduction,
+            chosen.or(Parameters::paper(n, m + formula.original_variables())),
+        ),
+        Route::Mean => Lemma::A7.setting(formula, reduction, chosen),
+        Route::Sample { .. } => Lemma::A4.setting(formula, reduction, chosen),
     };
-    let mut run = Run { formula, parameters: &parameters, budget, queries: 0 };
+    let mut run = Run { formula, setting: &setting, budget, queries: 0 };
     let outcome = match route {
         Route::Logz => run.by_ratios(),
         Route::Mean => run.by_means(),
         Route::Sample { draws, seed } => run.by_samples(draws, seed),
     };
     let outcome = outcome.unwrap_or_else(|limit| Outcome::Unknown(format!("stopped by {limit}")));
-    Solution { queries: run.queries, outcome, parameters }
+    Solution { queries: run.queries, outcome, setting }
 }
 
 struct Run<'a> {
     formula: &'a Formula,
-    parameters: &'a Parameters,
+    setting: &'a Setting,
     budget: &'a Budget,
     queries: usize,
 }
@@ -116,7 +130,7 @@ impl Run<'_> {
         let tells = |terms: &Terms| lemmas::verdict_of_z(terms) != Satisfiability::Unknown;
         let mut meter = self.budget.with_steps(ORACLE_NARROWING_STEPS).meter();
         let (terms, _) =
-            orthants::narrow(&mut search, self.parameters, NEGLIGIBLE, tells, &mut meter)?;
+            orthants::narrow(&mut search, self.setting, NEGLIGIBLE, tells, &mut meter)?;
         Ok((terms.masses.log_z(), lemmas::verdict_of_z(&terms)))
     }
 
@@ -148,7 +162,7 @@ impl Run<'_> {
         }
         self.queries += 1;
         let tolerance = Tolerance::new(Rational::from_signeds(1, 20));
-        Ok(match mean::enclose(self.formula, self.parameters, None, &tolerance, self.budget) {
+        Ok(match mean::enclose(self.formula, self.setting, None, &tolerance, self.budget) {
             Ok(found) => {
                 let signs = found.means.iter().map(|mean| mean.approximate() > 0.0);
                 self.checked(signs.collect(), "the signs of the mean are no model")
@@ -160,10 +174,9 @@ impl Run<'_> {
     fn by_samples(&mut self, draws: usize, seed: u64) -> Result<Outcome, Limit> {
         let mut search = self.start(self.formula)?;
         // A.4 for every satisfiable formula of this size, at this α and β.
-        let Terms { weights, masses, .. } = Terms::new(&Inventory::of(&search), self.parameters)?;
-        let finds_half =
-            lemmas::log_unsat_threshold(&masses).at_most(&weights.least_if_satisfiable());
-        let sampler = match Sampler::new(&mut search, self.parameters, None, self.budget) {
+        let terms = Terms::new(&Inventory::of(&search), self.setting)?;
+        let finds_half = terms.most_if_unsatisfiable.at_most(&terms.weights.least_if_satisfiable());
+        let sampler = match Sampler::new(&mut search, self.setting, None, self.budget) {
             Ok(sampler) => sampler,
             Err(error) => return Ok(Outcome::Unknown(format!("there are no samples: {error}"))),
         };

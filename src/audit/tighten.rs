@@ -12,7 +12,7 @@ use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Rational, parse_rational};
 use orthant_partition::Tolerance;
 use orthant_partition::orthants::{Inventory, Masses, Sides, Terms};
-use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::reduction::{Chosen, Reduction, Setting};
 use orthant_partition::search::{Census, Keep, Search};
 
 /// The work on orthants that violate clauses, which matter at a small α: about two seconds.
@@ -56,6 +56,8 @@ pub struct Bracket {
 pub struct Tightened {
     /// For A.4, A.6 and A.7: first on α, then on β.
     pub brackets: Vec<Bracket>,
+    /// The reduction that they are for.
+    pub reduction: Reduction,
     /// The limit that left them wider, if one did.
     pub stopped: Option<Limit>,
 }
@@ -73,6 +75,16 @@ pub struct Tightened {
 /// # Ok::<(), orthant::budget::Limit>(())
 /// ```
 pub fn tighten(formula: &Formula, chosen: &Chosen, budget: &Budget) -> Result<Tightened, Limit> {
+    tighten_under(&Reduction::paper(), formula, chosen, budget)
+}
+
+/// [`tighten`], under any reduction.
+pub fn tighten_under(
+    reduction: &Reduction,
+    formula: &Formula,
+    chosen: &Chosen,
+    budget: &Budget,
+) -> Result<Tightened, Limit> {
     let mut search = Search::new(formula, Keep::Orthants, budget)?;
     let mut stopped = search.settle(&mut budget.meter()).err();
     let mut meter = budget.with_steps(SEARCH_STEPS).meter();
@@ -87,10 +99,10 @@ pub fn tighten(formula: &Formula, chosen: &Chosen, budget: &Budget) -> Result<Ti
     let mut brackets = Vec::new();
     for parameter in [Parameter::Alpha, Parameter::Beta] {
         for lemma in [Lemma::A4, Lemma::A6, Lemma::A7] {
-            let at = lemma.parameters(formula, chosen);
+            let at = lemma.setting(formula, reduction, chosen);
             let (start, end) = match parameter {
-                Parameter::Alpha => (at.alpha.clone(), Rational::from_signeds(1, 1_000_000)),
-                Parameter::Beta => (at.beta.clone(), Rational::from_signeds(1, 1000)),
+                Parameter::Alpha => (at.alpha().clone(), Rational::from_signeds(1, 1_000_000)),
+                Parameter::Beta => (at.beta().clone(), Rational::from_signeds(1, 1000)),
             };
             let applies = match lemma {
                 Lemma::A4 => census.is_satisfiable(),
@@ -117,14 +129,14 @@ pub fn tighten(formula: &Formula, chosen: &Chosen, budget: &Budget) -> Result<Ti
             brackets.push(bracket);
         }
     }
-    Ok(Tightened { brackets, stopped })
+    Ok(Tightened { brackets, reduction: reduction.clone(), stopped })
 }
 
 /// One conclusion along one parameter.
 struct Line<'a> {
     lemma: Lemma,
     parameter: Parameter,
-    at: Parameters,
+    at: Setting,
     formula: &'a Formula,
     census: &'a Census,
     inventory: &'a Inventory<'a>,
@@ -187,11 +199,10 @@ impl Line<'_> {
     }
 
     fn bounds_at(&self, value: &Rational) -> Result<Bounds, Limit> {
-        let mut at = self.at.clone();
-        match self.parameter {
-            Parameter::Alpha => at.alpha = value.clone(),
-            Parameter::Beta => at.beta = value.clone(),
-        }
+        let at = match self.parameter {
+            Parameter::Alpha => self.at.with_alpha(value.clone()),
+            Parameter::Beta => self.at.with_beta(value.clone()),
+        };
         let terms = Terms::new(self.inventory, &at)?;
         let sides = (self.lemma == Lemma::A7).then(|| Sides::new(self.inventory, &terms));
         let mut bounds = Bounds { masses: terms.masses, sides };

@@ -74,6 +74,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         solver: args.solvers.solver()?,
         polynomial: saved.as_ref().and_then(|saved| saved.coefficients.as_ref()),
         keep_proof: args.solvers.wants_proofs(),
+        reduction: args.formulas.reduction()?,
         certify: args.certificate.is_some(),
         ..Options::default()
     };

@@ -5,17 +5,22 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 
 use super::batch::{Batch, Directories, Job, Record};
+use super::density::EnergyOptions;
 use super::formulas::{FormulaOptions, Loaded};
+use super::theta::undecided;
 use super::{Context, Status, certificates};
-use crate::report::logz::LogZReport;
+use crate::report::logz::{EnergyLogZReport, LogZReport};
 use orthant_numeric::budget::Budget;
 use orthant_partition::log_z::{self, Evidence};
-use orthant_partition::{Method, Tolerance, anneal};
+use orthant_partition::{Method, PartitionError, Tolerance, anneal};
 
-/// Enclose log Z, the logarithm of a formula's partition function
+/// Enclose log Z, the logarithm of the mass of a formula's density or of any energy
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  orthant logz fixtures/tiny.cnf\n  \
-    orthant logz fixtures/tiny.cnf --alpha 1 --beta 2 --tol 1e-8 --method anneal")]
+    orthant logz fixtures/tiny.cnf --alpha 1 --beta 2 --tol 1e-8 --method anneal\n  \
+    orthant logz --energy 'x1^4 - x1*x2 + x2^4' --tol 1e-8")]
+#[command(mut_arg("paths", |paths| paths.required(false).required_unless_present("any_energy")))]
+#[command(mut_group("any_energy", |group| group.conflicts_with_all(FOR_FILES)))]
 pub struct Args {
     /// The width to narrow the enclosure to, or inf
     #[arg(long, value_name = "T", default_value = "0.05", allow_hyphen_values = true)]
@@ -29,8 +34,14 @@ pub struct Args {
     #[command(flatten)]
     formulas: FormulaOptions,
     #[command(flatten)]
+    energy: EnergyOptions,
+    #[command(flatten)]
     batch: Batch,
 }
+
+/// The options that are about files of formulas.
+const FOR_FILES: [&str; 7] =
+    ["paths", "certificate", "output", "resume", "shard", "csv", "baseline"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 enum Choice {
@@ -42,6 +53,24 @@ enum Choice {
     Cubature,
     /// An estimate by annealing, which is not certified, beside what `auto` gives
     Anneal,
+}
+
+impl From<Choice> for Option<Method> {
+    fn from(choice: Choice) -> Self {
+        match choice {
+            Choice::Auto | Choice::Anneal => None,
+            Choice::Orthants => Some(Method::Orthants),
+            Choice::Cubature => Some(Method::Cubature),
+        }
+    }
+}
+
+/// Says why there is no enclosure, if that is for want of means and not for a bad input.
+pub fn undecided_if_out_of_reach(error: PartitionError) -> anyhow::Result<Status> {
+    match error {
+        PartitionError::Cubature(why) => Ok(undecided(why)),
+        other => Err(other.into()),
+    }
 }
 
 /// The option of the commands that have certified methods alone.
@@ -76,6 +105,17 @@ impl Record for LogZReport {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
+    let budget = context.budget();
+    if let Some((target, energy)) = args.energy.target(&budget)? {
+        anyhow::ensure!(args.method != Choice::Anneal, "the method `anneal` needs a formula");
+        return match target.log_z(args.method.into(), &args.tol, &budget) {
+            Ok(found) => {
+                context.print(&EnergyLogZReport::new(energy, &found))?;
+                Ok(Status::undecided_if(found.shortfall.is_some()))
+            }
+            Err(error) => undecided_if_out_of_reach(error),
+        };
+    }
     let job = Job {
         formulas: &args.formulas,
         options: format!("tol={} method={:?}", args.tol, args.method).to_lowercase(),
@@ -89,30 +129,26 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
 impl Args {
     fn report(&self, loaded: &Loaded, seed: u64, budget: &Budget) -> anyhow::Result<LogZReport> {
         let Loaded { file, cnf, formula, .. } = loaded;
-        let parameters = self.formulas.parameters(formula)?;
+        let setting = self.formulas.setting(formula)?;
         // Annealing goes first, since the certified methods can use up any time that is left.
         let estimate = (self.method == Choice::Anneal)
-            .then(|| anneal::estimate(formula, &parameters, seed, budget));
-        let method = match self.method {
-            Choice::Auto | Choice::Anneal => None,
-            Choice::Orthants => Some(Method::Orthants),
-            Choice::Cubature => Some(Method::Cubature),
-        };
+            .then(|| anneal::estimate(formula, &setting, seed, budget));
+        let method = self.method.into();
         let mut report = match &self.certificate {
             None => {
-                let found = log_z::enclose(formula, &parameters, method, &self.tol, budget)?;
-                LogZReport::new(file, formula, &parameters, &found)
+                let found = log_z::enclose(formula, &setting, method, &self.tol, budget)?;
+                LogZReport::new(file, formula, &setting, &found)
             }
             Some(directory) => {
                 let (found, Evidence { certificate, lacking }) =
-                    log_z::certify((cnf, formula), &parameters, method, &self.tol, budget)?;
+                    log_z::certify((cnf, formula), &setting, method, &self.tol, budget)?;
                 let write =
                     |certificate| certificates::write(directory, &loaded.name(), &certificate);
                 let written = certificate.map(write).transpose()?;
                 LogZReport {
                     certificate: written.map(|path| path.display().to_string()),
                     no_certificate: lacking.map(String::from),
-                    ..LogZReport::new(file, formula, &parameters, &found)
+                    ..LogZReport::new(file, formula, &setting, &found)
                 }
             }
         };

@@ -2,20 +2,27 @@
 
 use std::path::PathBuf;
 
+use super::density::EnergyOptions;
 use super::formulas::FormulaOptions;
-use super::logz::Certified;
+use super::logz::{Certified, undecided_if_out_of_reach};
 use super::{Context, Status};
-use crate::report::logz::Subject;
 use crate::report::mean::MeanReport;
 use orthant_partition::Tolerance;
-use orthant_partition::mean::{self, Means};
+use orthant_partition::mean::Moments;
 
-/// Enclose the mean E[x_i] of a formula's distribution, for every variable
+/// Enclose the mean E[x_i] of every variable, under a formula's density or any energy
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  orthant mean fixtures/tiny.cnf --alpha 1 --beta 2 --tol 1e-8")]
+#[command(
+    after_help = "Examples:\n  orthant mean fixtures/tiny.cnf --alpha 1 --beta 2 --tol 1e-8\n  \
+    orthant mean --energy 'x1^4 - x1*x2 + x2^4 + x1' --squares"
+)]
 pub struct Args {
     /// A DIMACS file, or - for standard input
-    file: PathBuf,
+    #[arg(required_unless_present = "any_energy", conflicts_with = "any_energy")]
+    file: Option<PathBuf>,
+    /// Also enclose each E[x_i^2]
+    #[arg(long)]
+    squares: bool,
     /// The width to narrow each enclosure to, or inf
     #[arg(long, value_name = "T", default_value = "0.05", allow_hyphen_values = true)]
     tol: Tolerance,
@@ -24,19 +31,20 @@ pub struct Args {
     method: Certified,
     #[command(flatten)]
     formulas: FormulaOptions,
+    #[command(flatten)]
+    energy: EnergyOptions,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
-    let loaded = args.formulas.load(&args.file, &budget)?;
-    let parameters = args.formulas.parameters(&loaded.formula)?;
-    let Means { means, method, shortfall } =
-        mean::enclose(&loaded.formula, &parameters, args.method.into(), &args.tol, &budget)?;
-    context.print(&MeanReport {
-        subject: Subject::new(&loaded.file, &loaded.formula, &parameters),
-        mean: means,
-        method,
-        shortfall: shortfall.map(|why| why.to_string()),
-    })?;
-    Ok(Status::undecided_if(shortfall.is_some()))
+    let (target, subject) =
+        args.energy.or_formula(args.file.as_deref(), &args.formulas, &budget)?;
+    let moments = if args.squares { Moments::MeansAndSquares } else { Moments::Means };
+    let report = match target.moments(moments, args.method.into(), &args.tol, context.seed, &budget)
+    {
+        Ok(found) => MeanReport::new(subject, found),
+        Err(error) => return undecided_if_out_of_reach(error),
+    };
+    context.print(&report)?;
+    Ok(Status::undecided_if(report.shortfall.is_some()))
 }

@@ -15,6 +15,7 @@ mod completions;
 mod console;
 mod context;
 mod coq;
+mod density;
 mod destination;
 mod efficiency;
 mod evaluate;

@@ -47,9 +47,9 @@ enum Format {
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
     let formula = args.formulas.load(&args.file, &budget)?.formula;
-    let parameters = args.formulas.parameters(&formula)?;
-    let expansion = Expansion::new(&formula, &parameters, &budget).context("expanding stopped")?;
-    let statistics = Statistics::new(&formula, &parameters, &expansion);
+    let setting = args.formulas.setting(&formula)?;
+    let expansion = Expansion::new(&formula, &setting, &budget).context("expanding stopped")?;
+    let statistics = Statistics::new(&formula, &setting, &expansion);
     let format = args.format.unwrap_or(if context.json { Format::Json } else { Format::Text });
     let changes = poly::describe_changes(&formula.changes());
     if !changes.is_empty() && !args.stats && format != Format::Json {

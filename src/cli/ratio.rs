@@ -9,7 +9,7 @@ use crate::report::logz::LogZReport;
 use crate::report::ratio::RatioReport;
 use orthant_partition::Tolerance;
 use orthant_partition::log_z::{self, LogRatio};
-use orthant_partition::reduction::Parameters;
+use orthant_partition::reduction::{Parameters, Setting};
 
 /// Enclose log(Z_A/Z_B) for two formulas at one α and β
 ///
@@ -44,20 +44,25 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let n = a.formula.variables().max(b.formula.variables());
     let m = a.formula.clauses().len().max(b.formula.clauses().len());
     let parameters = args.formulas.overrides().resolve(n, m)?.or(Parameters::paper(n, m));
-    let (formulas, method) = ([&a.formula, &b.formula], args.method.into());
+    let setting = Setting::new(&args.formulas.reduction()?, parameters);
     // The first formula may take half of the time, and the second all that is left.
     let share = std::cell::Cell::new(context.timeout / 2);
     let next_budget = || budget.with_timeout(share.replace(context.timeout));
-    let LogRatio { log_ratio, terms, shortfall } =
-        log_z::ratio(formulas, &parameters, method, &args.tol, next_budget)?;
+    let LogRatio { log_ratio, terms, shortfall } = log_z::ratio(
+        [&a.formula, &b.formula],
+        &setting,
+        args.method.into(),
+        &args.tol,
+        next_budget,
+    )?;
     let report = |Loaded { file, formula, .. }: &Loaded, term| LogZReport {
         shortfall: None,
-        ..LogZReport::new(file, formula, &parameters, term)
+        ..LogZReport::new(file, formula, &setting, term)
     };
     context.print(&RatioReport {
         log_ratio,
-        alpha: parameters.alpha.to_string(),
-        beta: parameters.beta.to_string(),
+        alpha: setting.alpha().to_string(),
+        beta: setting.beta().to_string(),
         shortfall: shortfall.map(|why| why.to_string()),
         a: report(&a, &terms[0]),
         b: report(&b, &terms[1]),

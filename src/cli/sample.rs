@@ -5,25 +5,26 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 
-use super::formulas::{FormulaOptions, Loaded};
+use super::density::EnergyOptions;
+use super::formulas::FormulaOptions;
 use super::logz::Certified;
 use super::theta::{MemberArgs, undecided};
 use super::whole::whole;
 use super::{Context, Destination, Status, console};
-use crate::report::logz::Subject;
-use crate::report::sample::{SampleReport, Source};
+use crate::report::sample::SampleReport;
+use crate::report::subject::Described;
 use orthant_family::Frame;
 use orthant_io::table::{Format, Writer};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_partition::sample::{SampleError, Sampler};
-use orthant_partition::search::{Keep, Search};
 
-/// Draw independent samples from a formula's distribution, or from a member of the family
+/// Draw independent samples from a formula's density, any energy, or a member of the family
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  orthant sample fixtures/tiny.cnf --count 5\n  \
     orthant sample --vars 2 --degree 3 --theta 'x1*x2' --count 1e4 --output draws.npy")]
 pub struct Args {
     /// A DIMACS file, or - for standard input
+    #[arg(conflicts_with = "any_energy")]
     file: Option<PathBuf>,
     /// The number of draws
     #[arg(long, value_name = "K", value_parser = whole::<u64>)]
@@ -32,56 +33,55 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = "-", hide_default_value = true)]
     output: Destination,
     /// How to draw from a formula
-    #[arg(long, value_enum, default_value = "auto", ignore_case = true, requires = "file")]
+    #[arg(long, value_enum, default_value = "auto", ignore_case = true)]
     method: Certified,
     #[command(flatten)]
     formulas: FormulaOptions,
     #[command(flatten, next_help_heading = "Instead of a formula")]
+    energy: EnergyOptions,
+    #[command(flatten)]
     member: MemberArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let budget = context.budget();
-    match (&args.file, args.member.is_given()) {
-        (Some(file), false) => {
-            let Loaded { file, formula, .. } = args.formulas.load(file, &budget)?;
-            let parameters = args.formulas.parameters(&formula)?;
-            let source = Source::Formula(Subject::new(&file, &formula, &parameters));
-            let mut search = Search::new(&formula, Keep::Orthants, &budget)?;
-            let sampler = Sampler::new(&mut search, &parameters, args.method.into(), &budget);
-            args.write(source, sampler, None, context, &budget)
+    let has_density = args.file.is_some() || args.energy.is_given();
+    let written = match (has_density, args.member.is_given()) {
+        (true, false) => {
+            let (target, source) =
+                args.energy.or_formula(args.file.as_deref(), &args.formulas, &budget)?;
+            let write = |sampler: &Sampler| args.write(source, sampler, None, context, &budget);
+            target.with_sampler(args.method.into(), &budget, write)
         }
-        (None, true) => {
-            ensure!(args.formulas.describe().is_empty(), "--alpha and --beta need a formula");
+        (false, true) => {
+            let needs_formula = "--alpha, --beta, --literal, --well and --base need a formula";
+            ensure!(args.formulas.describe().is_empty(), needs_formula);
+            ensure!(!matches!(args.method, Certified::Orthants), SampleError::NoOrthants);
             let (member, units) = args.member.member_and_units(context)?;
-            let (n, degree) = (member.family().vars(), member.family().degree());
-            let sampler = member.density().sampler(&budget).map(Sampler::from);
-            args.write(
-                Source::Member { n, degree },
-                sampler.map_err(Into::into),
-                units,
-                context,
-                &budget,
-            )
+            let source =
+                Described::Member { n: member.family().vars(), degree: member.family().degree() };
+            let sampler = member.density().sampler(&budget).map_err(SampleError::from);
+            sampler.map(|sampler| args.write(source, &sampler.into(), units, context, &budget))
         }
-        _ => bail!("give either a formula, or --vars and --degree with any θ"),
+        _ => bail!("give either a formula, or --energy, or --vars and --degree with any θ"),
+    };
+    match written {
+        Ok(status) => status,
+        Err(SampleError::NoOrthants) => bail!(SampleError::NoOrthants),
+        Err(why) => Ok(undecided(format!("nothing was drawn: {why}"))),
     }
 }
 
 impl Args {
-    /// Writes the draws and describes them, or says why there are none.
+    /// Writes the draws and describes them.
     fn write(
         &self,
-        source: Source,
-        sampler: Result<Sampler, SampleError>,
+        source: Described,
+        sampler: &Sampler,
         units: Option<Frame>,
         context: &Context,
         budget: &Budget,
     ) -> anyhow::Result<Status> {
-        let sampler = match sampler {
-            Ok(sampler) => sampler,
-            Err(why) => return Ok(undecided(format!("nothing was drawn: {why}"))),
-        };
         let written = self.output.write(|sink| {
             let format = Format::of(self.output.path());
             let mut writer = Writer::new(sink, format, sampler.variables(), self.count)?;
@@ -97,7 +97,7 @@ impl Args {
             return Ok(undecided("the draws were not finished in time; raise --timeout"));
         }
         written?;
-        let report = SampleReport::new(source, &sampler, self.count, context.seed);
+        let report = SampleReport::new(source, sampler, self.count, context.seed);
         match (self.output.is_stdout(), context.json) {
             (false, _) => context.print(&report)?,
             (true, false) => console::note(report),

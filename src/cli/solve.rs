@@ -7,7 +7,7 @@ use super::formulas::FormulaOptions;
 use super::solvers::SolverOptions;
 use super::{Context, Status};
 use crate::audit::check::Satisfiability;
-use crate::audit::solve::{Route, solve};
+use crate::audit::solve::{Route, solve_under};
 use crate::report::logz::Subject;
 use crate::report::solve::SolveReport;
 use orthant_sat::{self as sat, Answer};
@@ -48,14 +48,20 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         Via::Mean => Route::Mean,
         Via::Sample => Route::Sample { draws: args.draws.get(), seed: context.seed },
     };
-    let solution = solve(&loaded.formula, route, &args.formulas.chosen(&loaded.formula)?, &budget);
+    let solution = solve_under(
+        &args.formulas.reduction()?,
+        &loaded.formula,
+        route,
+        &args.formulas.chosen(&loaded.formula)?,
+        &budget,
+    );
     let ask = |solver| sat::solve(&loaded.cnf, &solver, args.solvers.wants_proofs(), &budget);
     let answer = solver.map(ask).transpose()?;
     if let Some(Answer::Unsat(Some(proof))) = &answer {
         args.solvers.export(&loaded.name(), &loaded.cnf, proof)?;
     }
 
-    let subject = Subject::new(&loaded.file, &loaded.formula, &solution.parameters);
+    let subject = Subject::new(&loaded.file, &loaded.formula, &solution.setting);
     let by_solver = answer.as_ref().map_or(Satisfiability::Unknown, Satisfiability::from);
     let report = SolveReport::new(subject, route, solution, by_solver);
     context.print(&report)?;

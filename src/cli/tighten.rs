@@ -3,7 +3,7 @@
 use super::batch::{Batch, Directories, Job, Page, Record};
 use super::formulas::{FormulaOptions, Loaded};
 use super::{Context, Destination, Status};
-use crate::audit::tighten::tighten;
+use crate::audit::tighten::tighten_under;
 use crate::report::tighten::{self as report, Finding, TightenReport};
 
 /// Bracket the α and the β at which Lemmas A.4, A.6 and A.7 start to hold for formulas
@@ -48,7 +48,12 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         html: args.html.as_ref(),
     };
     args.batch.run(context, job, |Loaded { file, formula, .. }, budget| {
-        let found = tighten(formula, &args.formulas.chosen(formula)?, budget)?;
+        let found = tighten_under(
+            &args.formulas.reduction()?,
+            formula,
+            &args.formulas.chosen(formula)?,
+            budget,
+        )?;
         Ok(TightenReport::new(file, formula, &found))
     })
 }

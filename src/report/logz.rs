@@ -4,57 +4,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::poly::describe_changes;
-use orthant_cnf::{Changes, Formula};
+use super::subject::Energy;
+pub use super::subject::Subject;
+use orthant_cnf::Formula;
 use orthant_numeric::number::Decimals;
 use orthant_partition::Method;
 use orthant_partition::anneal::Estimate;
 use orthant_partition::log_z::{LogZ, with_constant_term};
-use orthant_partition::reduction::Parameters;
+use orthant_partition::reduction::Setting;
 
 /// Past this many standard errors, chance does not explain a gap.
 const PLAUSIBLE_ERRORS: f64 = 4.0;
 /// Below this effective sample size, a standard error is itself unreliable.
 const FEW_SAMPLES: f64 = 20.0;
-
-/// The distribution that a result is about.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Subject {
-    /// The input.
-    pub file: String,
-    /// The variables of its 3-CNF form.
-    pub n: usize,
-    /// The clauses of its 3-CNF form.
-    pub m: usize,
-    /// How that form was reached.
-    pub changes: Changes,
-    /// α.
-    pub alpha: String,
-    /// β.
-    pub beta: String,
-}
-
-impl Subject {
-    /// The distribution of `formula`, which was read from `file`.
-    pub fn new(file: &str, formula: &Formula, parameters: &Parameters) -> Self {
-        Self {
-            file: file.into(),
-            n: formula.variables(),
-            m: formula.clauses().len(),
-            changes: formula.changes(),
-            alpha: parameters.alpha.to_string(),
-            beta: parameters.beta.to_string(),
-        }
-    }
-}
-
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Self { file, n, m, changes, alpha, beta } = self;
-        let file: String = file.chars().map(|c| if c.is_control() { '?' } else { c }).collect();
-        write!(f, "{file}: n = {n}, m = {m}{}, α = {alpha}, β = {beta}", describe_changes(changes))
-    }
-}
 
 /// Writes a line of a table of two columns.
 pub(super) fn row(f: &mut fmt::Formatter, name: &str, value: impl fmt::Display) -> fmt::Result {
@@ -67,6 +29,39 @@ pub(super) fn shortfall_row(
     shortfall: Option<impl fmt::Display>,
 ) -> fmt::Result {
     shortfall.map_or(Ok(()), |why| row(f, "undecided", format!("--tol was not reached: {why}")))
+}
+
+/// The log Z of an energy.
+#[derive(Clone, Debug, Serialize)]
+pub struct EnergyLogZReport {
+    #[serde(flatten)]
+    subject: Energy,
+    log_z: Decimals,
+    method: Method,
+    certified_by: Method,
+    shortfall: Option<String>,
+}
+
+impl EnergyLogZReport {
+    /// The report on `found`, which is about `subject`.
+    pub fn new(subject: Energy, found: &LogZ) -> Self {
+        Self {
+            subject,
+            log_z: found.log_z.decimals(),
+            method: found.method,
+            certified_by: found.method,
+            shortfall: found.shortfall.map(|why| why.to_string()),
+        }
+    }
+}
+
+impl fmt::Display for EnergyLogZReport {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "{}", self.subject)?;
+        row(f, "log Z", &self.log_z)?;
+        row(f, "certified by", self.certified_by)?;
+        shortfall_row(f, self.shortfall.as_ref())
+    }
 }
 
 /// One formula's log Z.
@@ -113,11 +108,11 @@ pub struct Annealed {
 
 impl LogZReport {
     /// The report on `found`, which is about `formula`.
-    pub fn new(file: &str, formula: &Formula, parameters: &Parameters, found: &LogZ) -> Self {
+    pub fn new(file: &str, formula: &Formula, setting: &Setting, found: &LogZ) -> Self {
         Self {
-            subject: Subject::new(file, formula, parameters),
+            subject: Subject::new(file, formula, setting),
             log_z: found.log_z.decimals(),
-            log_z_theta: with_constant_term(&found.log_z, formula, parameters).decimals(),
+            log_z_theta: with_constant_term(&found.log_z, formula, setting).decimals(),
             models: found.models.as_ref().map(ToString::to_string),
             method: found.method.to_string(),
             certified_by: found.method,

@@ -20,7 +20,9 @@ pub mod ratio;
 pub mod sample;
 pub mod solve;
 pub mod spreadsheet;
+pub mod subject;
 pub mod tighten;
+pub mod variant;
 pub mod verify;
 
 /// A result of another crate, as text and as JSON.

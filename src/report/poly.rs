@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::variant::Variant;
 use orthant_cnf::{Changes, Formula};
 use orthant_numeric::number::Rational;
 use orthant_numeric::poly::{Monomial, write_sum};
-use orthant_partition::reduction::{Expansion, POLYNOMIAL_FORMAT, Parameters};
+use orthant_partition::reduction::{Expansion, POLYNOMIAL_FORMAT, Setting};
 
 /// Python's compiler recurses once for each term of a sum, so SymPy cannot read a long one.
 const LONGEST_SUM: usize = 100;
@@ -20,6 +21,8 @@ pub struct Statistics {
     m: usize,
     alpha: String,
     beta: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reduction: Option<Variant>,
     terms: u64,
     degree: u32,
     theta_max: String,
@@ -28,13 +31,14 @@ pub struct Statistics {
 
 impl Statistics {
     /// Measures the expansion of `formula`.
-    pub fn new(formula: &Formula, parameters: &Parameters, expansion: &Expansion) -> Self {
+    pub fn new(formula: &Formula, setting: &Setting, expansion: &Expansion) -> Self {
         Self {
             format: POLYNOMIAL_FORMAT,
             n: formula.variables(),
             m: formula.clauses().len(),
-            alpha: parameters.alpha.to_string(),
-            beta: parameters.beta.to_string(),
+            alpha: setting.alpha().to_string(),
+            beta: setting.beta().to_string(),
+            reduction: Variant::of(setting.reduction()),
             terms: expansion.term_count(),
             degree: expansion.degree(),
             theta_max: expansion.theta_max().to_string(),
@@ -48,6 +52,7 @@ impl std::fmt::Display for Statistics {
         let Self { n, m, alpha, beta, terms, degree, theta_max, changes, .. } = self;
         writeln!(f, "formula     n = {n}, m = {m}{}", describe_changes(changes))?;
         writeln!(f, "weights     α = {alpha}, β = {beta}")?;
+        self.reduction.iter().try_for_each(|variant| writeln!(f, "reduction   {variant}"))?;
         writeln!(f, "polynomial  {terms} terms, degree {degree}, ‖θ‖∞ = {theta_max}")
     }
 }

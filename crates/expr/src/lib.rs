@@ -16,6 +16,7 @@ mod file;
 mod function;
 mod notation;
 mod parse;
+mod polynomial;
 mod print;
 mod syntax;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use error::{SyntaxError, SyntaxErrors};
 pub use file::{ClaimFile, Entry};
 pub use function::{Derived, Function};
 pub use notation::{Notation, Precedence};
+pub use polynomial::{PolynomialError, parse_polynomial, parse_univariate};
 pub use syntax::{Bound, Expr};
 pub use token::memory_to_read;
 pub use value::{Value, ValueError};

@@ -12,7 +12,6 @@ mod member;
 mod model;
 mod moments;
 mod norm;
-mod parse;
 mod rows;
 mod tune;
 
@@ -24,6 +23,6 @@ pub use member::{Family, FamilyError, Member};
 pub use model::{FIT_FORMAT, Model, ModelError};
 pub use moments::Moments;
 pub use norm::{NormError, Orbit, SharpConstant, printed_constant};
-pub use parse::{PolynomialError, parse_polynomial};
+pub use orthant_expr::{PolynomialError, parse_polynomial};
 pub use rows::some_rows;
 pub use tune::Tuning;

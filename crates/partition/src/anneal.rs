@@ -12,13 +12,14 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::field::Partners;
-use super::variational::{limit, log_free_variable};
-use crate::reduction::Parameters;
+use crate::field::Partners;
+use crate::reduction::Setting;
+use crate::wells::{Key, Moments, log_free_variable};
 use orthant_cnf::{Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Interval, exp_near, vectorized};
-use orthant_numeric::quadrature::{LineSampler, Well};
+use orthant_numeric::quadrature::LineSampler;
+use orthant_numeric::univariate::horner_lanes;
 
 /// Particles that move together, one in each lane of a vector.
 const LANES: usize = 8;
@@ -67,11 +68,12 @@ pub enum AnnealError {
 /// ```
 pub fn estimate(
     formula: &Formula,
-    parameters: &Parameters,
+    setting: impl Into<Setting>,
     seed: u64,
     budget: &Budget,
 ) -> Result<Estimate, AnnealError> {
-    let [alpha, beta] = [&parameters.alpha, &parameters.beta].map(|x| Interval::from(x).mid());
+    let setting = &setting.into();
+    let [alpha, beta] = [setting.alpha(), setting.beta()].map(|x| Interval::from(x).mid());
     if alpha.max(beta) >= 1e150 {
         return Err(AnnealError::OutOfRange);
     }
@@ -80,12 +82,21 @@ pub fn estimate(
     let size = (n + formula.clauses().len()).max(1);
     let sweeps = (VISITS.0 / size).clamp(SWEEPS.0, SWEEPS.1);
     let groups = (VISITS.1 / (size * sweeps)).clamp(GROUPS.0, GROUPS.1);
+    let centred = setting.reduction().centred();
+    let moments = &Moments::plain(setting)?.integral.moments;
     let ladder = Ladder {
         formula,
         partners: Partners::new(formula),
-        well: Well::new(&parameters.beta).sampler(budget).map_err(limit)?,
-        strengths: strengths(alpha, sweeps),
-        beta,
+        well: Key::plain(setting.beta()).sampler(setting.reduction())?,
+        strengths: strengths(
+            alpha,
+            Interval::from(&centred.far.coefficient(0)).mid().powi(3),
+            sweeps,
+        ),
+        own: setting.centred_energy().to_floats(),
+        near: centred.near.to_floats(),
+        far: centred.far.to_floats(),
+        stiffness: 1.0 / (&moments[2] - moments[1].pow(2)).approximate(),
     };
     let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
     let streams: Vec<_> = (0..groups).map(|_| Xoshiro256PlusPlus::from_rng(&mut source)).collect();
@@ -96,14 +107,14 @@ pub fn estimate(
         )
     };
     let logs = streams.into_par_iter().map(climb).collect::<Result<Vec<_>, _>>()?;
-    let start = n as f64 * log_free_variable(parameters, 64)?.approximate();
+    let start = n as f64 * log_free_variable(setting, 64)?.approximate();
     Ok(summarise(start, logs.as_flattened()))
 }
 
-/// Values of α from 0 up, close together where a violated clause starts to cost.
-fn strengths(alpha: f64, sweeps: usize) -> Vec<f64> {
-    let span = (64.0 * alpha).ln_1p();
-    let at = |k| (span * (k as f64 / sweeps as f64).powf(1.5)).exp_m1() / 64.0;
+/// Values of α from 0 up, close together where a violated clause starts to matter. At α = 1 it has this `cost`.
+fn strengths(alpha: f64, cost: f64, sweeps: usize) -> Vec<f64> {
+    let span = (cost * alpha).ln_1p();
+    let at = |k| (span * (k as f64 / sweeps as f64).powf(1.5)).exp_m1() / cost;
     (0..sweeps).map(at).chain([alpha]).collect()
 }
 
@@ -112,39 +123,44 @@ struct Ladder<'a> {
     partners: Partners,
     well: LineSampler,
     strengths: Vec<f64>,
-    beta: f64,
+    /// The coefficients in u of a variable's own energy, and of a true and a false literal's factor.
+    own: Vec<f64>,
+    near: Vec<f64>,
+    far: Vec<f64>,
+    /// One over the variance of a well.
+    stiffness: f64,
 }
 
 /// Particles as x = sign·(1 + u), with u ≥ −1, so that a narrow well loses no digits.
 struct Group {
     offsets: Vec<Lanes>,
-    signs: Vec<Lanes>,
-    /// For each literal, (x − 1)² or (x + 1)².
+    /// For each literal, φ(x) or φ(−x).
     factors: Vec<Lanes>,
 }
 
-impl Group {
+impl Ladder<'_> {
     #[inline(always)]
-    fn place(&mut self, variable: usize, signs: Lanes, offsets: Lanes) {
-        (self.signs[variable], self.offsets[variable]) = (signs, offsets);
+    fn place(&self, group: &mut Group, variable: usize, signs: Lanes, offsets: Lanes) {
+        group.offsets[variable] = offsets;
+        let near = horner_lanes(&self.near, &offsets);
+        let far = horner_lanes(&self.far, &offsets);
         for (value, side) in [(true, 1.0), (false, -1.0)] {
-            let distance = |lane: usize| (1.0 - side * signs[lane]) + offsets[lane];
-            self.factors[Var::new(variable).lit(value).index()] = from_fn(|l| distance(l).powi(2));
+            let factor = |lane: usize| if signs[lane] == side { near[lane] } else { far[lane] };
+            group.factors[Var::new(variable).lit(value).index()] = from_fn(factor);
         }
     }
-}
 
-impl Ladder<'_> {
     /// The logarithms of the weights of one group.
     #[inline(always)]
     fn climb(&self, mut random: Xoshiro256PlusPlus, budget: &Budget) -> Result<Lanes, Limit> {
-        let (n, mut meter) = (self.formula.variables(), budget.meter());
+        let n = self.formula.variables();
+        let mut meter = budget.meter();
         let ones = |count| vec![[1.0; LANES]; count];
-        let mut group = Group { offsets: ones(n), signs: ones(n), factors: ones(2 * n + 1) };
+        let mut group = Group { offsets: ones(n), factors: ones(2 * n + 1) };
         for variable in 0..n {
             meter.spend(4)?;
             let signs = from_fn(|_| if random.random() { 1.0 } else { -1.0 });
-            group.place(variable, signs, from_fn(|_| self.well.draw(&mut random)));
+            self.place(&mut group, variable, signs, from_fn(|_| self.well.draw(&mut random)));
         }
         let mut logs = [0.0; LANES];
         for pair in self.strengths.windows(2) {
@@ -175,30 +191,46 @@ impl Ladder<'_> {
     ) {
         let plus = self.partners.field(Var::new(variable).positive(), &group.factors);
         let minus = self.partners.field(Var::new(variable).negative(), &group.factors);
-        let (mut coins, mut strides, mut slack) = ([0.0; LANES], [0.0; LANES], [0.0; LANES]);
+        let coins: Lanes = from_fn(|_| random.random());
+        let strides: Lanes = from_fn(|_| random.random::<f64>() - 0.5);
+        let slack: Lanes = from_fn(|_| random.sample(Exp1));
+
+        let offsets = group.offsets[variable];
+        let near = horner_lanes(&self.near, &offsets);
+        let far = horner_lanes(&self.far, &offsets);
+        let mut signs = [0.0; LANES];
         for lane in 0..LANES {
-            (coins[lane], strides[lane]) = (random.random(), random.random::<f64>() - 0.5);
-            slack[lane] = random.sample(Exp1);
-        }
-        let (mut signs, mut offsets) = ([0.0; LANES], group.offsets[variable]);
-        for lane in 0..LANES {
-            let (a, b, u) = (alpha * plus[lane], alpha * minus[lane], offsets[lane]);
-            let odds = exp_near((4.0 * (1.0 + u) * (b - a)).clamp(-700.0, 700.0));
-            let is_positive = coins[lane] * (1.0 + odds) < 1.0;
-            let (near, far) = if is_positive { (a, b) } else { (b, a) };
-            // Less the constant 4·far, which would swamp the rest.
-            let energy = |u: f64| {
-                (1.0 + u).powi(8)
-                    + (self.beta * (2.0 + u).powi(2) + near + far) * u * u
-                    + 4.0 * far * u
-            };
-            let moved = u + 6.0 * strides[lane] / (8.0 * (self.beta + 1.0) + 2.0 * (a + b)).sqrt();
-            let accepted = (moved >= -1.0) & (energy(moved) - energy(u) < slack[lane]);
+            let log_odds = alpha * (far[lane] - near[lane]) * (minus[lane] - plus[lane]);
+            let is_positive = coins[lane] * (1.0 + exp_near(log_odds.clamp(-700.0, 700.0))) < 1.0;
             signs[lane] = if is_positive { 1.0 } else { -1.0 };
-            offsets[lane] = if accepted { moved } else { u };
         }
-        group.place(variable, signs, offsets);
+
+        // About three standard deviations either way, of a well that the clauses have narrowed.
+        let reach =
+            |lane: usize| 6.0 / (self.stiffness + 2.0 * alpha * (plus[lane] + minus[lane])).sqrt();
+        let moved: Lanes = from_fn(|lane| offsets[lane] + strides[lane] * reach(lane));
+        let own = change(&self.own, &offsets, &moved);
+        let near = change(&self.near, &offsets, &moved);
+        let far = change(&self.far, &offsets, &moved);
+        let offsets = from_fn(|lane| {
+            let (on_true, on_false) = if signs[lane] > 0.0 {
+                (plus[lane], minus[lane])
+            } else {
+                (minus[lane], plus[lane])
+            };
+            let rise = own[lane] + alpha * (on_true * near[lane] + on_false * far[lane]);
+            if (moved[lane] >= -1.0) & (rise < slack[lane]) { moved[lane] } else { offsets[lane] }
+        });
+        self.place(group, variable, signs, offsets);
     }
+}
+
+/// p(`to`) − p(`from`), without the constant of p, which would swamp the rest.
+#[inline(always)]
+fn change(p: &[f64], from: &Lanes, to: &Lanes) -> Lanes {
+    let before = horner_lanes(&p[1..], from);
+    let after = horner_lanes(&p[1..], to);
+    from_fn(|lane| to[lane] * after[lane] - from[lane] * before[lane])
 }
 
 fn log_mean(logs: impl Iterator<Item = f64> + Clone) -> f64 {

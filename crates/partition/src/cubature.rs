@@ -1,88 +1,117 @@
 //! The density of a formula, in the form that cubature takes.
 
-use super::variational::log_free_variable;
-use crate::reduction::Parameters;
+use crate::reduction::Setting;
+use crate::wells::log_free_variable;
 use orthant_cnf::{Clause, Var};
-use orthant_numeric::budget::Budget;
-use orthant_numeric::number::{Enclosure, Rational};
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::elimination::{self, Bucket};
+use orthant_numeric::number::Enclosure;
 use orthant_numeric::quadrature::{CubatureError, Density, Factor};
 
-/// exp(−Σ xᵢ⁸ − αH − βG), whose mass is Z.
-pub(super) fn density(variables: usize, clauses: &[Clause], parameters: &Parameters) -> Density {
-    renumbered_density(variables, clauses, parameters, Var::index)
+/// What finding an order of elimination takes for each variable.
+const ORDER_BYTES: usize = 400;
+
+/// exp(−Σ b(xᵢ) − αH − βG), whose mass is Z.
+pub(crate) fn density(
+    variables: usize,
+    clauses: &[Clause],
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<Density, Limit> {
+    renumbered_density(variables, clauses, setting, Var::index, budget)
 }
 
 fn renumbered_density(
     variables: usize,
     clauses: &[Clause],
-    Parameters { alpha, beta }: &Parameters,
+    setting: &Setting,
     number: impl Fn(Var) -> usize,
-) -> Density {
+    budget: &Budget,
+) -> Result<Density, Limit> {
+    budget.check_memory(Density::bytes(variables, clauses.len()))?;
+    let mut meter = budget.with_steps_exactly(u64::MAX).meter();
     let mut density = Density::flat(variables);
-    density.add(-beta * Rational::from(variables), Vec::new());
+    let own = Factor::new(setting.own_energy(), 0);
     for variable in 0..variables {
-        for (exponent, coefficient) in [(2, beta << 1u32), (4, -beta), (8, Rational::from(-1))] {
-            density.add(coefficient, vec![(variable, Factor { root: 0, exponent })]);
-        }
+        meter.spend(100)?;
+        density.add((-1).into(), vec![(variable, own.clone())]);
     }
+    let literal = setting.reduction().literal();
+    let by_sign = [Factor::new(literal.mirrored(), -1), Factor::new(literal.clone(), 1)];
     for clause in clauses {
-        let factors = clause.iter().map(|literal| {
-            let root = if literal.is_negative() { -1 } else { 1 };
-            (number(literal.var()), Factor { root, exponent: 2 })
-        });
-        density.add(-alpha, factors.collect());
+        meter.spend(20)?;
+        let factor = |lit: &orthant_cnf::Lit| by_sign[usize::from(lit.is_positive())].clone();
+        density.add(
+            -setting.alpha(),
+            clause.iter().map(|lit| (number(lit.var()), factor(lit))).collect(),
+        );
     }
-    density
+    Ok(density)
 }
 
-/// Clauses whose variables can be summed out a few at a time.
-pub(super) struct Narrow<'a> {
-    /// Over the `used` variables. The others are independent, and each adds log 2I to log Z.
-    density: Density,
-    used: Vec<Var>,
+/// The steps that eliminate the variables, with the clauses that are not empty as the terms.
+/// `None` if the treewidth seems too large for any table.
+pub(crate) fn buckets(
     variables: usize,
-    parameters: &'a Parameters,
+    clauses: &[Clause],
+    budget: &Budget,
+) -> Result<Option<Vec<Bucket>>, Limit> {
+    budget.check_time()?;
+    budget.check_memory(ORDER_BYTES * variables + 48 * clauses.len())?;
+    let pairs = clauses.iter().flat_map(|clause| {
+        (0..clause.len()).flat_map(move |i| (0..i).map(move |j| (clause[j].var(), clause[i].var())))
+    });
+    // Each variable takes at most this many edges with it.
+    if distinct(pairs).len() > Density::WIDEST * variables {
+        return Ok(None);
+    }
+    let proper = clauses.iter().filter(|clause| !clause.is_empty());
+    let terms = proper.map(|clause| clause.iter().map(|lit| lit.var().index()).collect());
+    Ok(elimination::buckets(variables, terms, Density::WIDEST))
 }
 
-impl<'a> Narrow<'a> {
-    /// `None` if no accuracy at all is within reach.
-    pub fn new(variables: usize, clauses: &[Clause], parameters: &'a Parameters) -> Option<Self> {
-        let used = distinct(clauses.iter().flat_map(|clause| clause.iter().map(|lit| lit.var())));
-        if used.len() > Density::MOST_VARIABLES {
-            return None;
-        }
-        let pairs = clauses.iter().flat_map(|clause| {
-            (0..clause.len())
-                .flat_map(move |i| (0..i).map(move |j| (clause[j].var(), clause[i].var())))
-        });
-        // Each variable takes at most this many edges with it.
-        if distinct(pairs).len() > Density::WIDEST * used.len() {
-            return None;
-        }
-        let number = |var| used.partition_point(|&other| other < var);
-        let density = renumbered_density(used.len(), clauses, parameters, number);
-        density.is_narrow().then_some(Self { density, used, variables, parameters })
+/// log Z of these clauses, to about `bits` bits after the point.
+pub(crate) fn log_z(
+    variables: usize,
+    clauses: &[Clause],
+    setting: &Setting,
+    bits: u32,
+    budget: &Budget,
+) -> Result<Enclosure, CubatureError> {
+    let used = used_variables(clauses);
+    let number = |var| used.partition_point(|&other| other < var);
+    let density = renumbered_density(used.len(), clauses, setting, number, budget)?;
+    let log_z = density.integrate(&[], bits, budget)?.log_z;
+    // The other variables are independent, and each adds log 2I.
+    let free = variables - used.len();
+    if free == 0 {
+        return Ok(log_z);
     }
+    let precision = u64::from(bits) + 64;
+    Ok(log_z + Enclosure::exact(free, precision) * log_free_variable(setting, precision)?)
+}
 
-    /// log Z, to about `bits` bits after the point.
-    pub fn log_z(&self, bits: u32, budget: &Budget) -> Result<Enclosure, CubatureError> {
-        let log_z = self.density.integrate(&[], bits, budget)?.log_z;
-        let (free, precision) = (self.variables - self.used.len(), u64::from(bits) + 64);
-        if free == 0 {
-            return Ok(log_z);
-        }
-        Ok(log_z
-            + Enclosure::exact(free, precision) * log_free_variable(self.parameters, precision)?)
-    }
+/// Each E xᵢ, and so on up to the power `highest`, to about `bits` bits after the point.
+pub(crate) fn moments(
+    variables: usize,
+    clauses: &[Clause],
+    setting: &Setting,
+    highest: u32,
+    bits: u32,
+    budget: &Budget,
+) -> Result<Vec<Enclosure>, CubatureError> {
+    // One more variable stands for all those in no clause.
+    let used = used_variables(clauses);
+    let places = variables.min(used.len() + 1);
+    let number = |var| used.binary_search(&var).unwrap_or(used.len());
+    let density = renumbered_density(places, clauses, setting, number, budget)?;
+    let moments = density.moments(highest, bits, budget)?;
+    let of_power = |k| (0..variables).map(move |v| k * places + number(Var::new(v)));
+    Ok((0..highest as usize).flat_map(of_power).map(|index| moments[index].clone()).collect())
+}
 
-    /// The mean of every variable, to about `bits` bits after the point.
-    pub fn means(&self, bits: u32, budget: &Budget) -> Result<Vec<Enclosure>, CubatureError> {
-        let mut means = vec![Enclosure::exact(0, 64); self.variables];
-        for (var, mean) in self.used.iter().zip(self.density.means(bits, budget)?) {
-            means[var.index()] = mean;
-        }
-        Ok(means)
-    }
+fn used_variables(clauses: &[Clause]) -> Vec<Var> {
+    distinct(clauses.iter().flat_map(|clause| clause.iter().map(|lit| lit.var())))
 }
 
 fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -1,9 +1,16 @@
 //! What the clauses of one variable do to it, when the others are held still.
 //!
-//! As a function of x alone, H is a constant plus h₊·(x − 1)² + h₋·(x + 1)², where h₊ sums the
+//! As a function of x alone, H is a constant plus h₊·φ(x) + h₋·φ(−x), where h₊ sums the
 //! products of the other factors over the clauses of the positive literal, and h₋ of the negative.
 
 use orthant_cnf::{Formula, Lit};
+
+/// The indices of each clause's literals. A short clause is padded with 2n, whose factor must be 1.
+pub(crate) fn padded_clauses(formula: &Formula) -> Vec<[u32; 3]> {
+    let padding = 2 * formula.variables();
+    let index = |clause: &[Lit], i: usize| clause.get(i).map_or(padding, |lit| lit.index()) as u32;
+    formula.clauses().iter().map(|clause| [0, 1, 2].map(|i| index(clause, i))).collect()
+}
 
 /// For each literal, the other literals of each of its clauses.
 pub(super) struct Partners {

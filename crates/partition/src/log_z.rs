@@ -1,12 +1,15 @@
 //! Certified log Z at any α and β.
 
+use malachite::base::num::arithmetic::traits::Pow;
 use malachite::base::num::logic::traits::SignificantBits;
 
-use super::narrowing::{Narrowing, Target};
-use super::orthants::{self, Sum};
-use super::search::{Keep, Search};
-use super::{Method, PartitionError, Shortfall, Tolerance};
-use crate::reduction::Parameters;
+use crate::method::{Method, PartitionError, Shortfall};
+use crate::narrowing::{Narrowing, Quantity};
+use crate::orthants::{self, Sum};
+use crate::reduction::Setting;
+use crate::search::{Keep, Search};
+use crate::strategy;
+use crate::tolerance::Tolerance;
 use orthant_checker::certificate::Certificate;
 use orthant_cnf::{Cnf, Formula};
 use orthant_numeric::budget::{Budget, Limit};
@@ -25,6 +28,13 @@ pub struct LogZ {
     pub shortfall: Option<Shortfall>,
 }
 
+impl LogZ {
+    pub(crate) fn of(narrowing: Narrowing, models: Option<Natural>) -> Self {
+        let log_z = narrowing.values[0].clone();
+        Self { log_z, method: narrowing.method(), models, shortfall: narrowing.shortfall() }
+    }
+}
+
 /// Encloses log Z by one `method`, or by as many as it takes to meet `tolerance`.
 ///
 /// Where cubature is out of reach, the variational bounds stand in for it.
@@ -41,13 +51,13 @@ pub struct LogZ {
 /// ```
 pub fn enclose(
     formula: &Formula,
-    parameters: &Parameters,
+    setting: impl Into<Setting>,
     method: Option<Method>,
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<LogZ, PartitionError> {
     let mut search = Search::new(formula, Keep::Orthants, budget);
-    Ok(narrow(formula, &mut search, parameters, method, tolerance, budget)?.0)
+    Ok(narrow(formula, &mut search, &setting.into(), method, tolerance, budget)?.0)
 }
 
 /// What a certificate says about a [`LogZ`].
@@ -62,23 +72,30 @@ pub struct Evidence {
 /// [`enclose`], for the 3-CNF form `formula` of `cnf`, with a certificate.
 pub fn certify(
     (cnf, formula): (&Cnf, &Formula),
-    parameters: &Parameters,
+    setting: impl Into<Setting>,
     method: Option<Method>,
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<(LogZ, Evidence), PartitionError> {
     let mut search = Search::new(formula, Keep::Proof, budget);
-    let (found, sum) = narrow(formula, &mut search, parameters, method, tolerance, budget)?;
+    let setting = setting.into();
+    let (found, sum) = narrow(formula, &mut search, &setting, method, tolerance, budget)?;
     let certificate = match (&search, &sum) {
-        (Ok(search), Some(_)) => Some(orthants::certificate(cnf, search, parameters)?),
+        (Ok(search), Some(_)) => Some(orthants::certificate(cnf, search, &setting)?),
         _ => None,
     };
-    let ends = |enclosure: &Enclosure| (enclosure.lo().clone(), enclosure.hi().clone());
-    let lacking = match sum.filter(|sum| ends(&sum.log_z) == ends(&found.log_z)) {
-        Some(sum) => sum.is_refined.then_some("the narrowing by sums over the models"),
-        None if found.method == Method::Cubature => Some("cubature"),
-        None if found.method == Method::Variational => Some("the variational bounds"),
-        None => Some("the narrowing by other methods than the orthant sum"),
+    let is_stated = matches!(&certificate, Some(Certificate::Orthants(stated)) if {
+        let printed = found.log_z.decimals();
+        (&printed.lo, &printed.hi) == (&stated.log_z.lo, &stated.log_z.hi)
+    });
+    let lacking = match found.method {
+        _ if is_stated => None,
+        Method::Cubature => Some("cubature"),
+        Method::Variational => Some("the variational bounds"),
+        Method::Orthants if sum.is_some_and(|sum| sum.is_refined) => {
+            Some("the narrowing by sums over the models")
+        }
+        Method::Orthants => Some("the narrowing beyond the listed orthants"),
     };
     Ok((found, Evidence { certificate, lacking }))
 }
@@ -87,27 +104,34 @@ pub fn certify(
 fn narrow(
     formula: &Formula,
     search: &mut Result<Search, Limit>,
-    parameters: &Parameters,
+    setting: &Setting,
     method: Option<Method>,
     tolerance: &Tolerance,
     budget: &Budget,
 ) -> Result<(LogZ, Option<Sum>), PartitionError> {
-    let mut narrowing = Narrowing::new(formula, parameters, Target::LogZ, tolerance);
+    let mut narrowing = Narrowing::new(Quantity::LogZ, formula.variables(), tolerance, budget)?;
     let mut last = None;
-    narrowing.run(method, budget, |budget| {
+    strategy::run(&mut narrowing, formula, setting, method, budget, |budget| {
         let search = search.as_mut().map_err(|limit| *limit)?;
-        let sum = last.insert(orthants::log_z(search, parameters, tolerance.width(), budget)?);
+        let sum = last.insert(orthants::log_z(search, setting, tolerance.width(), budget)?);
         Ok((vec![sum.log_z.clone()], sum.stopped))
     })?;
-    let (method, shortfall) = (narrowing.method(), narrowing.shortfall());
     let models = last.as_ref().and_then(|sum| sum.models.clone());
-    Ok((LogZ { log_z: narrowing.values.remove(0), method, models, shortfall }, last))
+    Ok((LogZ::of(narrowing, models), last))
 }
 
-/// log Z_θ = log Z + αm + βn, since θ·T has no constant term.
-pub fn with_constant_term(log_z: &Enclosure, formula: &Formula, at: &Parameters) -> Enclosure {
-    let constant = &at.alpha * Rational::from(formula.clauses().len())
-        + &at.beta * Rational::from(formula.variables());
+/// log Z_θ = log Z + F_C(0), since θ·T has no constant term. For the paper, F_C(0) = αm + βn.
+pub fn with_constant_term(
+    log_z: &Enclosure,
+    formula: &Formula,
+    setting: impl Into<Setting>,
+) -> Enclosure {
+    let setting = setting.into();
+    let literal = setting.reduction().literal().coefficient(0);
+    let clauses: Rational =
+        formula.clauses().iter().map(|clause| (&literal).pow(clause.len() as u64)).sum();
+    let wells = setting.reduction().well().coefficient(0) * Rational::from(formula.variables());
+    let constant = setting.alpha() * clauses + setting.beta() * wells;
     log_z + Enclosure::rational(&constant, log_z.precision() + constant.significant_bits())
 }
 
@@ -125,7 +149,7 @@ pub struct LogRatio {
 /// Encloses log(Z_A/Z_B) at one α and β. Each formula gets a fresh `budget`.
 pub fn ratio(
     [a, b]: [&Formula; 2],
-    parameters: &Parameters,
+    setting: impl Into<Setting>,
     method: Option<Method>,
     tolerance: &Tolerance,
     budget: impl Fn() -> Budget,
@@ -137,12 +161,13 @@ pub fn ratio(
     };
     // A little under half, since printing rounds outward.
     let half = tolerance.share(19, 40);
-    let first = enclose(a, parameters, method, &half, &budget())?;
+    let setting = setting.into();
+    let first = enclose(a, &setting, method, &half, &budget())?;
     if sorted(a) == sorted(b) {
         let log_ratio = Enclosure::exact(0, 64);
         return Ok(LogRatio { log_ratio, terms: [first.clone(), first], shortfall: None });
     }
-    let second = enclose(b, parameters, method, &half, &budget())?;
+    let second = enclose(b, &setting, method, &half, &budget())?;
     let log_ratio = &first.log_z - &second.log_z;
     let reason = first.shortfall.or(second.shortfall).unwrap_or(Shortfall::OutOfReach);
     let shortfall = (!tolerance.is_met_by(&log_ratio)).then_some(reason);

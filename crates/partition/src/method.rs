@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use orthant_numeric::budget::Limit;
+use orthant_numeric::quadrature::CubatureError;
 
 /// A way to certified bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -31,7 +32,7 @@ pub enum Shortfall {
     #[error("stopped by {0}")]
     Stopped(Limit),
     /// The wells are too wide for the orthant sum, and too many variables interact for cubature.
-    #[error("no narrower bounds are within reach for this formula at this α and β")]
+    #[error("no narrower bounds are within reach for this density")]
     OutOfReach,
 }
 
@@ -48,6 +49,12 @@ pub enum PartitionError {
         /// What was known before.
         old: String,
     },
+    /// An energy is beyond cubature, which is its only method.
+    #[error(transparent)]
+    Cubature(#[from] CubatureError),
+    /// This method was asked for, and the density is not a formula's.
+    #[error("the method `{0}` needs a formula")]
+    NeedsFormula(Method),
     /// Not even the well was integrated.
     #[error("there are no bounds")]
     Stopped(#[from] Limit),

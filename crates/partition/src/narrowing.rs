@@ -1,112 +1,95 @@
-//! Tries the certified methods in turn, and intersects what they give.
+//! Intersects what the certified methods give, until a tolerance is met.
+
+use std::collections::VecDeque;
 
 use malachite::base::num::conversion::traits::RoundingFrom;
 use malachite::base::rounding_modes::RoundingMode::Ceiling;
 
-use super::cubature::Narrow;
-use super::{Method, PartitionError, Shortfall, Tolerance, variational};
-use crate::reduction::Parameters;
-use orthant_cnf::Formula;
+use crate::method::{Method, PartitionError, Shortfall};
+use crate::tolerance::Tolerance;
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Enclosure, Rational};
+use orthant_numeric::number::Enclosure;
 use orthant_numeric::quadrature::{CubatureError, Density};
 
 /// The steps of a first try, which loses little time if it fails.
-pub(super) const QUICK_STEPS: u64 = 20_000_000;
+pub(crate) const QUICK_STEPS: u64 = 20_000_000;
 /// The steps of a try that takes a few seconds.
-const SHORT_STEPS: u64 = 300_000_000;
+pub(crate) const SHORT_STEPS: u64 = 300_000_000;
 /// A quick cubature gives at least this many bits, asked for or not.
 const CHEAP_BITS: u32 = 20;
+/// The bits that are added where the accuracy asked for was reached, and the tolerance still missed.
+const MORE_BITS: u32 = 6;
+/// What an enclosure and its copies on the way to the report take.
+const BYTES_PER_VALUE: usize = 400;
 
-/// What is enclosed: one number, or one for each variable.
+/// What is enclosed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Target {
+pub(crate) enum Quantity {
     LogZ,
-    Means,
+    /// Each E xᵢ, and if `highest` is 2, then each E xᵢ².
+    Moments {
+        highest: u32,
+    },
 }
 
-/// What the orthant sum found and the limit that stopped it, or else the limit that left it nothing.
-pub(super) type Attempt = Result<(Vec<Enclosure>, Option<Limit>), Limit>;
-
-/// Enclosures on their way to a tolerance.
-pub(super) struct Narrowing<'a> {
+/// Enclosures on their way to a tolerance. They only ever get narrower.
+pub(crate) struct Narrowing<'a> {
     pub values: Vec<Enclosure>,
+    pub quantity: Quantity,
+    tolerance: &'a Tolerance,
     /// The method that did best alone, and the sum of its widths.
     best: (Method, f64),
-    formula: &'a Formula,
-    parameters: &'a Parameters,
-    target: Target,
-    tolerance: &'a Tolerance,
     is_done: bool,
     limit: Option<Limit>,
+    /// The accuracy that cubature has reached.
+    cubature_bits: u32,
 }
 
 impl<'a> Narrowing<'a> {
     pub fn new(
-        formula: &'a Formula,
-        parameters: &'a Parameters,
-        target: Target,
+        quantity: Quantity,
+        variables: usize,
         tolerance: &'a Tolerance,
-    ) -> Self {
-        let values = match target {
-            Target::LogZ => vec![Enclosure::whole(64)],
-            Target::Means => vec![Enclosure::whole(64); formula.variables()],
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let count = match quantity {
+            Quantity::LogZ => 1,
+            Quantity::Moments { highest } => variables * highest as usize,
         };
-        let (best, is_done, limit) = ((Method::Variational, f64::INFINITY), false, None);
-        Self { values, best, formula, parameters, target, tolerance, is_done, limit }
+        budget.check_memory(count.saturating_sub(1) * BYTES_PER_VALUE)?;
+        Ok(Self {
+            values: vec![Enclosure::whole(64); count],
+            quantity,
+            tolerance,
+            best: (Method::Variational, f64::INFINITY),
+            is_done: false,
+            limit: None,
+            cubature_bits: 0,
+        })
     }
 
+    /// The method that the values are mostly due to.
     pub fn method(&self) -> Method {
         self.best.0
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
     }
 
     pub fn shortfall(&self) -> Option<Shortfall> {
         (!self.is_done).then(|| self.limit.map_or(Shortfall::OutOfReach, Shortfall::Stopped))
     }
 
-    /// Uses `method`, or else each method as it seems fit. Every value ends up finite.
-    pub fn run(
-        &mut self,
-        method: Option<Method>,
-        budget: &Budget,
-        mut sum: impl FnMut(&Budget) -> Attempt,
-    ) -> Result<(), PartitionError> {
-        let uses_cubature = matches!(method, None | Some(Method::Cubature));
-        let (n, clauses) = (self.formula.variables(), self.formula.clauses());
-        let narrow = uses_cubature.then(|| Narrow::new(n, clauses, self.parameters)).flatten();
-        let worth = steps_worth_a_search(self.formula, self.parameters);
-        let first = if narrow.is_none() && worth > SHORT_STEPS { SHORT_STEPS } else { QUICK_STEPS };
-        let can_go_on = match method {
-            None => self.by_orthants(&mut sum, first, &most_of(budget))?,
-            Some(Method::Orthants) => self.by_orthants(&mut sum, u64::MAX, budget)?,
-            Some(Method::Cubature | Method::Variational) => false,
-        };
-        if let Some(narrow) = narrow {
-            self.by_cubature(&narrow, &most_of(budget))?;
-        }
-        let needs_more = match (self.target, method) {
-            (Target::Means, _) => true,
-            (Target::LogZ, Some(Method::Orthants)) => !self.values[0].is_finite(),
-            (Target::LogZ, _) => !self.is_done,
-        };
-        if needs_more {
-            self.by_variation(budget)?;
-        }
-        // Without cubature, the count of the models is worth finishing for its own sake.
-        if can_go_on && (!self.is_done || self.method() != Method::Cubature) {
-            self.by_orthants(&mut sum, worth, budget)?;
-        }
-        Ok(())
+    /// Notes the limit that stopped a method, if one did.
+    pub fn note(&mut self, limit: Option<Limit>) {
+        self.limit = limit.or(self.limit);
     }
 
-    /// Takes in what `method` found before `limit`, if any, stopped it.
-    fn add(
-        &mut self,
-        method: Method,
-        found: &[Enclosure],
-        limit: Option<Limit>,
-    ) -> Result<(), PartitionError> {
-        let most = if self.target == Target::Means { 2.0 } else { f64::MAX };
+    /// Takes in what `method` found.
+    pub fn add(&mut self, method: Method, found: &[Enclosure]) -> Result<(), PartitionError> {
+        // A moment with an infinite end must not hide the progress on the others.
+        let most = if self.quantity == Quantity::LogZ { f64::MAX } else { 2.0 };
         let width = |value: &Enclosure| f64::rounding_from(&value.width(), Ceiling).0.min(most);
         let width = found.iter().map(width).sum();
         if width < self.best.1 {
@@ -119,79 +102,65 @@ impl<'a> Narrowing<'a> {
                 old: old.to_string(),
             })?;
         }
-        self.limit = limit.or(self.limit);
         self.is_done =
             self.values.iter().all(|value| value.is_finite() && self.tolerance.is_met_by(value));
         Ok(())
     }
 
-    /// Says whether it was cut short by `steps`, which is no limit to tell the user of.
-    fn by_orthants(
+    /// Takes the best accuracy of `cubature` that fits within `steps`. Returns why the last failed
+    /// try failed, if there was one.
+    pub fn by_cubature(
         &mut self,
-        sum: &mut impl FnMut(&Budget) -> Attempt,
+        cubature: impl Fn(u32, &Budget) -> Result<Vec<Enclosure>, CubatureError>,
         steps: u64,
         budget: &Budget,
-    ) -> Result<bool, PartitionError> {
-        let attempt = sum(&budget.with_steps(steps));
-        let limit = attempt.as_ref().map_or_else(|limit| Some(*limit), |found| found.1);
-        let is_cut_short = limit == Some(Limit::Steps) && steps < budget.steps();
-        let limit = limit.filter(|_| !is_cut_short);
-        match attempt {
-            Ok((found, _)) => self.add(Method::Orthants, &found, limit)?,
-            Err(_) => self.limit = limit.or(self.limit),
-        }
-        Ok(is_cut_short)
-    }
-
-    /// Takes the best accuracy that is soon reached, so that a deadline leaves something, and then
-    /// the best that fits the budget.
-    fn by_cubature(&mut self, narrow: &Narrow, budget: &Budget) -> Result<(), PartitionError> {
+    ) -> Result<Option<CubatureError>, PartitionError> {
         let wanted = self.tolerance.bits().saturating_add(1).min(Density::MOST_BITS);
         let coarser = |&bits: &u32| (bits > Density::FEWEST_BITS).then_some(bits * 2 / 3);
-        let descent = |steps| std::iter::successors(Some(wanted), coarser).map(move |b| (steps, b));
-        let extra = (wanted < CHEAP_BITS).then_some((QUICK_STEPS, CHEAP_BITS));
-        let mut reached = 0;
-        for (steps, bits) in extra.into_iter().chain(descent(SHORT_STEPS)).chain(descent(u64::MAX))
-        {
-            if self.is_done || bits <= reached {
+        let descent = std::iter::successors(Some(wanted), coarser).map(|bits| (steps, bits));
+        let cheap = (wanted < CHEAP_BITS).then_some((QUICK_STEPS, CHEAP_BITS));
+        let mut tries = VecDeque::from_iter(cheap.into_iter().chain(descent));
+        let mut failure = None;
+        while let Some((steps_of_try, bits)) = tries.pop_front() {
+            // An enclosure from cubature is seldom narrower than a sixteenth of what is asked.
+            let cannot_gain = self.are_within((-f64::from(bits) - 4.0).exp2());
+            if self.is_done || bits <= self.cubature_bits || cannot_gain {
                 continue;
             }
-            let found = match self.target {
-                Target::LogZ => narrow.log_z(bits, &budget.with_steps(steps)).map(|x| vec![x]),
-                Target::Means => narrow.means(bits, &budget.with_steps(steps)),
-            };
-            match found {
+            match cubature(bits, &budget.with_steps(steps_of_try)) {
                 Ok(found) => {
-                    self.add(Method::Cubature, &found, None)?;
-                    reached = bits;
+                    self.add(Method::Cubature, &found)?;
+                    self.cubature_bits = bits;
+                    // Moments are enclosed relative to the reach of the grid, which may be large.
+                    if (wanted..Density::MOST_BITS).contains(&bits) {
+                        tries.push_back((steps, (bits + MORE_BITS).min(Density::MOST_BITS)));
+                    }
                 }
-                Err(CubatureError::Stopped(Limit::Time)) => {
-                    self.limit = Some(Limit::Time);
-                    break;
+                Err(error) => {
+                    failure = Some(error);
+                    match error {
+                        CubatureError::Stopped(Limit::Steps)
+                        | CubatureError::TooCostly
+                        | CubatureError::TooSteep => {}
+                        CubatureError::Stopped(limit) => self.note(Some(limit)),
+                        CubatureError::Unconfined => break,
+                    }
+                    if budget.check_time().is_err() {
+                        break;
+                    }
                 }
-                Err(CubatureError::Stopped(Limit::Memory)) => self.limit = Some(Limit::Memory),
-                Err(_) => {}
             }
         }
-        Ok(())
+        Ok(failure)
     }
 
-    fn by_variation(&mut self, budget: &Budget) -> Result<(), PartitionError> {
-        let found = match self.target {
-            Target::LogZ => vec![variational::enclose(self.formula, self.parameters, budget)?],
-            Target::Means => variational::means(self.formula),
-        };
-        self.add(Method::Variational, &found, budget.check_time().err())
+    /// Whether no value is wider than `width`.
+    pub fn are_within(&self, width: f64) -> bool {
+        self.values.iter().all(|value| value.width() <= width)
     }
-}
-
-/// The search has little to give where satisfied clauses may cost an orthant a nat for each variable.
-pub(super) fn steps_worth_a_search(formula: &Formula, parameters: &Parameters) -> u64 {
-    let cost = &parameters.alpha * Rational::from(2 * formula.clauses().len()) / &parameters.beta;
-    if cost > formula.variables() { SHORT_STEPS } else { u64::MAX }
 }
 
 /// Leaves a tenth of the time to what follows.
-pub(super) fn most_of(budget: &Budget) -> Budget {
+pub(crate) fn most_of(budget: &Budget) -> Budget {
     budget.time_left().map_or(budget.clone(), |left| budget.with_timeout(left - left / 10))
 }

@@ -5,7 +5,7 @@ use malachite::base::num::arithmetic::traits::BinomialCoefficient;
 use crate::audit::{Claim, Verdict};
 use orthant_numeric::number::{Enclosure, Interval, Natural, Rational, Truth};
 use orthant_numeric::poly::Polynomial;
-use orthant_partition::reduction::{FAMILY_DEGREE, Parameters};
+use orthant_partition::reduction::{FAMILY_DEGREE, Setting};
 
 /// The logarithm of a positive number of any size.
 fn ln(value: &Rational) -> Interval {
@@ -24,9 +24,17 @@ pub fn coefficient_bound(
     theta_max: &Rational,
     degree: u32,
     clauses: usize,
-    Parameters { alpha, beta }: &Parameters,
+    setting: &Setting,
 ) -> Claim {
-    let bound = Rational::from(64 * clauses as u64) * alpha + (beta << 1u32);
+    if !setting.reduction().has_papers_polynomial() {
+        let detail = Some("its constants are those of the paper's literal factor and well".into());
+        return Claim {
+            detail,
+            hypotheses_met: false,
+            ..Claim::new("A.2", Verdict::NotApplicable)
+        };
+    }
+    let bound = Rational::from(64 * clauses as u64) * setting.alpha() + (setting.beta() << 1u32);
     let fails = |detail| Claim { detail: Some(detail), ..Claim::new("A.2", Verdict::Fails) };
     if degree > FAMILY_DEGREE {
         return fails(format!("the degree is {degree}, above {FAMILY_DEGREE}"));

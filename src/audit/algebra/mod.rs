@@ -1,23 +1,21 @@
 //! The exact claims about F_C: its roots, Lemma A.2 and Lemma 4.2.
 
 mod bounds;
-mod expanded;
-mod squares;
+mod remainder;
 #[cfg(test)]
 mod tests;
 
 pub use bounds::norm_bound;
-use expanded::Expanded;
 
 use super::{Claim, Verdict};
 use orthant_cnf::{Assignment, Formula};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;
-use orthant_numeric::poly::Polynomial;
-use orthant_partition::reduction::{Expansion, FAMILY_DEGREE, Parameters};
+use orthant_numeric::poly::{BYTES_PER_TERM, Polynomial};
+use orthant_partition::reduction::{Compact, Expansion, FAMILY_DEGREE, Setting};
 
 /// What the coefficients of one polynomial show. A size is `None` if a limit stopped the expansion.
-pub struct Algebra<'a> {
+pub struct Algebra {
     /// The number of non-zero terms, the constant included.
     pub terms: Option<u64>,
     /// ‖θ‖∞.
@@ -30,7 +28,7 @@ pub struct Algebra<'a> {
     pub coefficient_bound: Claim,
     /// Lemma 4.2.
     pub norm_bound: Claim,
-    polynomial: Option<Expanded<'a>>,
+    polynomial: Option<Expansion>,
 }
 
 /// Checks the polynomial of `formula`, or `foreign` in its place.
@@ -44,48 +42,50 @@ pub struct Algebra<'a> {
 /// assert_eq!(check(None).roots.verdict, Verdict::Holds);
 /// assert_eq!(check(Some(&Polynomial::zero())).roots.verdict, Verdict::Fails);
 /// ```
-pub fn check<'a>(
+pub fn check(
     formula: &Formula,
-    parameters: &Parameters,
-    foreign: Option<&'a Polynomial>,
+    setting: impl Into<Setting>,
+    foreign: Option<&Polynomial>,
     budget: &Budget,
-) -> Algebra<'a> {
+) -> Algebra {
+    let setting = &setting.into();
     let finish = |id, outcome: Result<Claim, Limit>| Claim {
-        alpha: Some(parameters.alpha.clone()),
-        beta: Some(parameters.beta.clone()),
+        alpha: Some(setting.alpha().clone()),
+        beta: Some(setting.beta().clone()),
         ..outcome.unwrap_or_else(|limit| Claim {
             detail: Some(format!("stopped at {limit}")),
             ..Claim::new(id, Verdict::Undecided)
         })
     };
     let polynomial = match foreign {
-        Some(polynomial) => Ok(Expanded::Foreign(polynomial)),
+        Some(polynomial) => budget
+            .check_memory(polynomial.len().saturating_mul(BYTES_PER_TERM))
+            .map(|()| Expansion::General(polynomial.clone())),
         // The checks hold a second copy, and the formula itself is in memory.
         None => budget
-            .check_memory(3 * Expansion::bytes(formula))
-            .and_then(|()| Expansion::new(formula, parameters, budget))
-            .map(|expansion| Expanded::Own(Box::new(expansion))),
+            .check_memory(3 * Compact::bytes(formula))
+            .and_then(|()| Expansion::new(formula, setting, budget)),
     };
     let f = polynomial.as_ref().map_err(|&limit| limit);
     let size = f.map(|f| (f.theta_max(), f.degree()));
 
-    let roots = f.and_then(|f| f.remainder(formula, parameters, budget)).map(|remainder| Claim {
-        verdict: if remainder.is_none() { Verdict::Holds } else { Verdict::Fails },
-        detail: remainder,
-        ..Claim::new("roots", Verdict::Undecided)
-    });
+    let roots =
+        f.and_then(|f| remainder::describe(f, formula, setting, budget)).map(|remainder| Claim {
+            verdict: if remainder.is_none() { Verdict::Holds } else { Verdict::Fails },
+            detail: remainder,
+            ..Claim::new("roots", Verdict::Undecided)
+        });
     let coefficient_bound = size.as_ref().map_err(|&limit| limit).map(|(theta_max, degree)| {
-        bounds::coefficient_bound(theta_max, *degree, formula.clauses().len(), parameters)
+        bounds::coefficient_bound(theta_max, *degree, formula.clauses().len(), setting)
     });
     let norm_bound = f.and_then(|f| {
         let n = formula.variables().max(foreign.map_or(0, Polynomial::variables));
         let d = size.as_ref().map_or(0, |size| size.1).max(FAMILY_DEGREE);
-        let (monomial, l2) = f.norms_squared(budget)?;
-        Ok(bounds::compare_norms(&monomial, &l2, n, d))
+        Ok(bounds::compare_norms(&f.monomial_norm_squared(), &f.l2_norm_squared(budget)?, n, d))
     });
     let (theta_max, degree) = size.ok().unzip();
     Algebra {
-        terms: f.ok().map(Expanded::term_count),
+        terms: f.ok().map(Expansion::term_count),
         theta_max,
         degree,
         roots: finish("roots", roots),
@@ -95,7 +95,7 @@ pub fn check<'a>(
     }
 }
 
-impl Algebra<'_> {
+impl Algebra {
     /// Makes `roots` fail unless the polynomial is exactly zero at `model`, an assignment of all
     /// n variables that satisfies the formula.
     pub fn confirm_root(&mut self, model: &Assignment) {

@@ -1,6 +1,7 @@
 use super::*;
 use orthant_cnf::generate;
 use orthant_numeric::poly::{Monomial, legendre};
+use orthant_partition::reduction::Parameters;
 
 fn instance(seed: u64) -> (Formula, Parameters) {
     let formula = Formula::from(&generate::mixed(6, 1 + seed as usize % 12, 5, seed));
@@ -42,9 +43,11 @@ fn the_polynomial_of_a_neighbouring_formula_leaves_a_remainder() {
         for clauses in [flipped, dropped] {
             let wrong = expand(&Formula::from_dimacs(formula.variables(), clauses), &parameters);
             let general = wrong.to_polynomial();
-            for f in [Expanded::Foreign(&general), Expanded::Own(wrong.into())] {
+            for f in [Expansion::General(general), wrong] {
                 assert!(
-                    f.remainder(&formula, &parameters, &Budget::unlimited()).unwrap().is_some()
+                    remainder::describe(&f, &formula, &(&parameters).into(), &Budget::unlimited())
+                        .unwrap()
+                        .is_some()
                 );
             }
         }

@@ -9,7 +9,7 @@ use orthant_cnf::Cnf;
 use orthant_numeric::budget::{Budget, Limit, Meter};
 use orthant_numeric::number::{Enclosure, Rational};
 use orthant_partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
-use orthant_partition::reduction::{Chosen, Parameters};
+use orthant_partition::reduction::{Chosen, Setting};
 use orthant_partition::search::{Persistence, Search};
 use orthant_partition::{Method, Tolerance, mean};
 
@@ -47,7 +47,7 @@ impl Conclusions {
         budget: &Budget,
     ) -> Result<Self, Limit> {
         let formula = search.formula();
-        let at = LEMMAS.map(|lemma| lemma.parameters(formula, &options.chosen));
+        let at = LEMMAS.map(|lemma| lemma.setting(formula, &options.reduction, &options.chosen));
         let [_, main, _, for_means] = &at;
         let budget = budget.with_steps(NARROWING_STEPS);
         let mut meter = budget.meter();
@@ -117,11 +117,7 @@ fn is_settled(terms: &Terms, is_satisfiable: Option<bool>) -> bool {
 }
 
 /// The slack of A.7: in closed form if that decides it, or else from each variable's mean.
-fn means_slack(
-    search: &mut Search,
-    at: &Parameters,
-    meter: &mut Meter,
-) -> Result<Enclosure, Limit> {
+fn means_slack(search: &mut Search, at: &Setting, meter: &mut Meter) -> Result<Enclosure, Limit> {
     let closed = |terms: &Terms| lemmas::mean_points_to_the_model(&terms.masses);
     let is_decided = |terms: &Terms| verdict(&closed(terms)) != Verdict::Undecided;
     let (terms, _) = orthants::narrow(search, at, NEGLIGIBLE, is_decided, meter)?;
@@ -141,7 +137,7 @@ fn means_slack(
 fn certify(
     cnf: &Cnf,
     search: &Search,
-    at: &[Parameters; 4],
+    at: &[Setting; 4],
     claims: &[Claim],
     partition: &Partition,
 ) -> Result<(Orthants, Vec<&'static str>), Limit> {
@@ -157,7 +153,7 @@ fn certify(
 
     let mut uncertified = Vec::new();
     for ((claim, slack), at) in claims.iter().zip([Some(balls), half, separation, mean]).zip(at) {
-        let (alpha, beta) = (at.alpha.to_string(), at.beta.to_string());
+        let (alpha, beta) = (at.alpha().to_string(), at.beta().to_string());
         let holds = claim.verdict == Verdict::Holds;
         match claim.verdict {
             Verdict::Undecided | Verdict::NotApplicable => {}
@@ -168,9 +164,7 @@ fn certify(
         }
     }
     for weights in [&for_balls].into_iter().chain(for_means.as_ref().map(|terms| &terms.weights)) {
-        let new =
-            weights.to_certificate().into_iter().filter(|well| !statement.wells.contains(well));
-        statement.wells.extend(new.collect::<Vec<_>>());
+        weights.add_evidence(&mut statement);
     }
     let printed = partition.log_z.decimals();
     if (&printed.lo, &printed.hi) != (&statement.log_z.lo, &statement.log_z.hi) {

@@ -13,7 +13,7 @@ pub use options::Options;
 use orthant_checker::certificate::Certificate;
 use orthant_cnf::{Cnf, Formula};
 use orthant_numeric::budget::Budget;
-use orthant_partition::reduction::Parameters;
+use orthant_partition::reduction::{Parameters, Setting};
 use orthant_sat::Answer;
 pub use outcome::{Check, Error, Partition, Satisfiability};
 
@@ -37,7 +37,8 @@ pub fn check(
 ) -> Result<Check, Error> {
     let parameters =
         options.chosen.or(Parameters::paper(formula.variables(), formula.clauses().len()));
-    let mut algebra = algebra::check(formula, &parameters, options.polynomial, budget);
+    let setting = Setting::new(&options.reduction, parameters.clone());
+    let mut algebra = algebra::check(formula, &setting, options.polynomial, budget);
     let mut inquiry = Inquiry::new(cnf, options, budget);
     let is_the_reduction = options.polynomial.is_none() || algebra.roots.verdict == Verdict::Holds;
     let conclusions = is_the_reduction.then(|| inquiry.conclude(formula)).transpose()?;
@@ -48,6 +49,7 @@ pub fn check(
 
     let mut check = Check {
         parameters,
+        reduction: options.reduction.clone(),
         terms: algebra.terms,
         theta_max: algebra.theta_max,
         degree: algebra.degree,

@@ -2,7 +2,7 @@
 
 use orthant_numeric::number::Rational;
 use orthant_numeric::poly::Polynomial;
-use orthant_partition::reduction::Chosen;
+use orthant_partition::reduction::{Chosen, Reduction};
 use orthant_sat::Solver;
 
 /// The width that log Z is narrowed toward unless the user asks for another.
@@ -15,6 +15,8 @@ pub fn default_tolerance() -> Rational {
 pub struct Options<'a> {
     /// The user's own α and β.
     pub chosen: Chosen,
+    /// The literal factor, the well and the base.
+    pub reduction: Reduction,
     /// The width to narrow log Z toward, for a bounded amount of work. `None` does no such work.
     pub tolerance: Option<Rational>,
     /// The solver to compare with.
@@ -31,6 +33,7 @@ impl Default for Options<'_> {
     fn default() -> Self {
         Self {
             chosen: Chosen::default(),
+            reduction: Reduction::paper(),
             tolerance: Some(default_tolerance()),
             solver: Some(Solver::Guided),
             polynomial: None,

@@ -8,7 +8,7 @@ use crate::audit::Claim;
 use orthant_checker::certificate::Certificate;
 use orthant_numeric::budget::Limit;
 use orthant_numeric::number::{Enclosure, Natural, Rational};
-use orthant_partition::reduction::Parameters;
+use orthant_partition::reduction::{Parameters, Reduction};
 use orthant_sat::{self as sat, Answer};
 
 /// One method's verdict on a formula.
@@ -69,6 +69,8 @@ pub struct Partition {
 pub struct Check {
     /// The α and β of the polynomial and of log Z.
     pub parameters: Parameters,
+    /// The reduction that they are the weights of.
+    pub reduction: Reduction,
     /// The number of non-zero terms. Sizes are `None` if a limit stopped the expansion.
     pub terms: Option<u64>,
     /// ‖θ‖∞.

@@ -92,6 +92,7 @@ impl Batch {
         job: Job,
         work: impl Fn(&Loaded, &Budget) -> anyhow::Result<R> + Sync,
     ) -> anyhow::Result<Status> {
+        job.formulas.reduction()?;
         let baseline = self.presentation.baseline()?;
         // From here on the limits are each input's, and not those of the batch's own files.
         let _pause = console::WATCHDOG.pause();

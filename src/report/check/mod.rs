@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use page::{Missing, page};
 pub use summary::Summary;
 
+use super::variant::Variant;
 use crate::audit::check::{Check, Satisfiability};
 use crate::audit::{Claim, Verdict};
 use orthant_cnf::{Changes, Formula};
@@ -27,6 +28,8 @@ pub struct Report {
     pub m: usize,
     pub alpha: String,
     pub beta: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reduction: Option<Variant>,
     pub terms: Option<u64>,
     pub degree: Option<u32>,
     pub theta_max: Option<String>,
@@ -128,6 +131,7 @@ impl Report {
             m: formula.clauses().len(),
             alpha: check.parameters.alpha.to_string(),
             beta: check.parameters.beta.to_string(),
+            reduction: Variant::of(&check.reduction),
             terms: check.terms,
             degree: check.degree,
             theta_max: check.theta_max.as_ref().map(ToString::to_string),

@@ -121,6 +121,7 @@ impl fmt::Display for Report {
                 "weights",
                 Some(format!("α = {}, β = {}", abridged(&self.alpha), abridged(&self.beta))),
             ),
+            ("reduction", self.reduction.as_ref().map(ToString::to_string)),
             (
                 "polynomial",
                 polynomial.map(|((terms, degree), theta_max)| {

@@ -14,6 +14,7 @@ pub use page::page;
 pub use summary::Summary;
 
 use super::logz::row;
+use super::variant::Variant;
 use crate::audit::tighten::{Bracket, Parameter, Tightened};
 use orthant_cnf::Formula;
 use orthant_numeric::budget::Limit;
@@ -66,6 +67,9 @@ pub struct TightenReport {
     pub n: usize,
     /// The clauses of its 3-CNF form.
     pub m: usize,
+    /// The reduction, unless it is the paper's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reduction: Option<Variant>,
     /// On α, at each lemma's own β.
     pub alpha: BTreeMap<String, BracketReport>,
     /// On β, at each lemma's own α.
@@ -87,6 +91,7 @@ impl TightenReport {
             file: file.into(),
             n: formula.variables(),
             m: formula.clauses().len(),
+            reduction: Variant::of(&found.reduction),
             alpha: on(Parameter::Alpha),
             beta: on(Parameter::Beta),
             stopped: found.stopped,

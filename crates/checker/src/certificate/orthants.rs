@@ -12,6 +12,9 @@ use super::{Enclosure, Formula};
 pub struct Orthants {
     /// The clauses as read. The checker brings them into 3-CNF form itself.
     pub formula: Formula,
+    /// The reduction that every statement is about, unless it is the paper's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reduction: Option<Reduction>,
     /// The α of `log_z`.
     pub alpha: String,
     /// The β of `log_z`.
@@ -30,6 +33,31 @@ pub struct Orthants {
     pub witness: Option<Witness>,
     /// The one-dimensional integrals that the bounds use.
     pub wells: Vec<Well>,
+    /// The lower bounds on a false literal's factor that they use.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub floors: Vec<Floor>,
+}
+
+/// Three polynomials in x, each as its ascending coefficients.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reduction {
+    /// φ, the factor of a positive literal. A negative one has φ(−x).
+    pub literal: Vec<String>,
+    /// g, which β multiplies.
+    pub well: Vec<String>,
+    /// The energy of the base measure.
+    pub base: Vec<String>,
+}
+
+/// States that φ(−t) + `price`·g(t) ≥ `level` for all t ≥ 0.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Floor {
+    /// κ.
+    pub level: String,
+    /// μ.
+    pub price: String,
 }
 
 /// States that a lemma's conclusion is true of the formula, or that it is false.
@@ -113,7 +141,7 @@ pub struct Witness {
     pub literals: Vec<i32>,
 }
 
-/// The weight exp(−t⁸ − β(1−t²)² − s(u − u²/2)), as a function of u = t − 1.
+/// The weight exp(−base(t) − βg(t) − s(u − u²/2)), as a function of u = t − 1.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Well {

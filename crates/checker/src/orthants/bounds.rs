@@ -1,12 +1,12 @@
 //! Bounds on the logarithm of W(v) = E exp(−αH(v∘t)), the mass of one orthant in units of Iⁿ.
 //!
 //! The tᵢ are independent, each drawn from the plain well. H is the sum of the H_C. Each H_C is a
-//! product of (tᵢ − 1)² over the true literals and (tᵢ + 1)² over the false ones, so it is never
+//! product of φ(tᵢ) over the true literals and φ(−tᵢ) over the false ones, so it is never
 //! negative. `docs/partition.md` proves the bounds in full, under the numbers used here.
 
 use std::collections::BTreeMap;
 
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use super::form::{ClauseId, Cost, Form, Var, cost, cost_of_width};
 use super::logs::{int, precision};
@@ -40,6 +40,12 @@ impl Loads {
     pub fn is_empty(&self) -> bool {
         self.by_clause.is_empty()
     }
+
+    /// No variable is in more of the clauses than this, since each adds at least the least cost.
+    fn overlap(&self) -> u64 {
+        let least_cost = self.by_clause.iter().map(|clause| cost_of_width(clause.len())).min();
+        self.by_variable.last().zip(least_cost).map_or(0, |(load, cost)| load / cost)
+    }
 }
 
 fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
@@ -57,10 +63,10 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    /// `true_factor` bounds E u² under each well that the envelope is a product of. Then
+    /// `mean_square` bounds E u² under each well that the envelope is a product of. Then
     /// E t ≤ 1 + √(E u²) ≤ exp(√(E u²)).
-    fn new(log: Interval, true_factor: &Interval) -> Result<Self, arith::Fault> {
-        Ok(Self { log, spread: true_factor.abs().sqrt()? })
+    fn new(log: Interval, mean_square: &Interval) -> Result<Self, arith::Fault> {
+        Ok(Self { log, spread: mean_square.abs().sqrt()? })
     }
 
     /// Both are valid, so the lower one is kept.
@@ -107,7 +113,13 @@ impl<'a> Bounds<'a> {
     /// A lower and an upper bound on an orthant that violates exactly the clauses behind `loads`.
     pub fn orthant(&self, loads: &Loads) -> Result<(Interval, Envelope), arith::Fault> {
         let mut lower = self.plain_lower(loads);
-        let mut upper = self.plain_upper(loads.by_clause.len() as u64)?;
+        let mut upper =
+            self.by_floors(loads.overlap(), loads.by_variable.len() as u64, |level| {
+                loads
+                    .by_clause
+                    .iter()
+                    .fold(int(0), |sum, clause| sum + level.powi(clause.len() as u64))
+            })?;
         if let Some(tilted) = self.wells_for(loads) {
             lower = lower.max(&self.tilted_lower(loads, &tilted));
             upper = upper.or(self.tilted_upper(loads, &tilted)?);
@@ -115,9 +127,38 @@ impl<'a> Bounds<'a> {
         Ok((lower, upper))
     }
 
-    /// **Bound 1.** A violated clause has H_C ≥ 1, so W ≤ exp(−α·`violated`).
-    pub fn plain_upper(&self, violated: u64) -> Result<Envelope, arith::Fault> {
-        Envelope::new(self.exponent(int(violated)), &self.plain.true_factor)
+    /// At least log W for every orthant, since H ≥ 0.
+    pub fn any_upper(&self) -> Interval {
+        self.exponent(int(0))
+    }
+
+    /// **Bounds 1 and 9.** With a floor of level κ and price μ, a violated clause has
+    /// H_C ≥ κᵏ − μ·max(1, κ²)·Σ g(tᵢ). If no variable is in more than `overlap` of the clauses, the
+    /// second term takes at most α·overlap·μ·max(1, κ²) from the depth β of its well. So
+    /// W ≤ exp(−α Σ κᵏ)·(I′/I)^`variables`, where I′ is the mass of any well that is no deeper.
+    ///
+    /// `sum_of_levels` gives Σ κᵏ. At the price 0 the wells stay as they are, which is bound 1.
+    fn by_floors(
+        &self,
+        overlap: u64,
+        variables: u64,
+        sum_of_levels: impl Fn(&Interval) -> Interval,
+    ) -> Result<Envelope, arith::Fault> {
+        let strength = &self.parameters.alpha * Rational::from_integer(overlap.into());
+        let mut best = Envelope::new(self.any_upper(), &self.plain.mean_square)?;
+        for floor in &self.wells.floors {
+            let taken =
+                &strength * &floor.price * (&floor.level * &floor.level).max(Rational::one());
+            let Some(well) = self.wells.no_deeper_than(&self.parameters.beta - &taken) else {
+                continue;
+            };
+            let mut log = self.exponent(sum_of_levels(&precision().rational(&floor.level)));
+            if !taken.is_zero() {
+                log = log + int(variables) * (&well.log_mass - &self.plain.log_mass);
+            }
+            best = best.or(Envelope::new(log, &well.mean_square.max(&self.plain.mean_square))?);
+        }
+        Ok(best)
     }
 
     /// **Bound 2.** W ≥ exp(−α·E H) by Jensen's inequality. A violated clause has E H_C = bᵏ.
@@ -129,7 +170,7 @@ impl<'a> Bounds<'a> {
         self.exponent(mean)
     }
 
-    /// **Bound 3.** A violated clause has H_C ≥ 4ᵏ(1 + Σ τᵢ). So H ≥ cost + Σ loadᵢ·τᵢ, and
+    /// **Bound 3**, for the paper's reduction, where a = E u². A violated clause has H_C ≥ 4ᵏ(1 + Σ τᵢ). So H ≥ cost + Σ loadᵢ·τᵢ, and
     /// W ≤ exp(−α·cost)·Π c(α·loadᵢ), where c(s) is the mass of the well with tilt s, over I.
     fn tilted_upper(&self, loads: &Loads, tilted: &Tilted) -> Result<Envelope, arith::Fault> {
         let cost = loads.by_clause.iter().map(|clause| cost_of_width(clause.len())).sum();
@@ -160,10 +201,16 @@ impl<'a> Bounds<'a> {
     ///
     /// Apply bound 3 to shares of the violated clauses that cost exactly K. Each tilt is then at most
     /// αK, and the tilts add up to at most 3αK. log c is convex and is 0 at 0, so it lies under its
-    /// chord. Bound 1 applies too, with the fewest clauses that can cost K.
+    /// chord. Bounds 1 and 9 apply too, to the fewest clauses that can cost K. The logarithm of a
+    /// well's mass is convex in its depth, so by the same argument three variables are the worst case.
     pub fn of_cost_at_least(&self, least: Cost) -> Result<Envelope, arith::Fault> {
         let widest = self.form.widths.iter().rposition(|&count| count > 0).unwrap_or(0);
-        let plain = self.plain_upper(least.div_ceil(cost_of_width(widest)))?;
+        let fewest = least.div_ceil(cost_of_width(widest));
+        let plain = self.by_floors(fewest, 3, |level| {
+            let widths = (1..=widest).filter(|&width| self.form.widths[width] > 0);
+            let least_power = widths.map(|width| level.powi(width as u64)).reduce(|a, b| a.min(&b));
+            int(fewest) * least_power.unwrap_or_else(|| int(0))
+        })?;
         let Some(well) = self.well_for(least) else { return Ok(plain) };
         let log_c = &well.log_mass - &self.plain.log_mass;
         let log = self.exponent(int(least)) + int(3) * log_c.max(&int(0));
@@ -178,9 +225,9 @@ impl<'a> Bounds<'a> {
     }
 
     /// At least the sum of E H_C over any clauses that are satisfied. Such a clause has a true
-    /// literal and distinct variables, and a ≤ b, so its mean is at most a·b^(k−1).
+    /// literal and distinct variables, so its mean is at most a·max(a, b)^(k−1).
     pub fn mean_if_satisfied(&self, well: &Well) -> Interval {
-        self.over_clauses(&well.true_factor, &well.false_factor)
+        self.over_clauses(&well.true_factor, &well.true_factor.max(&well.false_factor))
     }
 
     /// Σ `first`·`other`^(k−1) over the clauses that are not empty, by Horner's scheme.
@@ -193,10 +240,10 @@ impl<'a> Bounds<'a> {
         -(&self.alpha * (h + int(self.form.empty_clauses())))
     }
 
-    /// The well with the tilt α·`load`, if the certificate has it.
+    /// The well with the tilt α·`load`, if the certificate has it. Tilts bound the paper's factors alone.
     fn well_for(&self, load: Cost) -> Option<&'a Well> {
         let tilt = &self.parameters.alpha * Rational::from_integer(load.into());
-        self.wells.tilted(&self.parameters.beta, tilt)
+        self.wells.tilted(&self.parameters.beta, tilt).filter(|_| self.wells.is_paper)
     }
 
     fn wells_for(&self, loads: &Loads) -> Option<Tilted<'a>> {

@@ -24,11 +24,15 @@ pub fn decide(
     let masses = || Masses::sum(bounds, listing, interrupt);
     let has_one_model = form.unused() == 0 && listing.models(form).is_some_and(|it| it.is_one());
     Ok(match (lemma, listing.satisfiability(form)) {
+        (LemmaId::A3 | LemmaId::A7, _) if !bounds.wells.is_paper => {
+            return Err(Fault::NotThePapers.into());
+        }
         (LemmaId::A3, satisfiability) => balls_are_heavy(bounds, satisfiability),
         (LemmaId::A4, Some(Satisfiable)) => models_hold_half(&masses()?)?,
         (LemmaId::A6, Some(Satisfiable)) => z_is_large(bounds, &masses()?),
         // Here A.6 says that Z/Iⁿ ≤ 2ⁿ·exp(−α). That is bound 1 on each of the 2ⁿ orthants.
-        (LemmaId::A6, Some(Unsatisfiable)) => Some(true),
+        (LemmaId::A6, Some(Unsatisfiable)) if bounds.wells.is_paper => Some(true),
+        (LemmaId::A6, Some(Unsatisfiable)) => z_is_small(bounds, &masses()?),
         (LemmaId::A7, _) if has_one_model => mean_shows_model(bounds, &masses()?)?,
         (LemmaId::A4 | LemmaId::A6 | LemmaId::A7, _) => return Err(Fault::ModelsUnknown.into()),
     })
@@ -85,6 +89,12 @@ fn models_hold_half(masses: &Masses) -> Result<Option<bool>, arith::Fault> {
 /// times the bound for an unsatisfiable one, which means that Z/Iⁿ ≥ exp(n − α).
 fn z_is_large(bounds: &Bounds, masses: &Masses) -> Option<bool> {
     let slack = &masses.total - int(bounds.form.variables) + &bounds.alpha;
+    verdict(slack.is_nonnegative(), slack.is_negative())
+}
+
+/// **Lemma A.6** for an unsatisfiable formula under another reduction: Z/Iⁿ ≤ 2ⁿ·exp(−α).
+fn z_is_small(bounds: &Bounds, masses: &Masses) -> Option<bool> {
+    let slack = log_power_of_two(bounds.form.variables) - &bounds.alpha - &masses.total;
     verdict(slack.is_nonnegative(), slack.is_negative())
 }
 

@@ -5,6 +5,7 @@ use std::fmt;
 use num_traits::Signed;
 
 use super::Fault;
+use super::reduction::Reduction;
 use crate::Invalid;
 use crate::arith::{Rational, parse};
 use crate::certificate::Enclosure;
@@ -18,6 +19,8 @@ pub struct Established {
     pub formula: Size,
     /// n and m, the size of its 3-CNF form.
     pub three_cnf: Size,
+    /// The polynomials that make the formula a density.
+    pub reduction: Reduction,
     /// The α and β of `log_z`.
     pub parameters: Parameters,
     /// Bounds on log Z.
@@ -107,6 +110,9 @@ impl fmt::Display for Established {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Size { variables: n, clauses: m } = self.three_cnf;
         write!(f, "the formula of {}, with n = {n} and m = {m} in 3-CNF form, ", self.formula)?;
+        if !self.reduction.is_paper() {
+            write!(f, "under {}, ", self.reduction)?;
+        }
         write!(f, "has log Z in {} at {}", self.log_z, self.parameters)?;
         if let Some(models) = &self.models {
             write!(f, "; its number of models is {models}")?;

@@ -111,6 +111,21 @@ pub enum Fault {
     /// A well is integrated over another range.
     #[error("the panels cover neither t ≥ 0 nor a ball")]
     WellLimits,
+    /// The limit on the degree, or on the length of a number, is passed.
+    #[error("a polynomial or a floor is too large")]
+    PolynomialTooLarge,
+    /// The orthants would not share one well.
+    #[error("the well or the base is not even")]
+    NotEven,
+    /// The bounds assume that H and G are never negative.
+    #[error("the literal factor or the well is negative somewhere")]
+    Negative,
+    /// The inequality of a floor fails, or one of its numbers is negative.
+    #[error("the factor of a false literal is not above this floor")]
+    NotAFloor,
+    /// The rule for this lemma uses the paper's polynomials.
+    #[error("the lemma is checked for the paper's reduction alone")]
+    NotThePapers,
     /// Every bound needs the well without a tilt.
     #[error("there is no well for this β")]
     NoWell,

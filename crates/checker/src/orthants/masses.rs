@@ -110,7 +110,7 @@ impl Masses {
     fn enclose_total(&self, bounds: &Bounds) -> Result<Interval, arith::Fault> {
         let log_all = log_power_of_two(bounds.form.variables);
         let mut least = bounds.average_lower() + &log_all;
-        let mut most = bounds.plain_upper(0)?.log + log_all;
+        let mut most = bounds.any_upper() + log_all;
         if let Some(below) = log_sum(&[&self.satisfying.below[..], &self.violating.below].concat())?
         {
             least = least.max(&below);

@@ -7,7 +7,7 @@
 //! |---|---|
 //! | Bring the formula into 3-CNF form | `form` |
 //! | Establish how many assignments violate which clauses | `census`, `count`, `learnt`, `state` |
-//! | Bound the mass of each kind of orthant, and add up | `wells`, `bounds`, `masses` |
+//! | Bound the mass of each kind of orthant, and add up | `reduction`, `wells`, `bounds`, `masses` |
 //! | Compare the sums with each lemma's conclusion | `conclusions` |
 
 mod bounds;
@@ -20,6 +20,8 @@ mod form;
 mod learnt;
 mod logs;
 mod masses;
+mod polynomial;
+mod reduction;
 mod simplification;
 mod state;
 mod table;
@@ -32,6 +34,8 @@ use num_traits::Zero;
 
 pub use established::{Established, LemmaId, LemmaVerdict, Parameters, SolverVerdict};
 pub use fault::Fault;
+pub use polynomial::Polynomial;
+pub use reduction::Reduction;
 
 use crate::certificate::orthants::{Evidence, Lemma, Orthants};
 use crate::invalid::require;
@@ -51,7 +55,8 @@ pub(crate) fn verify(
     let solver = check_solver(certificate, interrupt).at(|| "the solver's answer")?;
     let form = Form::of(&certificate.formula);
     let listing = Listing::replay(&form, certificate, solver.map(|it| it.verdict), interrupt)?;
-    let wells = Wells::integrate(&certificate.wells, interrupt)?;
+    let reduction = Reduction::read(certificate.reduction.as_ref()).at(|| "the reduction")?;
+    let wells = Wells::integrate(&reduction, certificate, interrupt)?;
 
     let parameters = Parameters::read(&certificate.alpha, &certificate.beta)?;
     let bounds = Bounds::new(&form, &wells, &parameters)?;
@@ -69,6 +74,7 @@ pub(crate) fn verify(
     Ok(Established {
         formula,
         three_cnf: Size { variables: form.variables, clauses: form.clause_count() },
+        reduction,
         parameters,
         log_z: certificate.log_z.clone(),
         models: certificate.models.clone(),

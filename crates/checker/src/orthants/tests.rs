@@ -28,6 +28,8 @@ fn bare(clauses: Clauses) -> Orthants {
         census: None,
         witness: None,
         wells: Vec::new(),
+        reduction: None,
+        floors: Vec::new(),
     }
 }
 

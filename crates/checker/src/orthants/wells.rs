@@ -1,6 +1,6 @@
 //! The certificate's wells, integrated again.
 //!
-//! A well is the weight exp(−t⁸ − β(1−t²)² − s·τ) on t ≥ 0, where u = t − 1, τ = u − u²/2, and s is
+//! A well is the weight exp(−base(t) − βg(t) − s·τ) on t ≥ 0, where u = t − 1, τ = u − u²/2, and s is
 //! its *tilt*. A *ball* is the well with no tilt, cut to |u| ≤ r.
 
 use std::collections::{BTreeMap, HashMap};
@@ -10,6 +10,8 @@ use num_traits::{One, Signed, Zero};
 
 use super::Fault;
 use super::logs::{int, precision};
+use super::polynomial::Polynomial;
+use super::reduction::{Floor, Reduction};
 use crate::arith::{Interval, Rational, parse};
 use crate::certificate::orthants as format;
 use crate::integral::{self, COEFFICIENT_GUARD, Limits};
@@ -20,10 +22,12 @@ use crate::{Context, Interrupt, Invalid};
 #[derive(Clone)]
 pub struct Well {
     pub log_mass: Interval,
-    /// a = E(t−1)², the mean of a true literal's factor in H.
+    /// a = E φ(t), the mean of a true literal's factor in H.
     pub true_factor: Interval,
-    /// b = E(t+1)², the mean of a false literal's factor. Since t ≥ 0, it is at least a and at least 1.
+    /// b = E φ(−t), the mean of a false literal's factor. For the paper's φ it is at least a and 1.
     pub false_factor: Interval,
+    /// E u².
+    pub mean_square: Interval,
     /// E τ.
     pub mean_tau: Interval,
 }
@@ -35,49 +39,83 @@ struct Key {
     radius: Option<Rational>,
 }
 
-pub struct Wells(BTreeMap<Key, Well>);
+/// All that has been established in one variable.
+pub struct Wells {
+    by_key: BTreeMap<Key, Well>,
+    /// The first has the price 0.
+    pub floors: Vec<Floor>,
+    /// Whether the reduction is the paper's.
+    pub is_paper: bool,
+}
 
 impl Wells {
-    pub fn integrate(given: &[format::Well], interrupt: &Interrupt) -> Result<Self, Invalid> {
-        let numbered = (1u64..).zip(given);
-        let wells =
-            numbered.map(|(n, well)| remembered(well, interrupt).at(|| format!("well {n}")));
-        Ok(Self(wells.collect::<Result<_, _>>()?))
+    pub fn integrate(
+        reduction: &Reduction,
+        certificate: &format::Orthants,
+        interrupt: &Interrupt,
+    ) -> Result<Self, Invalid> {
+        let numbered = (1u64..).zip(&certificate.wells);
+        let wells = numbered
+            .map(|(n, well)| remembered(reduction, well, interrupt).at(|| format!("well {n}")));
+        Ok(Self {
+            by_key: wells.collect::<Result<_, _>>()?,
+            floors: reduction.floors(&certificate.floors, interrupt)?,
+            is_paper: reduction.is_paper(),
+        })
+    }
+
+    /// The deepest well on all of t ≥ 0 that has no tilt, and a depth of at most `beta`.
+    pub fn no_deeper_than(&self, beta: Rational) -> Option<&Well> {
+        let shallower = self.by_key.range(..=Key { beta, tilt: Rational::zero(), radius: None });
+        shallower
+            .rev()
+            .find(|(key, _)| key.tilt.is_zero() && key.radius.is_none())
+            .map(|(_, well)| well)
     }
 
     /// The well on all of t ≥ 0, if the certificate has it.
     pub fn tilted(&self, beta: &Rational, tilt: Rational) -> Option<&Well> {
-        self.0.get(&Key { beta: beta.clone(), tilt, radius: None })
+        self.by_key.get(&Key { beta: beta.clone(), tilt, radius: None })
     }
 
     /// Each ball, with its radius.
     pub fn balls(&self, beta: &Rational) -> impl Iterator<Item = (&Rational, &Well)> {
-        let plain = self.0.iter().filter(move |(key, _)| key.beta == *beta && key.tilt.is_zero());
+        let plain =
+            self.by_key.iter().filter(move |(key, _)| key.beta == *beta && key.tilt.is_zero());
         plain.filter_map(|(key, well)| Some((key.radius.as_ref()?, well)))
     }
 }
 
 /// The same as [`integrate`]. Formulas of one size share their wells, so a batch needs each once.
-fn remembered(given: &format::Well, interrupt: &Interrupt) -> Result<(Key, Well), Invalid> {
+fn remembered(
+    reduction: &Reduction,
+    given: &format::Well,
+    interrupt: &Interrupt,
+) -> Result<(Key, Well), Invalid> {
     /// Some megabytes of wells.
     const MAX_REMEMBERED: usize = 1024;
-    static KNOWN: LazyLock<Mutex<HashMap<format::Well, (Key, Well)>>> =
-        LazyLock::new(Mutex::default);
+    type Known = HashMap<(Reduction, format::Well), (Key, Well)>;
+    static KNOWN: LazyLock<Mutex<Known>> = LazyLock::new(Mutex::default);
     let known = || KNOWN.lock().expect("nothing panics under this lock");
 
-    if let Some(result) = known().get(given) {
+    let name = (reduction.clone(), given.clone());
+    if let Some(result) = known().get(&name) {
         return Ok(result.clone());
     }
-    let result = integrate(given, interrupt)?;
+    let result = integrate(reduction, given, interrupt)?;
     let mut known = known();
     if known.len() == MAX_REMEMBERED {
         known.clear();
     }
-    known.insert(given.clone(), result.clone());
+    known.insert(name, result.clone());
     Ok(result)
 }
 
-fn integrate(given: &format::Well, interrupt: &Interrupt) -> Result<(Key, Well), Invalid> {
+fn integrate(
+    reduction: &Reduction,
+    given: &format::Well,
+    interrupt: &Interrupt,
+) -> Result<(Key, Well), Invalid> {
     let beta = parse(&given.beta)?;
     let tilt = parse(&given.tilt)?;
     require(beta.is_positive() && !tilt.is_negative(), Fault::WellOutOfRange)?;
@@ -90,32 +128,34 @@ fn integrate(given: &format::Well, interrupt: &Interrupt) -> Result<(Key, Well),
         _ => return Err(Fault::WellLimits.into()),
     };
 
-    let p = exponent(&beta, &tilt);
-    let moments = integral::moments(&p, &given.panels, 3, precision(), interrupt)?;
-    let mean_u = moments[1].div(&moments[0])?;
-    let mean_square = moments[2].div(&moments[0])?;
+    let p = exponent(reduction, &beta, &tilt);
+    let count = reduction.literal.coefficients().len().max(3);
+    let integrals = integral::moments(&p, &given.panels, count, precision(), interrupt)?;
+    let means = integrals.iter().map(|it| it.div(&integrals[0])).collect::<Result<Vec<_>, _>>()?;
+    let mean_of = |in_t: &Polynomial| {
+        let in_u = in_t.around_one();
+        let terms = in_u.coefficients().iter().zip(&means);
+        terms.fold(int(0), |sum, (c, mean)| sum + precision().rational(c) * mean)
+    };
     let well = Well {
-        log_mass: moments[0].log()?,
-        // (t + 1)² = (2 + u)².
-        false_factor: int(4) * (int(1) + &mean_u) + &mean_square,
-        mean_tau: mean_u - mean_square.scale(-1),
-        true_factor: mean_square,
+        log_mass: integrals[0].log()?,
+        true_factor: mean_of(&reduction.literal),
+        false_factor: mean_of(&reduction.literal.mirrored()),
+        mean_tau: &means[1] - means[2].scale(-1),
+        mean_square: means[2].clone(),
     };
     Ok((Key { beta, tilt, radius }, well))
 }
 
-/// The coefficients in u of −t⁸ − β(1−t²)² − s·τ.
-fn exponent(beta: &Rational, tilt: &Rational) -> Vec<Interval> {
-    /// t⁸ = (1 + u)⁸.
-    const BASE: [i32; 9] = [1, 8, 28, 56, 70, 56, 28, 8, 1];
-    /// (1 − t²)² = u²(2 + u)².
-    const WELL: [i32; 9] = [0, 0, 4, 4, 1, 0, 0, 0, 0];
-    /// 2τ = 2u − u².
-    const TWICE_TAU: [i32; 9] = [0, 2, -1, 0, 0, 0, 0, 0, 0];
-    let exact = |value: i32| Rational::from_integer(value.into());
-    let coefficient =
-        |k: usize| exact(BASE[k]) + beta * exact(WELL[k]) + tilt * exact(TWICE_TAU[k]) / exact(2);
-    (0..BASE.len())
-        .map(|k| precision().plus(COEFFICIENT_GUARD).rational(&-coefficient(k)))
+/// The coefficients in u of −base(t) − βg(t) − s·τ.
+fn exponent(reduction: &Reduction, beta: &Rational, tilt: &Rational) -> Vec<Interval> {
+    let twice_tau = Polynomial::of_integers(&[0, 2, -1]);
+    let half_tilt = tilt / Rational::from_integer(2.into());
+    let energy =
+        reduction.base.plus(beta, &reduction.well).around_one().plus(&half_tilt, &twice_tau);
+    energy
+        .coefficients()
+        .iter()
+        .map(|c| precision().plus(COEFFICIENT_GUARD).rational(&-c))
         .collect()
 }

@@ -1,6 +1,6 @@
 //! Certified integrals of exp(polynomial).
 //!
-//! [`integrate`] works on a line, at any precision, and [`Well`] applies it to the paper's double well.
+//! [`integrate`] works on a line, at any precision, and [`Well`] applies it to a weight on t ≥ 0.
 //! [`Density`] integrates and samples in many variables, when few of them interact at a time.
 
 mod cell;
@@ -8,8 +8,6 @@ mod cubature;
 mod line;
 mod well;
 
-pub use cubature::Factor;
-pub use cubature::{Cubature, CubatureError, Density, GridSampler};
-pub use line::LineSampler;
-pub use line::{Integral, IntegralError, integrate};
+pub use cubature::{Cubature, CubatureError, Density, Factor, GridSampler};
+pub use line::{Integral, IntegralError, LineSampler, integrate};
 pub use well::Well;

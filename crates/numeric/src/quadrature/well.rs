@@ -1,35 +1,34 @@
-//! The paper's one-dimensional weight.
+//! A weight on the half-line, seen from the point 1.
 
 use malachite::base::num::basic::traits::NegativeOne;
 
 use super::{Integral, IntegralError, LineSampler, integrate};
 use crate::budget::Budget;
 use crate::number::Rational;
+use crate::univariate::Univariate;
 
-/// The weight exp(−t⁸ − β(1−t²)²) on t ≥ 0, as a function of u = t − 1. Its mass is the paper's I(β).
+/// A weight exp(−energy) on t ≥ 0, as a function of u = t − 1, in which a spike at 1 loses no digits.
 ///
 /// ```
 /// use orthant_numeric::budget::Budget;
-/// use orthant_numeric::number::Rational;
 /// use orthant_numeric::quadrature::Well;
-/// let well = Well::new(&Rational::from(10_000_000));
+/// use orthant_numeric::univariate::Univariate;
+/// let well = Well::new(&Univariate::from_integers(&[0, 0, 1_000_000]));
 /// let integral = well.integrate(2, 64, &Budget::unlimited())?;
-/// assert!(integral.log_mass.exp().decimals().lo.starts_with("0.000103098074375659"));
-/// assert!(integral.moments[2].approximate() < 1.3e-8);
+/// assert!(integral.log_mass.exp().decimals().lo.starts_with("0.001772453850905516"));
 /// # Ok::<(), orthant_numeric::quadrature::IntegralError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Well {
-    exponent: Vec<Rational>,
+    exponent: Univariate,
     from: Rational,
     to: Option<Rational>,
 }
 
 impl Well {
-    /// The well of depth `beta`.
-    pub fn new(beta: &Rational) -> Self {
-        let exponent = [1, 8, 28, 56, 70, 56, 28, 8, 1].map(|c| Rational::from(-c)).into();
-        Self { exponent, from: Rational::NEGATIVE_ONE, to: None }.times(beta, &[0, 0, -4, -4, -1])
+    /// The weight whose `energy` is this polynomial in u.
+    pub fn new(energy: &Univariate) -> Self {
+        Self { exponent: -energy, from: Rational::NEGATIVE_ONE, to: None }
     }
 
     /// This weight on |u| ≤ `radius` alone.
@@ -38,14 +37,14 @@ impl Well {
         Self { from: self.from.max(-radius), to, ..self }
     }
 
-    /// This weight times exp(−s(u − u²/2)).
-    pub fn tilted(self, s: &Rational) -> Self {
-        self.times(&(s >> 1u32), &[0, -2, 1])
+    /// This weight on u ≥ `from` alone.
+    pub fn beyond(self, from: &Rational) -> Self {
+        Self { from: self.from.max(from.clone()), ..self }
     }
 
     /// The coefficients, in u, of the logarithm of the weight.
     pub fn exponent(&self) -> &[Rational] {
-        &self.exponent
+        self.exponent.coefficients()
     }
 
     /// The mass, and E uʲ for j ≤ `highest_moment`, as [`integrate`] gives them.
@@ -55,18 +54,11 @@ impl Well {
         bits: u64,
         budget: &Budget,
     ) -> Result<Integral, IntegralError> {
-        integrate(&self.exponent, Some(&self.from), self.to.as_ref(), highest_moment, bits, budget)
+        integrate(self.exponent(), Some(&self.from), self.to.as_ref(), highest_moment, bits, budget)
     }
 
     /// Draws u.
     pub fn sampler(&self, budget: &Budget) -> Result<LineSampler, IntegralError> {
-        LineSampler::new(&self.exponent, Some(&self.from), self.to.as_ref(), budget)
-    }
-
-    fn times(mut self, factor: &Rational, exponent: &[i32]) -> Self {
-        for (sum, &c) in self.exponent.iter_mut().zip(exponent) {
-            *sum += factor * Rational::from(c);
-        }
-        self
+        LineSampler::new(self.exponent(), Some(&self.from), self.to.as_ref(), budget)
     }
 }

@@ -5,17 +5,19 @@ use std::collections::BTreeMap;
 
 use malachite::base::num::basic::traits::Zero;
 
-use super::weights::{Shape, Signature};
+use super::shape::{Shape, Signature};
 use crate::search::{Census, Group, Search};
 use orthant_numeric::number::{Enclosure, Interval, Natural, Rational, log_space};
 
+/// The listed orthants of a search, in classes that have the same bounds.
 pub struct Inventory<'a> {
+    /// The sizes of the formula.
     pub shape: Shape,
     pub(super) census: &'a Census,
     pub(super) classes: Vec<Class<'a>>,
 }
 
-pub struct Class<'a> {
+pub(super) struct Class<'a> {
     pub signature: Signature,
     pub groups: Vec<&'a Group>,
     pub log_count: Enclosure,
@@ -24,6 +26,7 @@ pub struct Class<'a> {
 }
 
 impl<'a> Inventory<'a> {
+    /// Sorts what `search` has listed so far.
     pub fn of(search: &'a Search) -> Self {
         let mut sorted: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for group in &search.census().groups {

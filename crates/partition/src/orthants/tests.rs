@@ -3,6 +3,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::*;
 use crate::cubature::density;
+use crate::naive::{self, REDUCTIONS, is_near};
+use crate::reduction::Parameters;
 use crate::search::Keep;
 use orthant_cnf::{Assignment, Formula, generate};
 use orthant_numeric::number::parse_rational;
@@ -19,7 +21,9 @@ fn start(formula: &Formula) -> Search<'_> {
 /// log Z and the means, by a method that knows nothing of orthants.
 fn by_cubature(formula: &Formula, parameters: &Parameters) -> (Enclosure, Vec<Enclosure>) {
     let monomials: Vec<_> = (0..formula.variables()).map(|i| Monomial::power(i, 1)).collect();
-    let density = density(formula.variables(), formula.clauses(), parameters);
+    let density =
+        density(formula.variables(), formula.clauses(), &parameters.into(), &Budget::unlimited())
+            .unwrap();
     let found = density.integrate(&monomials, 30, &Budget::unlimited()).unwrap();
     (found.log_z, found.moments)
 }
@@ -88,7 +92,7 @@ fn bounds_for_a_range_hold_inside_it() {
         let mut search = start(&formula);
         (0..seed % 4).for_each(|_| search.deepen(&mut Budget::unlimited().meter()).unwrap());
         let inventory = Inventory::of(&search);
-        let terms = |parameters| Terms::new(&inventory, &parameters).unwrap();
+        let terms = |parameters: Parameters| Terms::new(&inventory, &parameters).unwrap();
         let (low, high) = (terms(at("1/20", "900")), terms(at("1/18", "950")));
         let sides = Sides::new(&inventory, &low).up_to(&Sides::new(&inventory, &high));
         for inside in [at("1/20", "950"), at("1/19", "920"), at("1/18", "900")] {
@@ -132,16 +136,14 @@ fn orthants_are_drawn_by_their_weights() {
     // With such narrow wells, violating the unit clause costs a factor of very nearly exp(4α).
     let formula = Formula::from_dimacs(70, [[1]]);
     let mut search = start(&formula);
-    let sampler = Sampler::new(&mut search, &at("1/4", "1e6"), 1e-9, &Budget::unlimited()).unwrap();
-    assert!(sampler.left_out().hi() < 1e-9 && sampler.acceptance().lo() > 0.999);
+    let sampler =
+        Mixture::new(&mut search, &(&at("1/4", "1e6")).into(), 1e-9, &Budget::unlimited()).unwrap();
+    assert!(sampler.left_out.hi() < 1e-9 && sampler.acceptance.lo() > 0.999);
     let (mut random, mut signs, mut positive) =
         (Xoshiro256PlusPlus::seed_from_u64(1), [false; 70], [0.0; 70]);
     for _ in 0..20_000 {
         let envelope = sampler.draw(&mut random, &mut signs);
-        assert_eq!(
-            (&envelope.floor, envelope.tilted.len()),
-            (&Rational::from(!signs[0] as u8), usize::from(!signs[0]))
-        );
+        assert_eq!((envelope.excess, envelope.wells.len()), (0.0, usize::from(!signs[0])));
         positive
             .iter_mut()
             .zip(signs)
@@ -149,4 +151,93 @@ fn orthants_are_drawn_by_their_weights() {
     }
     assert!((positive[0] - 1.0 / (1.0 + (-1f64).exp())).abs() < 0.015);
     assert!(positive[1..].iter().all(|share| (share - 0.5).abs() < 0.015));
+}
+
+/// The all-positive orthant of formulas whose clauses are mostly negative, from gentle weights to
+/// those where the variables are pushed out of their wells.
+#[test]
+fn each_bound_on_one_orthant_agrees_with_plain_quadrature() {
+    let formulas: [&[&[i32]]; 4] = [
+        &[&[-1, -2, -3]],
+        &[&[-1, -2], &[-1], &[1, -2]],
+        &[&[-1, -2], &[-1, -2]],
+        &[&[-1], &[-2], &[1, 2]],
+    ];
+    let nodes = naive::half_line(1.0, 64);
+    for (index, texts) in REDUCTIONS.into_iter().enumerate() {
+        for (choice, (alpha, beta)) in
+            [("1/10", "20"), ("1", "30"), ("6", "15"), ("12", "2")].into_iter().enumerate()
+        {
+            let clauses = formulas[(index + choice) % formulas.len()];
+            let formula = Formula::from_dimacs(clauses[0].len().max(2), clauses);
+            let setting = naive::setting(texts, alpha, beta);
+            let (log_mass, moments) = naive::of_formula(&formula, &setting, [&nodes; 3]);
+            let mut weights = Weights::new(Shape::of(&formula), &setting).unwrap();
+            let log_w =
+                log_mass - weights.plain.log_mass().approximate() * formula.variables() as f64;
+
+            let violated =
+                formula.clauses().iter().filter(|c| c.iter().all(|lit| lit.is_negative()));
+            let violated = Vec::from_iter(violated.map(|clause| clause.to_vec()));
+            let cost: u64 = violated.iter().map(|clause| 1 << (2 * clause.len())).sum();
+            let own = weights.of(&shape::Signature::of(&violated)).unwrap();
+            for weight in [own, weights.costing(cost).unwrap(), weights.costing(cost / 2).unwrap()]
+            {
+                assert!(is_near(&weight.log, log_w, 0.01), "{setting:?}: {log_w} {}", weight.log);
+                let squared_offset = moments[formula.variables()] - 2.0 * moments[0] + 1.0;
+                let bound = weight.log.upper().approximate() + 2.0 * weight.spread.hi().ln();
+                assert!(log_w + squared_offset.ln() <= bound + 0.01, "{setting:?}");
+            }
+        }
+    }
+}
+
+/// The tilt is of no use here, and the paper's bound is exp(−α) for each clause.
+#[test]
+fn a_floor_is_sharp_where_alpha_is_large() {
+    let formula = Formula::from_dimacs(3, [[-1, -2, -3]]);
+    let nodes = naive::half_line(1.0, 64);
+    for (alpha, beta) in [("2", "100"), ("20", "40")] {
+        let setting = naive::setting(REDUCTIONS[0], alpha, beta);
+        let mut weights = Weights::new(Shape::of(&formula), &setting).unwrap();
+        let truth = naive::of_formula(&formula, &setting, [&nodes; 3]).0
+            - 3.0 * weights.plain.log_mass().approximate();
+        let bound = weights.costing(64).unwrap().log.upper().approximate();
+        assert!(truth <= bound && bound < 0.5 * truth, "{truth} {bound}");
+    }
+}
+
+#[test]
+fn variants_are_certified_at_every_stage() {
+    for (seed, texts) in (0..).zip(&REDUCTIONS[1..]) {
+        let cnf = tiny(2 * seed + 2);
+        let formula = Formula::from(&cnf);
+        let setting = naive::setting(*texts, "8", if seed % 2 == 0 { "24000" } else { "50" });
+        let mut search = start(&formula);
+        for _ in 0..3 {
+            orthant_checker::verify(&certificate(&cnf, &search, &setting).unwrap()).unwrap();
+            search.deepen(&mut Budget::unlimited().meter()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn the_tables_agree_with_the_sum_over_the_models_and_with_cubature() {
+    let budget = Budget::unlimited();
+    for seed in 0..14 {
+        let formula = Formula::from(&generate::mixed(4, 2 + seed % 4, 3, seed as u64));
+        let setting = naive::setting(REDUCTIONS[seed % 4], "8", "3000");
+        let steps = crate::cubature::buckets(4, formula.clauses(), &budget).unwrap().unwrap();
+        let found = by_tables(&formula, &steps, &setting, &budget).unwrap();
+        assert_eq!(found.is_some(), formula.models_by_enumeration().next().is_some());
+        let Some(sides) = found else { continue };
+        let by_models = log_z(&mut start(&formula), &setting, Some(&0.into()), &budget).unwrap();
+        assert!(overlap(&sides.log_z(), &by_models.log_z), "{formula:?}");
+        assert!(seed % 4 > 0 || sides.log_z().width() < 0.01, "{}", sides.log_z());
+        let truth = crate::cubature::log_z(4, formula.clauses(), &setting, 16, &budget).unwrap();
+        assert!(overlap(&sides.log_z(), &truth), "{formula:?}");
+        let moments =
+            crate::cubature::moments(4, formula.clauses(), &setting, 2, 12, &budget).unwrap();
+        assert!(sides.moments(2).iter().zip(&moments).all(|(a, b)| overlap(a, b)), "{formula:?}");
+    }
 }

@@ -1,100 +1,72 @@
 //! Bounds on W(v) = E exp(−αH(v∘t)), the mass of an orthant in units of Iⁿ.
 //!
-//! With u = t − 1, a violated clause of width k has H ≥ 1, and also H ≥ 4ᵏ(1 + Σ(uᵢ − uᵢ²/2)),
-//! because (1 + u/2)² ≥ exp(u − u²/2) for u ≥ −1. Either gives an *envelope* of the density that is
-//! a product of wells, and so an upper bound. Jensen's inequality under it gives a lower bound.
+//! Each upper bound is the mass of an *envelope*: a constant times a product of wells, which lies
+//! above the density on the whole orthant. Lower bounds come from Jensen's inequality.
+//! `docs/partition.md` has the proofs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use malachite::base::num::basic::traits::Zero;
+use malachite::base::num::arithmetic::traits::Pow;
 
-use super::wells::{Key, Moments};
-use crate::reduction::Parameters;
+use super::shape::{Shape, Signature};
+use crate::reduction::{Floor, Setting};
 use crate::search::{Cost, cost_of};
+use crate::wells::{Key, Moments};
 use orthant_checker::certificate::orthants as format;
-use orthant_cnf::{Formula, Lit, Var};
 use orthant_numeric::budget::Limit;
-use orthant_numeric::number::log_space::{self, BITS, between, exact};
+use orthant_numeric::number::log_space::{BITS, at_most, between, exact};
 use orthant_numeric::number::{Enclosure, Interval, Rational};
 
-/// All that the bounds need of a formula.
-#[derive(Clone, Copy)]
-pub struct Shape {
-    pub variables: usize,
-    /// The number of clauses of each width.
-    pub widths: [usize; 4],
-    /// The most clauses that one variable is in.
-    pub degree: usize,
-}
+/// The shares of a well's depth that violated clauses may take, in units of 2⁻¹². They are few,
+/// since each needs an integral of its own.
+const SHARES: [u32; 7] = [1, 16, 128, 512, 2048, 3072, 3968];
 
-impl Shape {
-    pub fn of(formula: &Formula) -> Self {
-        let (mut widths, mut degrees) = ([0; 4], vec![0u32; formula.variables()]);
-        for clause in formula.clauses() {
-            widths[clause.len()] += 1;
-            clause.iter().for_each(|lit| degrees[lit.var().index()] += 1);
-        }
-        let degree = degrees.into_iter().max().unwrap_or(0) as usize;
-        Self { variables: formula.variables(), widths, degree }
-    }
-
-    pub fn clauses(&self) -> usize {
-        self.widths.iter().sum()
-    }
-
-    /// The costs of the clauses that are not empty, each once, ascending.
-    pub fn costs(&self) -> impl Iterator<Item = Cost> {
-        (1..=3).filter(|&width| self.widths[width] > 0).map(cost_of)
-    }
-
-    /// Σ `first`·`other`^(k−1) over the clauses that are not empty.
-    fn total(&self, first: &Enclosure, other: &Enclosure) -> Enclosure {
-        first * self.widths[1..].iter().rfold(exact(0), |sum, &count| sum * other + exact(count))
-    }
-}
-
-/// For each variable of the violated clauses, the cost of those that it is in.
-pub fn loads(violated: &[Vec<Lit>]) -> BTreeMap<Var, Cost> {
-    let mut loads = BTreeMap::new();
-    for clause in violated {
-        clause.iter().for_each(|lit| *loads.entry(lit.var()).or_default() += cost_of(clause.len()));
-    }
-    loads
-}
-
-/// All that the bounds need of a set of violated clauses.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Signature {
-    /// The loads on each clause's variables.
-    pub clauses: Vec<Vec<Cost>>,
-    loads: Vec<Cost>,
-}
-
-impl Signature {
-    pub fn of(violated: &[Vec<Lit>]) -> Self {
-        fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-            let mut items: Vec<_> = items.collect();
-            items.sort_unstable();
-            items
-        }
-        let loads = loads(violated);
-        let of_clause = |clause: &Vec<Lit>| sorted(clause.iter().map(|lit| loads[&lit.var()]));
-        Self { clauses: sorted(violated.iter().map(of_clause)), loads: sorted(loads.into_values()) }
-    }
-
-    pub fn cost(&self) -> Cost {
-        self.clauses.iter().map(|clause| cost_of(clause.len())).sum()
-    }
-}
-
-/// Bounds on log W. The upper end is the mass of an envelope.
+/// An upper bound on the density in an orthant.
+///
+/// It is exp(−α Σ levelᵏ), over the violated clauses of width k, times one well for each variable.
 #[derive(Clone)]
-pub struct Weight {
+pub(super) struct Envelope {
+    pub level: Rational,
+    pub wells: Wells,
+}
+
+/// The wells of the variables in violated clauses. All others keep the plain one.
+#[derive(Clone)]
+pub(super) enum Wells {
+    /// The level is the least value of φ(−t).
+    Plain,
+    /// For the paper's reduction, at level 4: (1 + u/2)² ≥ exp(u − u²/2) for u ≥ −1, so a violated
+    /// clause has H ≥ 4ᵏ(1 + Σ(uᵢ − uᵢ²/2)). Each variable is tilted by α times its load.
+    Tilted,
+    /// The level is that of a [`Floor`], which is paid for by lowering β to this.
+    Softened(Rational),
+}
+
+impl Envelope {
+    /// Σ levelᵏ over these widths k.
+    pub fn floor(&self, widths: impl Iterator<Item = usize>) -> Rational {
+        widths.map(|width| (&self.level).pow(width as u64)).sum()
+    }
+
+    /// The well of a variable with this load.
+    pub fn well(&self, load: Cost, setting: &Setting) -> Key {
+        let plain = Key::plain(setting.beta());
+        match &self.wells {
+            Wells::Plain => plain,
+            Wells::Tilted => Key { tilt: setting.alpha() * Rational::from(load), ..plain },
+            Wells::Softened(beta) => Key::plain(beta),
+        }
+    }
+}
+
+/// Bounds on log W. The upper end is the mass of the envelope.
+#[derive(Clone)]
+pub(super) struct Weight {
     pub log: Enclosure,
-    /// At least E|uᵢ| under the envelope, for every i.
+    /// At least √(E uᵢ²) under the envelope, for every i.
     pub spread: Interval,
-    pub is_tilted: bool,
+    pub envelope: Envelope,
 }
 
 impl Weight {
@@ -104,132 +76,260 @@ impl Weight {
         let chosen = if other.log.hi() < self.log.hi() { other } else { self };
         Self { log: between(&low, &chosen.log), ..chosen }
     }
+
+    /// The weight of exp(`log_count`) such orthants.
+    pub fn times(self, log_count: &Enclosure) -> Self {
+        Self { log: self.log + log_count, ..self }
+    }
 }
 
-/// The bounds at one α and β.
+/// The bounds for one formula's shape and one setting.
 pub struct Weights {
+    /// The sizes of the formula.
     pub shape: Shape,
-    pub parameters: Parameters,
+    pub(super) setting: Setting,
+    /// α.
     pub alpha: Enclosure,
-    pub plain: Arc<Moments>,
-    /// The wells used so far.
+    pub(super) plain: Arc<Moments>,
+    /// The wells and the floors used so far, which a certificate lists.
     wells: BTreeMap<Key, Arc<Moments>>,
+    floors: BTreeSet<Floor>,
+    /// By the number of violated clauses that share a variable.
+    softenings: BTreeMap<u64, Option<Envelope>>,
 }
 
 impl Weights {
-    pub fn new(shape: Shape, parameters: &Parameters) -> Result<Self, Limit> {
-        let key = Key { beta: parameters.beta.clone(), tilt: Rational::ZERO, radius: None };
-        let plain = Moments::of(key.clone())?;
+    /// Integrates the plain well. Others follow when a bound needs them.
+    pub fn new(shape: Shape, setting: impl Into<Setting>) -> Result<Self, Limit> {
+        let setting = setting.into();
+        let plain = Moments::plain(&setting)?;
         Ok(Self {
             shape,
-            parameters: parameters.clone(),
-            alpha: Enclosure::rational(&parameters.alpha, BITS),
-            wells: [(key, plain.clone())].into(),
+            alpha: Enclosure::rational(setting.alpha(), BITS),
+            wells: [(Key::plain(setting.beta()), plain.clone())].into(),
+            floors: BTreeSet::new(),
+            softenings: BTreeMap::new(),
             plain,
+            setting,
         })
     }
 
-    fn well(&mut self, tilt: Rational, radius: Option<Rational>) -> Result<Arc<Moments>, Limit> {
-        let key = Key { beta: self.parameters.beta.clone(), tilt, radius };
-        let well = Moments::of(key.clone())?;
+    /// What the bounds are for.
+    pub fn setting(&self) -> &Setting {
+        &self.setting
+    }
+
+    fn well(&mut self, key: Key) -> Result<Arc<Moments>, Limit> {
+        if let Some(known) = self.wells.get(&key) {
+            return Ok(known.clone());
+        }
+        let well = Moments::of(self.setting.reduction(), key.clone())?;
         self.wells.insert(key, well.clone());
         Ok(well)
     }
 
-    /// The well tilted by α·`load`, unless the tilt is so steep that its envelope is of no use.
-    fn tilted(&mut self, load: Cost) -> Result<Option<Arc<Moments>>, Limit> {
-        let tilt = &self.parameters.alpha * Rational::from(load);
-        let beta = &self.parameters.beta;
-        // Its peak is near exp(s²/16β), which must stay within the checker's range.
-        let is_of_use = tilt <= (beta << 2u8) + Rational::from(64)
+    /// The envelopes worth trying where no variable has more than this `load`, or is in more than
+    /// `overlap` violated clauses.
+    fn envelopes(&mut self, load: Cost, overlap: u64) -> Vec<Envelope> {
+        let reduction = self.setting.reduction().clone();
+        let beta = self.setting.beta();
+        let tilt = self.setting.alpha() * Rational::from(load);
+        // A steeper tilt overturns the well. Its peak, near exp(s²/16β), must also stay within the
+        // checker's range.
+        let can_tilt = reduction.is_paper()
+            && tilt <= (beta << 2u8) + Rational::from(64)
             && &tilt * &tilt <= (beta + Rational::from(1)) << 56u8;
-        is_of_use.then(|| self.well(tilt, None)).transpose()
+        // A gentle tilt is all but exact, and leaves nothing to gain.
+        let is_gentle = can_tilt && tilt <= beta >> 1u8;
+
+        let level = if reduction.is_paper() {
+            Rational::from(1)
+        } else {
+            self.floors.insert(reduction.floors().free().clone());
+            reduction.floors().free().level.clone()
+        };
+        let mut envelopes = vec![Envelope { level, wells: Wells::Plain }];
+        envelopes.extend(can_tilt.then(|| Envelope { level: 4.into(), wells: Wells::Tilted }));
+        if overlap > 0 && !is_gentle {
+            if !self.softenings.contains_key(&overlap) {
+                let softening = self.softening(overlap);
+                self.softenings.insert(overlap, softening);
+            }
+            envelopes.extend(self.softenings[&overlap].clone());
+        }
+        envelopes
+    }
+
+    /// The floor that seems best for `overlap` violated clauses on the same variables.
+    fn softening(&mut self, overlap: u64) -> Option<Envelope> {
+        let floors = self.setting.reduction().floors();
+        let strength = self.setting.alpha() * Rational::from(overlap);
+        let width = self.shape.proper_widths().last()? as i32;
+        let option = |share: u32| {
+            let taken = (self.setting.beta() * Rational::from(share)) >> 12u8;
+            let offer = floors.within(&(&taken / &strength));
+            // A Gaussian well that keeps the share q of its depth gains the factor 1/√q.
+            let log_widening = -0.5 * (1.0 - f64::from(share) / 4096.0).ln();
+            let cost = f64::from(width) * log_widening / Interval::from(&strength).hi();
+            (offer.level.powi(width) - cost, offer, taken)
+        };
+        let (_, offer, taken) =
+            SHARES.map(option).into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let floor = floors.prove(offer);
+        (strength * floor.charge() <= taken).then(|| {
+            self.floors.insert(floor.clone());
+            let wells = Wells::Softened(self.setting.beta() - taken);
+            Envelope { level: floor.level.clone(), wells }
+        })
     }
 
     /// −α(h + the empty clauses).
     fn exponent(&self, h: Enclosure) -> Enclosure {
-        -(&self.alpha * (h + exact(self.shape.widths[0])))
+        -(&self.alpha * (h + exact(self.shape.empty_clauses())))
     }
 
     /// At least E Σ H over the satisfied clauses, if all variables have this well.
-    fn satisfied(&self, well: &Moments) -> Enclosure {
-        self.shape.total(&well.near, &well.far)
+    pub(super) fn satisfied(&self, well: &Moments) -> Enclosure {
+        self.shape.total(&well.near, &well.either())
     }
 
     /// An orthant that violates such a set of clauses.
-    pub fn of(&mut self, signature: &Signature) -> Result<Weight, Limit> {
-        let far = |clause: &Vec<Cost>| self.plain.far.pow(clause.len() as u64);
-        let mean =
-            signature.clauses.iter().map(far).fold(self.satisfied(&self.plain), |a, b| a + b);
-        let log = between(&self.exponent(mean), &self.exponent(exact(signature.clauses.len())));
-        let plain = Weight { log, spread: self.plain.spread, is_tilted: false };
-        Ok(self.with_tilts(signature)?.into_iter().fold(plain, Weight::best))
+    pub(super) fn of(&mut self, signature: &Signature) -> Result<Weight, Limit> {
+        let load = signature.loads.last().copied().unwrap_or(0);
+        let envelopes = self.envelopes(load, signature.overlap());
+        best_of(envelopes.into_iter().map(|envelope| self.under(envelope, signature)))
     }
 
-    fn with_tilts(&mut self, signature: &Signature) -> Result<Option<Weight>, Limit> {
+    fn under(&mut self, envelope: Envelope, signature: &Signature) -> Result<Weight, Limit> {
         let mut wells = BTreeMap::new();
-        for loads in signature.loads.chunk_by(PartialEq::eq) {
-            let Some(well) = self.tilted(loads[0])? else { return Ok(None) };
-            wells.insert(loads[0], well);
+        let mut log_mass = exact(0);
+        for equal in signature.loads.chunk_by(PartialEq::eq) {
+            let well = self.well(envelope.well(equal[0], &self.setting))?;
+            if !matches!(envelope.wells, Wells::Plain) {
+                log_mass =
+                    log_mass + exact(equal.len()) * (well.log_mass() - self.plain.log_mass());
+            }
+            wells.insert(equal[0], well);
         }
-        // The mass of the tilts, and what the envelope's exponent owes to them on average.
-        let (mut log_mass, mut owed) = (exact(0), exact(0));
-        for load in &signature.loads {
-            log_mass = log_mass + (wells[load].log_mass() - self.plain.log_mass());
-            owed = owed + exact(*load) * &wells[load].tilted_by;
-        }
-        let (mut near, mut far) = (self.plain.near.clone(), self.plain.far.clone());
-        wells.values().for_each(|well| (near, far) = (near.max(&well.near), far.max(&well.far)));
+        let upper = self.exponent(exact(envelope.floor(signature.widths()))) + &log_mass;
+        let log = match envelope.wells {
+            Wells::Plain => {
+                let violated = signature.widths().map(|k| self.plain.far.pow(k as u64));
+                between(
+                    &self.exponent(violated.fold(self.satisfied(&self.plain), |a, b| a + b)),
+                    &upper,
+                )
+            }
+            Wells::Tilted => {
+                between(&(self.exponent(self.tilted_mean(signature, &wells)) + log_mass), &upper)
+            }
+            Wells::Softened(_) => at_most(&upper),
+        };
+        let spread = wells.values().fold(self.plain.spread, |most, well| most.max(well.spread));
+        Ok(Weight { log, spread, envelope })
+    }
+
+    /// At least the mean, under the tilted wells, of H less what the tilts have accounted for.
+    fn tilted_mean(
+        &self,
+        signature: &Signature,
+        wells: &BTreeMap<Cost, Arc<Moments>>,
+    ) -> Enclosure {
+        let most = |of: fn(&Moments) -> &Enclosure| {
+            wells.values().fold(of(&self.plain).clone(), |most, well| most.max(of(well)))
+        };
+        // The satisfied clauses that hold a tilted variable are counted again, at the worst moments.
         let touched = (signature.loads.len() * self.shape.degree).min(self.shape.clauses());
-        let mut mean = self.satisfied(&self.plain) + exact(touched) * near * far.pow(2);
+        let mut mean = self.satisfied(&self.plain)
+            + exact(touched) * most(|well| &well.near) * most(|well| &well.far).pow(2);
         for clause in &signature.clauses {
             mean = mean + clause.iter().fold(exact(1), |product, load| product * &wells[load].far);
         }
-        let ends = [mean - owed, exact(signature.cost())].map(|h| self.exponent(h) + &log_mass);
-        let spread = wells.values().fold(self.plain.spread, |most, well| most.max(well.spread));
-        Ok(Some(Weight { log: between(&ends[0], &ends[1]), spread, is_tilted: true }))
+        signature.loads.iter().fold(mean, |mean, load| mean - exact(*load) * &wells[load].tilted_by)
     }
 
     /// Any orthant of at least this cost.
     ///
-    /// Shares of its clauses that cost exactly `cost` put tilts of at most s = α·cost on its
-    /// variables, and at most 3s in all. The mass of a tilt is log-convex in it.
-    pub fn costing(&mut self, cost: Cost) -> Result<Weight, Limit> {
-        let fewest = self.shape.costs().last().map_or(0, |dearest| cost.div_ceil(dearest));
-        let log = log_space::at_most(&self.exponent(exact(fewest)));
-        let plain = Weight { log, spread: self.plain.spread, is_tilted: false };
-        let Some(well) = self.tilted(cost)? else { return Ok(plain) };
-        let log_mass = exact(3) * (well.log_mass() - self.plain.log_mass()).max(&exact(0));
-        let log = log_space::at_most(&(self.exponent(exact(cost)) + log_mass));
-        let spread = well.spread.max(plain.spread);
-        Ok(plain.best(Weight { log, spread, is_tilted: true }))
+    /// Under tilts, shares of its clauses that cost exactly `cost` are kept, and otherwise the fewest
+    /// clauses that it can have. The worst case is that they lie on the same three variables,
+    /// because the logarithm of a well's mass is convex in its tilt and in its depth.
+    pub(super) fn costing(&mut self, cost: Cost) -> Result<Weight, Limit> {
+        let widest = self.shape.proper_widths().last();
+        let fewest = widest.map_or(0, |width| cost.div_ceil(cost_of(width)));
+        let envelopes = self.envelopes(cost, fewest);
+        best_of(envelopes.into_iter().map(|envelope| {
+            let floor = if matches!(envelope.wells, Wells::Tilted) {
+                Rational::from(cost)
+            } else {
+                let floors = self.shape.proper_widths().map(|k| envelope.floor([k].into_iter()));
+                floors.min().unwrap_or_default() * Rational::from(fewest)
+            };
+            let well = self.well(envelope.well(cost, &self.setting))?;
+            let mut upper = self.exponent(exact(floor));
+            if !matches!(envelope.wells, Wells::Plain) {
+                upper = upper + exact(3) * self.gain(&well);
+            }
+            Ok(Weight {
+                log: at_most(&upper),
+                spread: well.spread.max(self.plain.spread),
+                envelope,
+            })
+        }))
+    }
+
+    /// The logarithm of a well's mass over I, or 0 if that is larger.
+    fn gain(&self, well: &Moments) -> Enclosure {
+        (well.log_mass() - self.plain.log_mass()).max(&exact(0))
     }
 
     /// Any orthant that violates a clause, if there can be one.
-    pub fn violating(&mut self) -> Result<Option<Weight>, Limit> {
-        let least = if self.shape.widths[0] > 0 { Some(0) } else { self.shape.costs().next() };
+    pub(super) fn violating(&mut self) -> Result<Option<Weight>, Limit> {
+        let cheapest = self.shape.proper_widths().next().map(cost_of);
+        let least = if self.shape.empty_clauses() > 0 { Some(0) } else { cheapest };
         least.map(|cost| self.costing(cost)).transpose()
     }
 
-    /// The average orthant.
-    pub fn average(&self) -> Enclosure {
-        let either = (&self.plain.near + &self.plain.far) / exact(2);
-        between(&self.exponent(self.shape.total(&either, &either)), &self.exponent(exact(0)))
+    /// log W of any orthant that violates a clause, if there can be one. Its lower end is −∞.
+    pub fn log_violating(&mut self) -> Result<Option<Enclosure>, Limit> {
+        Ok(self.violating()?.map(|weight| weight.log))
     }
 
-    /// The part of a satisfying orthant that is within `radius` of its vertex.
+    /// The average orthant, by Jensen's inequality over the signs as well.
+    pub(super) fn average(&self) -> Enclosure {
+        let factor = (&self.plain.near + &self.plain.far) / exact(2);
+        between(&self.exponent(self.shape.total(&factor, &factor)), &self.exponent(exact(0)))
+    }
+
+    /// The part of a satisfying orthant that is within `radius` of its vertex in every variable.
     pub fn ball(&mut self, radius: Rational) -> Result<Enclosure, Limit> {
-        let well = self.well(Rational::ZERO, Some(radius))?;
+        let well = self.well(Key { radius: Some(radius), ..Key::plain(self.setting.beta()) })?;
         let share = (well.log_mass() - self.plain.log_mass()) * exact(self.shape.variables);
         Ok(between(&(&share - &self.alpha * self.satisfied(&well)), &share))
     }
 
-    pub fn to_certificate(&self) -> Vec<format::Well> {
-        self.wells.values().map(|well| well.to_certificate()).collect()
+    /// −αm·a·max(1, a, b)², which log W reaches for every model of every formula with m clauses.
+    pub fn least_if_satisfiable(&self) -> Enclosure {
+        let others = self.plain.either().max(&exact(1)).pow(2);
+        -(&self.alpha * exact(self.shape.clauses()) * &self.plain.near * others)
     }
 
-    /// −αm·a·b², which every satisfying orthant reaches.
-    pub fn least_if_satisfiable(&self) -> Enclosure {
-        -(&self.alpha * exact(self.shape.clauses()) * &self.plain.near * self.plain.far.pow(2))
+    /// Adds to a certificate the wells and the floors that have been used, unless it has them.
+    pub fn add_evidence(&self, statement: &mut format::Orthants) {
+        for well in self.wells.values().map(|well| well.to_certificate()) {
+            if !statement.wells.contains(&well) {
+                statement.wells.push(well);
+            }
+        }
+        for Floor { level, price } in &self.floors {
+            let floor = format::Floor { level: level.to_string(), price: price.to_string() };
+            if !statement.floors.contains(&floor) {
+                statement.floors.push(floor);
+            }
+        }
     }
+}
+
+fn best_of(mut weights: impl Iterator<Item = Result<Weight, Limit>>) -> Result<Weight, Limit> {
+    let plain = weights.next().expect("there is always the plain envelope")?;
+    weights.try_fold(plain, |best, next| Ok(best.best(next?)))
 }

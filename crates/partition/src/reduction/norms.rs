@@ -9,7 +9,8 @@ use malachite::base::num::arithmetic::traits::Square;
 use rayon::slice::ParallelSliceMut;
 
 use super::blocks::Blocks;
-use super::{Expansion, Parameters};
+use super::compact::Compact;
+use super::parameters::Parameters;
 use orthant_cnf::Var;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;
@@ -105,9 +106,9 @@ impl Legendre {
     }
 }
 
-impl Expansion {
+impl Compact {
     /// ‖F_C‖²_mon, the sum of the squared coefficients.
-    pub fn monomial_norm_squared(&self) -> Rational {
+    pub(super) fn monomial_norm_squared(&self) -> Rational {
         let mut sum = Squares::default();
         sum.add(1, self.h.constant.into(), self.g.constant.into());
         self.singles().for_each(|(_, _, (h, g))| sum.add(1, h.into(), g.into()));
@@ -116,7 +117,7 @@ impl Expansion {
     }
 
     /// E F_C², for x uniform on [−1, 1]ⁿ, by Parseval's identity.
-    pub fn l2_norm_squared(&self, budget: &Budget) -> Result<Rational, Limit> {
+    pub(super) fn l2_norm_squared(&self, budget: &Budget) -> Result<Rational, Limit> {
         let (h, g) = (Legendre::new(&self.h, budget)?, Legendre::new(&self.g, budget)?);
         let mut sum = Squares::default();
         sum.add(UNIT, h.constant, g.constant);

@@ -1,49 +1,35 @@
 //! Independent draws from a formula's distribution.
 
+mod error;
 mod rejection;
 
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::Method;
-use super::cubature::{Narrow, density};
-use super::narrowing::{QUICK_STEPS, most_of, steps_worth_a_search};
-use super::search::Search;
-use crate::reduction::Parameters;
+use crate::cubature::{buckets, density};
+use crate::method::Method;
+use crate::narrowing::{QUICK_STEPS, SHORT_STEPS, most_of};
+use crate::reduction::Setting;
+use crate::search::Search;
+use crate::strategy::steps_worth_a_search;
+pub use error::SampleError;
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::quadrature::{CubatureError, GridSampler};
+use orthant_numeric::number::Enclosure;
+use orthant_numeric::quadrature::GridSampler;
 use rejection::Rejection;
 
 /// Orthants are preferred to cubature if they keep this share of the points, and leave out this little.
 const GOOD_ACCEPTANCE: f64 = 0.02;
 const GOOD_LEFT_OUT: f64 = 1e-9;
+/// Up to this size, a count that is not quick takes longer than cubature.
+const FEW_VARIABLES: usize = 1_000;
+/// With fewer points kept than this, the draws for a confidence interval would take minutes.
+const QUICK_ACCEPTANCE: f64 = 1e-4;
 
 /// The numbers that one stream of random bits makes, and the streams that are held at a time.
 const BLOCK_VALUES: usize = 1 << 13;
 const BATCH_BLOCKS: usize = 64;
-
-/// Why there are no draws.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum SampleError {
-    /// Cubature was asked for.
-    #[error(transparent)]
-    Cubature(#[from] CubatureError),
-    /// The envelopes of the orthants are far above the density.
-    #[error("the wells are too wide to draw by orthants")]
-    WideWells,
-    /// Neither method applies.
-    #[error(
-        "the wells are too wide to draw by orthants, and too many variables interact for cubature"
-    )]
-    OutOfReach,
-    /// The test of a point is in `f64`.
-    #[error("drawing by orthants needs α below 1e150")]
-    OutOfRange,
-    /// The search has not listed the heaviest orthants.
-    #[error("{0} ended the search before the orthants not yet found were shown to be light")]
-    Unlisted(#[from] Limit),
-}
 
 /// Draws points of ℝⁿ, independently.
 ///
@@ -77,30 +63,33 @@ impl<'a> Sampler<'a> {
     /// Prepares draws for the formula of `search`, by `method` or by whichever suits it.
     pub fn new(
         search: &'a mut Search,
-        parameters: &Parameters,
+        setting: impl Into<Setting>,
         method: Option<Method>,
         budget: &Budget,
     ) -> Result<Self, SampleError> {
+        let setting = &setting.into();
         let formula = search.formula();
-        let (n, clauses) = (formula.variables(), formula.clauses());
-        let by_cubature = || density(n, clauses, parameters).sampler(budget);
+        let n = formula.variables();
+        let by_cubature = || density(n, formula.clauses(), setting, budget)?.sampler(budget);
         match method {
-            Some(Method::Orthants) => return Self::by_orthants(search, parameters, budget),
+            Some(Method::Orthants) => return Self::by_orthants(search, setting, budget),
             Some(Method::Cubature) => return Ok(by_cubature()?.into()),
             Some(Method::Variational) | None => {}
         }
-        if Narrow::new(n, clauses, parameters).is_some() {
-            let quick = rejection::orthants(search, parameters, &budget.with_steps(QUICK_STEPS));
-            let is_good = quick.is_ok_and(|orthants| {
-                orthants.acceptance().lo() >= GOOD_ACCEPTANCE
-                    && orthants.left_out().hi() <= GOOD_LEFT_OUT
+        let steps = steps_worth_a_search(formula, setting)?;
+        if buckets(n, formula.clauses(), budget).is_ok_and(|buckets| buckets.is_some()) {
+            // In narrow wells the count is the quicker way, even where it is long.
+            let first_try =
+                if steps == u64::MAX && n > FEW_VARIABLES { SHORT_STEPS } else { QUICK_STEPS };
+            let mixture = rejection::mixture(search, setting, &budget.with_steps(first_try));
+            let is_good = mixture.is_ok_and(|mixture| {
+                mixture.acceptance.lo() >= GOOD_ACCEPTANCE && mixture.left_out.hi() <= GOOD_LEFT_OUT
             });
             if !is_good && let Ok(grid) = by_cubature() {
                 return Ok(grid.into());
             }
         }
-        let steps = steps_worth_a_search(formula, parameters);
-        Self::by_orthants(search, parameters, &budget.with_steps(steps)).map_err(|why| match why {
+        Self::by_orthants(search, setting, &budget.with_steps(steps)).map_err(|why| match why {
             SampleError::WideWells => SampleError::OutOfReach,
             SampleError::Unlisted(Limit::Steps) if steps < budget.steps() => {
                 SampleError::OutOfReach
@@ -111,12 +100,12 @@ impl<'a> Sampler<'a> {
 
     fn by_orthants(
         search: &'a mut Search,
-        parameters: &Parameters,
+        setting: &Setting,
         budget: &Budget,
     ) -> Result<Self, SampleError> {
         // A search that never gets all it wants must leave time to draw.
         let budget = most_of(budget);
-        let rejection = Rejection::new(search, parameters, &budget)?;
+        let rejection = Rejection::new(search, setting, &budget)?;
         if rejection.total_variation > GridSampler::MOST_TOTAL_VARIATION {
             return Err(SampleError::Unlisted(budget.check_time().err().unwrap_or(Limit::Steps)));
         }
@@ -129,6 +118,13 @@ impl<'a> Sampler<'a> {
             Kind::Grid(_) => Method::Cubature,
             Kind::Orthants(_) => Method::Orthants,
         }
+    }
+
+    /// log(Z/Iⁿ), if the draws are by orthants and not too many points are rejected.
+    pub(crate) fn log_total_if_quick(&self) -> Option<&Enclosure> {
+        let Kind::Orthants(rejection) = &self.0 else { return None };
+        let mixture = &rejection.mixture;
+        (mixture.acceptance.lo() >= QUICK_ACCEPTANCE).then_some(&mixture.log_total)
     }
 
     /// The number of coordinates of a draw.

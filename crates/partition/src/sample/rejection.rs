@@ -5,85 +5,112 @@ use rand::{Rng, RngExt};
 use rand_distr::Exp1;
 use rayon::prelude::*;
 
-use super::SampleError;
-use crate::orthants::{self, Envelope};
-use crate::reduction::Parameters;
+use super::error::SampleError;
+use crate::field::padded_clauses;
+use crate::orthants::{Component, Mixture};
+use crate::reduction::Setting;
 use crate::search::Search;
-use crate::variational::{WELL_STEPS, limit};
-use orthant_cnf::{Lit, Var};
+use crate::wells::Key;
+use orthant_cnf::Var;
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Interval, Rational};
-use orthant_numeric::quadrature::{LineSampler, Well};
+use orthant_numeric::number::Interval;
+use orthant_numeric::quadrature::LineSampler;
+use orthant_numeric::univariate::horner;
 
 /// The share of the mass that the orthants never drawn should hold.
 const WANTED_LEFT_OUT: f64 = 1e-12;
+/// Below this, one draw would take seconds.
 const LEAST_ACCEPTANCE: f64 = 1e-7;
+/// The test of a point multiplies α, and the coefficients of a well, in `f64`.
 const LARGEST_ALPHA: f64 = 1e150;
+const LARGEST_COEFFICIENT: f64 = 1e250;
 
 pub(super) struct Rejection<'a> {
-    orthants: orthants::Sampler<'a>,
+    pub mixture: Mixture<'a>,
     plain: LineSampler,
-    /// Each tilt, with its well.
-    tilted: Vec<(f64, LineSampler)>,
-    /// Indices of literals. A short clause is padded with the index 2n.
+    /// For each well of the mixture, its sampler, and its energy less that of the plain well.
+    wells: Vec<(LineSampler, Vec<f64>)>,
     clauses: Vec<[u32; 3]>,
-    alpha: (Rational, f64),
+    alpha: f64,
+    /// The coefficients in u of the factor of a true literal, and of a false one.
+    factors: [Vec<f64>; 2],
     pub variables: usize,
     pub total_variation: f64,
 }
 
-/// A literal's (x ∓ 1)², as its value at the orthant's corner and the rest. Kept apart, they lose no
-/// digits when the corner's part cancels against the envelope.
+/// A literal's factor, as its value at the orthant's vertex and the rest. Kept apart, they lose no
+/// digits when the vertex's part cancels against the envelope.
 #[derive(Clone, Copy)]
 struct Factor {
-    corner: f64,
+    vertex: f64,
     rest: f64,
 }
 
+impl Factor {
+    fn at(coefficients: &[f64], u: f64) -> Self {
+        Self { vertex: coefficients[0], rest: u * horner(&coefficients[1..], u) }
+    }
+
+    fn times(self, other: Self) -> Self {
+        let rest = self.rest * (other.vertex + other.rest) + self.vertex * other.rest;
+        Self { vertex: self.vertex * other.vertex, rest }
+    }
+}
+
 /// The orthants to draw from, if enough of the points in them would be kept.
-pub(super) fn orthants<'a>(
+pub(super) fn mixture<'a>(
     search: &'a mut Search,
-    parameters: &Parameters,
+    setting: &Setting,
     budget: &Budget,
-) -> Result<orthants::Sampler<'a>, SampleError> {
-    if parameters.alpha > LARGEST_ALPHA {
+) -> Result<Mixture<'a>, SampleError> {
+    if *setting.alpha() > LARGEST_ALPHA {
         return Err(SampleError::OutOfRange);
     }
-    let orthants = orthants::Sampler::new(search, parameters, WANTED_LEFT_OUT, budget)?;
-    if orthants.acceptance().lo() < LEAST_ACCEPTANCE {
+    let mixture = Mixture::new(search, setting, WANTED_LEFT_OUT, budget)?;
+    if mixture.acceptance.lo() < LEAST_ACCEPTANCE {
         return Err(SampleError::WideWells);
     }
-    Ok(orthants)
+    Ok(mixture)
 }
 
 impl<'a> Rejection<'a> {
     pub fn new(
         search: &'a mut Search,
-        parameters: &Parameters,
+        setting: &Setting,
         budget: &Budget,
     ) -> Result<Self, SampleError> {
-        let (formula, alpha) = (search.formula(), Interval::from(&parameters.alpha).mid());
-        let (n, orthants) = (formula.variables(), orthants(search, parameters, budget)?);
-        // The search may have used up the budget, and still have listed enough.
-        let (well, budget) =
-            (Well::new(&parameters.beta), &Budget::unlimited().with_steps(WELL_STEPS));
-        let plain = well.sampler(budget).map_err(limit)?;
-        let tilted = orthants.tilts().par_iter().map(|tilt| {
-            let sampler = well.clone().tilted(tilt).sampler(budget).map_err(limit)?;
-            Ok((Interval::from(tilt).mid(), sampler))
-        });
-        let tilted: Vec<_> = tilted.collect::<Result<_, Limit>>()?;
+        let formula = search.formula();
+        let mixture = mixture(search, setting, budget)?;
+        let reduction = setting.reduction();
+        let plain = Key::plain(setting.beta());
+        let well = |key: &Key| {
+            let change = (&key.energy_above_base(reduction) - &plain.energy_above_base(reduction))
+                .to_floats();
+            if change.iter().any(|c| c.abs() > LARGEST_COEFFICIENT) {
+                return Err(SampleError::OutOfRange);
+            }
+            Ok((key.sampler(reduction)?, change))
+        };
+        let wells: Vec<_> = mixture.wells.par_iter().map(well).collect::<Result<_, _>>()?;
+        let plain = plain.sampler(reduction)?;
 
         // What the wells leave out of the envelope may all have been kept.
-        let wells = tilted.iter().map(|(_, well)| well.total_variation());
-        let worst = Interval::point(wells.fold(plain.total_variation(), f64::max));
-        let tails = worst * Interval::from(n as u64) / orthants.acceptance();
-        let total_variation = (orthants.left_out() + tails).hi();
-
-        let index = |clause: &[_], i| clause.get(i).map_or(2 * n, |&lit| Lit::index(lit)) as u32;
-        let clauses = formula.clauses().iter().map(|c| [0, 1, 2].map(|i| index(c, i))).collect();
-        let alpha = (parameters.alpha.clone(), alpha);
-        Ok(Self { orthants, plain, tilted, clauses, alpha, variables: n, total_variation })
+        let worst = wells
+            .iter()
+            .map(|(well, _)| well.total_variation())
+            .fold(plain.total_variation(), f64::max);
+        let tails = Interval::point(worst) * Interval::from(formula.variables() as u64)
+            / mixture.acceptance;
+        Ok(Self {
+            total_variation: (mixture.left_out + tails).hi(),
+            mixture,
+            plain,
+            wells,
+            clauses: padded_clauses(formula),
+            alpha: Interval::from(setting.alpha()).mid(),
+            factors: [reduction.centred().near.to_floats(), reduction.centred().far.to_floats()],
+            variables: formula.variables(),
+        })
     }
 
     /// Fills `draws` with whole draws, one after another.
@@ -94,20 +121,22 @@ impl<'a> Rejection<'a> {
         budget: &Budget,
     ) -> Result<(), Limit> {
         let mut signs = vec![false; self.variables];
-        let mut factors = vec![Factor { corner: 1.0, rest: 0.0 }; 2 * self.variables + 1];
+        let mut factors = vec![Factor { vertex: 1.0, rest: 0.0 }; 2 * self.variables + 1];
         let mut meter = budget.meter();
         for point in draws.chunks_exact_mut(self.variables.max(1)) {
             loop {
-                meter.spend(1 + self.clauses.len() as u64 / 8)?;
-                let envelope = self.orthants.draw(random, &mut signs);
-                let slope = self.draw_offsets(random, envelope, point);
+                meter.spend(1 + (self.variables + self.clauses.len()) as u64 / 8)?;
+                let component = self.mixture.draw(random, &mut signs);
+                let in_the_wells = self.draw_offsets(random, component, point);
                 for (variable, (x, &sign)) in point.iter_mut().zip(&signs).enumerate() {
-                    let (u, holds) = (*x, Var::new(variable).lit(sign));
-                    factors[holds.index()] = Factor { corner: 0.0, rest: u * u };
-                    factors[(!holds).index()] = Factor { corner: 4.0, rest: u * (4.0 + u) };
-                    *x = (1.0 + u) * f64::from(2 * i8::from(sign) - 1);
+                    let holds = Var::new(variable).lit(sign);
+                    factors[holds.index()] = Factor::at(&self.factors[0], *x);
+                    factors[(!holds).index()] = Factor::at(&self.factors[1], *x);
+                    *x = (1.0 + *x) * f64::from(2 * i8::from(sign) - 1);
                 }
-                if random.sample::<f64, _>(Exp1) >= self.energy_above(envelope, &factors) - slope {
+                let above_envelope =
+                    component.excess + self.energy_above_vertex(&factors) - in_the_wells;
+                if random.sample::<f64, _>(Exp1) >= above_envelope {
                     break;
                 }
             }
@@ -115,33 +144,29 @@ impl<'a> Rejection<'a> {
         Ok(())
     }
 
-    /// Draws each u = |x| − 1, and returns the envelope's Σ s(u − u²/2).
-    fn draw_offsets(&self, random: &mut impl Rng, envelope: &Envelope, offsets: &mut [f64]) -> f64 {
+    /// Draws each u = |x| − 1, and returns the energy that the envelope's wells add to the plain ones.
+    fn draw_offsets(
+        &self,
+        random: &mut impl Rng,
+        component: &Component,
+        offsets: &mut [f64],
+    ) -> f64 {
         offsets.fill_with(|| self.plain.draw(random));
-        let tilt = |&(variable, tilt): &(Var, usize)| {
-            let (s, well) = &self.tilted[tilt];
+        let redraw = |&(variable, place): &(Var, usize)| {
+            let (well, change) = &self.wells[place];
             let u = well.draw(random);
             offsets[variable.index()] = u;
-            s * u * (1.0 - 0.5 * u)
+            horner(change, u)
         };
-        envelope.tilted.iter().map(tilt).sum()
+        component.wells.iter().map(redraw).sum()
     }
 
-    /// αH less the envelope's floor.
-    fn energy_above(&self, envelope: &Envelope, factors: &[Factor]) -> f64 {
-        let (mut cost, mut rest) = (0.0, 0.0);
-        for clause in &self.clauses {
+    /// αH less its value at the vertex.
+    fn energy_above_vertex(&self, factors: &[Factor]) -> f64 {
+        let rest = |clause: &[u32; 3]| {
             let [a, b, c] = clause.map(|literal| factors[literal as usize]);
-            let (corner, others) =
-                (b.corner * c.corner, b.rest * (c.corner + c.rest) + b.corner * c.rest);
-            cost += a.corner * corner;
-            rest += a.rest * (corner + others) + a.corner * others;
-        }
-        let (exact_alpha, alpha) = &self.alpha;
-        let at_corner = exact_alpha * Rational::from(cost as u64);
-        match at_corner == envelope.floor {
-            true => alpha * rest,
-            false => alpha * rest + Interval::from(&(at_corner - &envelope.floor)).mid(),
-        }
+            a.times(b.times(c)).rest
+        };
+        self.alpha * self.clauses.iter().map(rest).sum::<f64>()
     }
 }

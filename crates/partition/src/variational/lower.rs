@@ -1,7 +1,7 @@
 //! Gibbs's lower bound on log Z, from a product of one-dimensional laws.
 //!
-//! If xᵢ has the law qᵢ ∝ w(x)·exp(−Aᵢ(x−1)² − Bᵢ(x+1)²), with mass Zᵢ, then for any Aᵢ and Bᵢ
-//! log Z ≥ Σ (log Zᵢ + Aᵢ E(x−1)² + Bᵢ E(x+1)²) − α E H. Plain floats choose them.
+//! If xᵢ has the law qᵢ ∝ w(x)·exp(−Aᵢφ(x) − Bᵢφ(−x)), with mass Zᵢ, then for any Aᵢ and Bᵢ
+//! log Z ≥ Σ (log Zᵢ + Aᵢ Eφ(x) + Bᵢ Eφ(−x)) − α E H. Plain floats choose them.
 
 use std::collections::BTreeMap;
 
@@ -9,31 +9,44 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use super::BITS;
 use crate::field::Partners;
-use crate::reduction::Parameters;
+use crate::reduction::Setting;
+use crate::wells::Moments;
 use orthant_cnf::{Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval, Rational, exp_near};
 use orthant_numeric::quadrature::{IntegralError, integrate};
+use orthant_numeric::univariate::{Univariate, horner};
 
-/// Updates of a variable, in all.
+/// The precision of the variational bounds, which is far more than their widths need.
+pub(super) const BITS: u64 = 64;
+/// Updates of a variable, in all: about a second.
 const UPDATES: usize = 2_000_000;
+/// The nodes of the rough rule in each well.
 const NODES: usize = 48;
+/// What the fields, their keys and the partners take for each variable and each clause.
+const BYTES_PER_PART: usize = 100;
 
-/// The bound with no fields, where E(x ± 1)² = 1 + E x² < 2. `free` is log 2I.
-pub(super) fn by_jensen(formula: &Formula, parameters: &Parameters, free: &Enclosure) -> Enclosure {
-    let energy: u64 = formula.clauses().iter().map(|clause| 1 << clause.len()).sum();
-    free * Enclosure::exact(formula.variables(), BITS)
-        - Enclosure::exact(&parameters.alpha * Rational::from(energy), BITS)
+/// The bound with no fields, where every literal has the mean factor (a + b)/2. `free` is log 2I.
+pub(super) fn by_jensen(
+    formula: &Formula,
+    setting: &Setting,
+    free: &Enclosure,
+) -> Result<Enclosure, Limit> {
+    let well = Moments::plain(setting)?;
+    let factor = (&well.near + &well.far).to_interval() / Interval::point(2.0);
+    let energy = formula.clauses().iter().map(|clause| factor.pow(clause.len() as u64)).sum();
+    Ok(free * Enclosure::exact(formula.variables(), BITS)
+        - Enclosure::rational(setting.alpha(), BITS) * Enclosure::from_interval(energy, BITS))
 }
 
 /// An enclosure whose lower end is at most log Z.
 pub(super) fn mean_field(
     formula: &Formula,
-    parameters: &Parameters,
+    setting: &Setting,
     budget: &Budget,
 ) -> Result<Enclosure, IntegralError> {
+    budget.check_memory(BYTES_PER_PART * (formula.variables() + formula.clauses().len()))?;
     // Coarse fields cost little, and many variables then share one integral.
     let digits = if formula.variables() <= 2_000 { 12 } else { 2 };
     let coarse = |field: f64| {
@@ -41,12 +54,12 @@ pub(super) fn mean_field(
         f64::from_bits((field + floor).min(1e300).to_bits() >> (52 - digits) << (52 - digits))
             - floor
     };
-    let fields: Vec<_> = fit(formula, parameters, budget)?.iter().map(|f| f.map(coarse)).collect();
+    let fields: Vec<_> = fit(formula, setting, budget)?.iter().map(|f| f.map(coarse)).collect();
     let key = |[a, b]: [f64; 2]| (a.min(b).to_bits(), a.max(b).to_bits());
     let mut counts = BTreeMap::new();
     fields.iter().for_each(|&pair| *counts.entry(key(pair)).or_insert(0u64) += 1);
     let law = |(&(a, b), _): (&(u64, u64), _)| {
-        Ok(((a, b), Law::new(&parameters.beta, [a, b].map(f64::from_bits), budget)?))
+        Ok(((a, b), Law::new(setting, [a, b].map(f64::from_bits), budget)?))
     };
     let laws: BTreeMap<_, _> = counts.par_iter().map(law).collect::<Result<_, IntegralError>>()?;
 
@@ -59,7 +72,7 @@ pub(super) fn mean_field(
         clause.iter().fold(Interval::ONE, |product, literal| product * factors[literal.index()])
     });
     let energy =
-        Enclosure::from_interval(energy.sum(), BITS) * Enclosure::rational(&parameters.alpha, BITS);
+        Enclosure::from_interval(energy.sum(), BITS) * Enclosure::rational(setting.alpha(), BITS);
     let gain = |(law, count): (&Law, u64)| &law.gain * Enclosure::exact(count, BITS);
     Ok(laws.values().zip(counts.into_values()).map(gain).fold(-energy, |sum, gain| sum + gain))
 }
@@ -67,19 +80,19 @@ pub(super) fn mean_field(
 struct Law {
     /// Its term of the sum over the variables.
     gain: Enclosure,
-    /// E(x − 1)² and E(x + 1)².
+    /// Eφ(x) and Eφ(−x).
     factors: [Interval; 2],
 }
 
 impl Law {
-    fn new(beta: &Rational, fields: [f64; 2], budget: &Budget) -> Result<Self, IntegralError> {
+    fn new(setting: &Setting, fields: [f64; 2], budget: &Budget) -> Result<Self, IntegralError> {
         let [a, b] = fields.map(|field| Rational::try_from(field).expect("fields are finite"));
-        let mut p = [0, 0, 0, 0, 0, 0, 0, 0, -1].map(Rational::from);
-        (p[0], p[1]) = (-beta - &a - &b, (&a - &b) << 1u32);
-        (p[2], p[4]) = ((beta << 1u32) - &a - &b, -beta);
-        let integral = integrate(&p, None, None, 2, BITS - 14, budget)?;
-        let (even, odd) = (&integral.moments[2] + &integral.moments[0], &integral.moments[1]);
-        let factors = [&even - odd - odd, even + odd + odd];
+        let positive = setting.reduction().literal();
+        let negative = positive.mirrored();
+        let energy = &(&setting.own_energy() + &positive.scaled(&a)) + &negative.scaled(&b);
+        let integral =
+            integrate((-&energy).coefficients(), None, None, positive.degree(), BITS - 14, budget)?;
+        let factors = [positive, &negative].map(|factor| factor.expectation(&integral.moments));
         let gain = integral.log_mass
             + Enclosure::exact(a, BITS) * &factors[0]
             + Enclosure::exact(b, BITS) * &factors[1];
@@ -88,14 +101,11 @@ impl Law {
 }
 
 /// Each variable's A and B, by coordinate ascent while α rises to its value.
-fn fit(
-    formula: &Formula,
-    parameters: &Parameters,
-    budget: &Budget,
-) -> Result<Vec<[f64; 2]>, Limit> {
-    let [alpha, beta] =
-        [&parameters.alpha, &parameters.beta].map(|x| Interval::from(x).mid().min(1e150));
-    let (n, partners, well) = (formula.variables(), Partners::new(formula), RoughWell::new(beta));
+fn fit(formula: &Formula, setting: &Setting, budget: &Budget) -> Result<Vec<[f64; 2]>, Limit> {
+    let alpha = Interval::from(setting.alpha()).mid().min(1e150);
+    let n = formula.variables();
+    let partners = Partners::new(formula);
+    let well = RoughWell::new(setting)?;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut factors = vec![[1.0]; 2 * n + 1];
     let mut fields = vec![[0.0; 2]; n];
@@ -118,20 +128,29 @@ fn fit(
     Ok(fields)
 }
 
-/// A plain midpoint rule over both wells: the log weight, (x − 1)² and (x + 1)² at each node.
+/// A plain midpoint rule over both wells: the log weight, φ(x) and φ(−x) at each node.
 struct RoughWell(Vec<[f64; 3]>);
 
 impl RoughWell {
-    fn new(beta: f64) -> Self {
-        let reach = 4.0 / beta.sqrt();
-        let (from, to) = (-reach.min(1.0), reach.min(0.6));
+    fn new(setting: &Setting) -> Result<Self, Limit> {
+        /// The rule spans this many standard deviations on either side of a well's mean.
+        const REACH: f64 = 11.0;
+        let setting = setting.with_beta(setting.beta().clone().min(Rational::from(1) << 500u32));
+        let moments = &Moments::plain(&setting)?.integral.moments;
+        let mean = moments[1].approximate();
+        let deviation = (&moments[2] - moments[1].pow(2)).approximate().abs().sqrt();
+        let centred = setting.reduction().centred();
+        let [energy, near, far] =
+            [&setting.centred_energy(), &centred.near, &centred.far].map(Univariate::to_floats);
+        // A wide well has steep walls, so its deviation overstates its reach.
+        let from = (mean - REACH * deviation).max(-1.0);
+        let to = mean + (REACH * deviation).min(3.0 * deviation + 0.3);
         let node = |j| {
             let u = from + (to - from) * (j as f64 + 0.5) / NODES as f64;
-            let (near, far) = (u * u, (2.0 + u) * (2.0 + u));
-            let weight = -(1.0 + u).powi(8) - beta * near * far;
-            [[weight, near, far], [weight, far, near]]
+            let [energy, near, far] = [&energy, &near, &far].map(|p| horner(p, u));
+            [[-energy, near, far], [-energy, far, near]]
         };
-        Self((0..NODES).flat_map(node).collect())
+        Ok(Self((0..NODES).flat_map(node).collect()))
     }
 
     fn factors(&self, [a, b]: [f64; 2]) -> [f64; 2] {

@@ -2,32 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::BITS;
-use crate::cubature::{Narrow, density};
-use crate::reduction::Parameters;
+use super::lower::BITS;
+use crate::cubature;
+use crate::reduction::Setting;
 use orthant_cnf::{Clause, Formula};
 use orthant_numeric::budget::Budget;
 use orthant_numeric::number::{Enclosure, Rational};
 
 /// Dropping clauses is tried up to this many variables.
 const MOST_VARIABLES: usize = 1_000;
+/// A few seconds, and an accuracy that is far below the gap to the lower bound.
 const STEPS: u64 = 500_000_000;
 const CUBATURE_BITS: u32 = 12;
 
 /// An enclosure whose upper end is at least log Z. `free` is log 2I.
 pub(super) fn bound(
     formula: &Formula,
-    parameters: &Parameters,
+    setting: &Setting,
     free: &Enclosure,
     budget: &Budget,
 ) -> Enclosure {
     let budget = budget.with_steps(STEPS);
     let n = formula.variables();
     let all_free = free * Enclosure::exact(n, BITS);
-    let bound = all_free + by_holder(formula, parameters, free, &budget);
+    let bound = all_free + by_holder(formula, setting, free, &budget);
     let narrow = (n <= MOST_VARIABLES).then(|| narrow_part(formula));
-    let narrow = narrow.and_then(|clauses| Narrow::new(n, &clauses, parameters));
-    match narrow.map(|narrow| narrow.log_z(CUBATURE_BITS, &budget)) {
+    match narrow.map(|clauses| cubature::log_z(n, &clauses, setting, CUBATURE_BITS, &budget)) {
         Some(Ok(log_z)) => bound.min(&log_z),
         _ => bound,
     }
@@ -35,12 +35,7 @@ pub(super) fn bound(
 
 /// Bounds log E Π exp(−αH_C) over independent wells by Σ (1/p) log E exp(−pαH_C), where each clause's p
 /// is at least the number of clauses of each of its variables. This is Finner's form of Hölder's inequality.
-fn by_holder(
-    formula: &Formula,
-    parameters: &Parameters,
-    free: &Enclosure,
-    budget: &Budget,
-) -> Enclosure {
+fn by_holder(formula: &Formula, setting: &Setting, free: &Enclosure, budget: &Budget) -> Enclosure {
     /// A larger pα is weakened to this, since it gains little and needs a fine grid.
     const STRONGEST: u32 = 24;
     let mut degrees = vec![0u64; formula.variables()];
@@ -54,16 +49,20 @@ fn by_holder(
         *counts.entry((clause.len(), power.unwrap_or(1))).or_insert(0u64) += 1;
     }
     for ((width, power), count) in counts {
-        let strength = &parameters.alpha * Rational::from(power);
+        let strength = setting.alpha() * Rational::from(power);
         let strength = if width == 0 { strength } else { strength.min(STRONGEST.into()) };
         *kinds.entry((width, strength)).or_default() += Rational::from_unsigneds(count, power);
     }
     let term = |((width, alpha), weight): ((usize, Rational), Rational)| {
         let clause = Formula::from_dimacs(width, [Vec::from_iter(1..=width as i32)]);
-        let parameters = Parameters { alpha, beta: parameters.beta.clone() };
-        let alone =
-            density(width, clause.clauses(), &parameters).integrate(&[], CUBATURE_BITS, budget);
-        let loss = alone.ok()?.log_z - free * Enclosure::exact(width, BITS);
+        let alone = cubature::log_z(
+            width,
+            clause.clauses(),
+            &setting.with_alpha(alpha),
+            CUBATURE_BITS,
+            budget,
+        );
+        let loss = alone.ok()? - free * Enclosure::exact(width, BITS);
         Some(loss.min(&Enclosure::exact(0, BITS)) * Enclosure::exact(weight, BITS))
     };
     kinds.into_iter().filter_map(term).fold(Enclosure::exact(0, BITS), |sum, term| sum + term)

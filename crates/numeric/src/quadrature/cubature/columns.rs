@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::order::Bucket;
+use crate::elimination::Bucket;
 use crate::poly::Monomial;
 
 /// The columns of one step, grouped by the column that they take from each child.

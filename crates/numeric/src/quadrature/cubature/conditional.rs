@@ -3,20 +3,31 @@
 //! On the cell around each node, p is a polynomial in s ∈ [−1, 1]. Its constant term plus the absolute
 //! values of its other coefficients is the envelope there.
 
+use std::sync::Arc;
+
 use rand::{Rng, RngExt};
 
 use super::arithmetic::{Arithmetic, Single};
-use super::density::Factor;
+use super::density::Axis;
+use super::factor::Factor;
 use super::lanes::{LANES, fold_pairs, update};
 use super::plan::Plan;
-use crate::number::{Integer, Interval, exp_near};
+use crate::budget::{Budget, Limit};
+use crate::number::{Integer, Interval, Rational, exp_near};
 use crate::quadrature::cell::Cell;
 
 pub(super) struct Conditional {
-    /// The centre and the radius of each cell.
-    pub cells: Vec<(f64, f64)>,
+    pub cells: Arc<Cells>,
+    /// For each factor of the variable, the terms that make its coefficient.
+    cofactors: Vec<Vec<Cofactor>>,
+}
+
+/// The cells around the nodes, for one kind of variable.
+pub(super) struct Cells {
+    /// The centre and the radius of each.
+    pub places: Vec<(f64, f64)>,
     own: Forms,
-    factors: Vec<(Forms, Vec<Cofactor>)>,
+    factors: Vec<Forms>,
 }
 
 /// A coefficient, and factors of the other variables.
@@ -82,37 +93,59 @@ pub(super) fn choose(random: &mut impl Rng, weights: &[f64]) -> usize {
     index
 }
 
-impl Conditional {
-    pub fn new(plan: &Plan, variable: usize) -> Self {
-        let (density, axis) = (plan.density, &plan.density.axes[variable]);
-        let nodes = plan.grids[variable].nodes();
-        let cells: Vec<_> = nodes.map(|(x, step)| Cell::new(&axis.own, x, step >> 1u32)).collect();
+impl Cells {
+    fn new(plan: &Plan, variable: usize) -> Self {
+        let axis = &plan.density.axes[variable];
+        let cell = |(x, step): (_, &Rational)| Cell::new(axis.own.coefficients(), x, step >> 1u32);
+        let cells: Vec<_> = plan.grids[variable].nodes().map(cell).collect();
         let places: Vec<_> =
             cells.iter().map(|c| (Interval::from(&c.centre), Interval::from(&c.radius))).collect();
         let mut own = Forms::new(cells.iter().map(|cell| cell.form(&Integer::from(0))));
-        own.values = padded(plan.log_weights[variable].iter().map(|x| Single.round(x)), -1e300);
+        let log_weights = &plan.nodes(variable).log_weights;
+        own.values = padded(log_weights.iter().map(|x| Single.round(x)), -1e300);
         let forms = |f: &Factor| Forms::new(places.iter().map(|&(x, radius)| f.form(x, radius)));
-        let mut factors: Vec<_> = axis.factors.iter().map(|f| (forms(f), Vec::new())).collect();
-        for term in axis.terms.iter().map(|&term| &density.terms[term]) {
-            let (slot, others) = term.split(variable);
-            let others = others.map(|part| (part.0, density.factor(part))).collect();
-            factors[slot].1.push((Single.round(&term.coefficient), others));
+        Self {
+            factors: axis.factors.iter().map(forms).collect(),
+            places: cells
+                .iter()
+                .map(|c| (Single.round(&c.centre), Single.round(&c.radius)))
+                .collect(),
+            own,
         }
-        let cells = cells.iter().map(|c| (Single.round(&c.centre), Single.round(&c.radius)));
-        Self { cells: cells.collect(), own, factors }
+    }
+}
+
+impl Conditional {
+    /// One for each variable.
+    pub fn all(plan: &Plan, budget: &Budget) -> Result<Vec<Self>, Limit> {
+        let density = plan.density;
+        let mut of_kind = vec![None; plan.kinds.axes.len()];
+        let conditional = |(variable, axis): (usize, &Axis)| {
+            budget.check_time()?;
+            let cells = &mut of_kind[plan.kinds.of[variable]];
+            let cells = cells.get_or_insert_with(|| Arc::new(Cells::new(plan, variable))).clone();
+            let mut cofactors = vec![Vec::new(); axis.factors.len()];
+            for term in axis.terms.iter().map(|&term| &density.terms[term]) {
+                let (slot, others) = term.split(variable);
+                let others = others.map(|part| (part.0, density.factor(part).clone())).collect();
+                cofactors[slot].push((Single.round(&term.coefficient), others));
+            }
+            Ok(Self { cells, cofactors })
+        };
+        density.axes.iter().enumerate().map(conditional).collect()
     }
 
     /// A new value of the variable, given the others in `point`.
     #[inline(always)]
     pub fn draw(&self, random: &mut impl Rng, point: &[f64], scratch: &mut Scratch) -> f64 {
         let Scratch { coefficients, slopes, bends, weights } = scratch;
+        let Cells { places, own, factors } = &*self.cells;
         coefficients.clear();
-        weights.clone_from(&self.own.values);
-        slopes.clone_from(&self.own.slopes);
-        bends.clone_from(&self.own.bends);
-        for (forms, cofactors) in &self.factors {
-            let at =
-                |&(v, f): &(usize, Factor)| (point[v] - f64::from(f.root)).powi(f.exponent as i32);
+        weights.clone_from(&own.values);
+        slopes.clone_from(&own.slopes);
+        bends.clone_from(&own.bends);
+        for (forms, cofactors) in factors.iter().zip(&self.cofactors) {
+            let at = |(v, factor): &(usize, Factor)| factor.approximate(point[*v]);
             let term = |(c, others): &Cofactor| c * others.iter().map(at).product::<f64>();
             let c: f64 = cofactors.iter().map(term).sum();
             add_multiple(weights, c, &forms.values);
@@ -130,14 +163,13 @@ impl Conditional {
             #[inline(always)]
             |weight, _| exp_near(higher(&(weight - top), &-600.0)),
         );
-        let weights = &weights[..self.cells.len()];
+        let weights = &weights[..places.len()];
         loop {
             let (cell, s) = (choose(random, weights), random.random_range(-1.0..1.0));
-            let shared =
-                self.factors.iter().zip(&*coefficients).map(|(f, c)| c * f.0.change(cell, s));
-            let shortfall = bends[cell] - self.own.change(cell, s) - shared.sum::<f64>();
+            let shared = factors.iter().zip(&*coefficients).map(|(f, c)| c * f.change(cell, s));
+            let shortfall = bends[cell] - own.change(cell, s) - shared.sum::<f64>();
             if random.sample::<f64, _>(rand_distr::Exp1) >= shortfall {
-                return self.cells[cell].0 + self.cells[cell].1 * s;
+                return places[cell].0 + places[cell].1 * s;
             }
         }
     }

@@ -1,22 +1,20 @@
 //! An unnormalised density exp(p), with p kept as a sum of products.
 
-use malachite::base::num::arithmetic::traits::{BinomialCoefficient, Pow};
+use std::collections::HashMap;
+
 use malachite::base::num::basic::traits::Zero;
 
-use crate::number::{Integer, Interval, Natural, Rational};
+use super::factor::Factor;
+use crate::elimination::{Bucket, buckets};
+use crate::number::Rational;
 use crate::poly::Polynomial;
-
-/// The polynomial (x − `root`)^`exponent` in one variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Factor {
-    pub root: i8,
-    pub exponent: u32,
-}
+use crate::univariate::Univariate;
 
 /// The function exp(p) on ℝⁿ.
 ///
-/// In each variable, the leading term of p that holds no other variable must be negative, of even
-/// degree, and of a higher degree than every term that the variable shares.
+/// In each variable, the leading term of p that holds no other variable must be negative and of even
+/// degree. These terms must outweigh every shared term that can be positive: by their degrees, or
+/// else by their coefficients, as in a quadratic form with a dominant diagonal.
 #[derive(Clone, Debug)]
 pub struct Density {
     pub(super) constant: Rational,
@@ -27,8 +25,8 @@ pub struct Density {
 /// The part of p that holds one variable: `own` plus a combination of `factors`.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Axis {
-    /// The terms with no other variable, as ascending coefficients.
-    pub own: Vec<Rational>,
+    /// The terms with no other variable, in one polynomial.
+    pub own: Univariate,
     pub factors: Vec<Factor>,
     /// The terms that it shares.
     pub terms: Vec<usize>,
@@ -43,14 +41,25 @@ pub(super) struct Term {
 }
 
 impl Density {
+    /// A table over more variables than this is beyond reach on any useful grid.
+    pub const WIDEST: usize = 7;
+
+    /// About the memory that a density of this size takes, with a plan to integrate it.
+    pub fn bytes(variables: usize, terms: usize) -> usize {
+        2_000 * variables + 400 * terms
+    }
+
     /// exp(`p`) in `variables` variables.
     ///
     /// # Panics
     /// If `p` has more.
     pub fn new(p: &Polynomial, variables: usize) -> Self {
         let mut density = Self::flat(variables);
+        let mut powers = HashMap::new();
         for (monomial, coefficient) in p.terms() {
-            let factor = |(variable, exponent)| (variable, Factor { root: 0, exponent });
+            let factor = |(variable, k)| {
+                (variable, powers.entry(k).or_insert_with(|| Factor::power(k)).clone())
+            };
             density.add(coefficient.clone(), monomial.powers().map(factor).collect());
         }
         density
@@ -63,15 +72,12 @@ impl Density {
 
     /// Adds to p a product of factors in distinct variables.
     pub fn add(&mut self, coefficient: Rational, factors: Vec<(usize, Factor)>) {
-        match factors[..] {
+        match &factors[..] {
             _ if coefficient == 0 => {}
             [] => self.constant += coefficient,
             [(variable, factor)] => {
-                let own = &mut self.axes[variable].own;
-                own.resize(own.len().max(factor.exponent as usize + 1), Rational::ZERO);
-                for (sum, c) in own.iter_mut().zip(factor.coefficients()) {
-                    *sum += &coefficient * c;
-                }
+                let own = &mut self.axes[*variable].own;
+                *own = &*own + &factor.polynomial().scaled(&coefficient);
             }
             _ => {
                 let part = |(variable, factor): (usize, Factor)| {
@@ -94,8 +100,18 @@ impl Density {
         self.axes.len()
     }
 
-    pub(super) fn factor(&self, (variable, slot): (usize, usize)) -> Factor {
-        self.axes[variable].factors[slot]
+    /// Whether the variables have an order in which no table is too wide.
+    pub fn is_narrow(&self) -> bool {
+        self.buckets().is_some()
+    }
+
+    pub(super) fn buckets(&self) -> Option<Vec<Bucket>> {
+        let terms = self.terms.iter().map(|term| term.parts.iter().map(|part| part.0).collect());
+        buckets(self.variables(), terms, Self::WIDEST)
+    }
+
+    pub(super) fn factor(&self, (variable, slot): (usize, usize)) -> &Factor {
+        &self.axes[variable].factors[slot]
     }
 }
 
@@ -105,35 +121,5 @@ impl Term {
         let own = self.parts.iter().find(|part| part.0 == variable);
         let others = self.parts.iter().copied().filter(move |part| part.0 != variable);
         (own.expect("the term holds the variable").1, others)
-    }
-}
-
-impl Factor {
-    pub fn coefficients(self) -> Vec<Rational> {
-        let coefficient = |k| {
-            let ways = Natural::binomial_coefficient(self.exponent.into(), Natural::from(k));
-            Integer::from(ways) * (-Integer::from(self.root)).pow(u64::from(self.exponent - k))
-        };
-        (0..=self.exponent).map(|k| coefficient(k).into()).collect()
-    }
-
-    pub fn at(self, x: &Rational) -> Rational {
-        (x - Rational::from(self.root)).pow(u64::from(self.exponent))
-    }
-
-    pub fn range(self, x: Interval) -> Interval {
-        (x - Interval::point(self.root.into())).pow(self.exponent.into())
-    }
-
-    /// The coefficients in s of the factor at centre + radius·s.
-    pub fn form(self, centre: Interval, radius: Interval) -> Vec<Interval> {
-        let mut scale = Interval::ONE;
-        let coefficient = |k: u32| {
-            let coefficient = scale * Self { exponent: self.exponent - k, ..self }.range(centre);
-            scale *= radius * Interval::point((self.exponent - k).into())
-                / Interval::point((k + 1).into());
-            coefficient
-        };
-        (0..=self.exponent).map(coefficient).collect()
     }
 }

@@ -3,14 +3,13 @@
 //! A piece of an axis goes only if it is light beside another piece for *every* position of the other
 //! variables. So each loss is a share of the whole integral, whose value need not be known.
 
-use malachite::base::num::arithmetic::traits::{Abs, Pow};
-use malachite::base::num::basic::traits::{NegativeOne, One, Zero};
+use malachite::base::num::basic::traits::{One, Zero};
 use rayon::prelude::*;
 
 use super::density::Axis;
-use super::joint;
+use super::kinds::Kinds;
 use super::patch::{Patch, ln, patches};
-use super::{CubatureError, Density};
+use super::{CubatureError, Density, joint, tails};
 use crate::budget::Meter;
 use crate::number::{Interval, Rational};
 use crate::quadrature::cell::Cell;
@@ -18,7 +17,16 @@ use crate::quadrature::cell::Cell;
 /// An axis is cut finer until it keeps more patches than this, and four for each degree.
 const PATCHES: usize = 40;
 
-/// What is kept of one axis.
+/// How the mass is found.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Search {
+    /// One axis at a time.
+    Axes,
+    /// Over boxes first, which needs each variable alone in its kind.
+    Joint,
+}
+
+/// What is kept of the axes of one kind.
 pub(super) struct Support {
     /// Disjoint intervals, ascending.
     pub runs: Vec<(Rational, Rational)>,
@@ -37,33 +45,27 @@ struct Patchwork {
 }
 
 /// Leaves out pieces that hold under e^−`depth` of the mass, even weighted by a monomial of `degree`.
-/// With `jointly`, a search over boxes goes first.
 pub(super) fn supports(
     density: &Density,
+    kinds: &Kinds,
     degree: u32,
     depth: u32,
-    jointly: bool,
+    search: Search,
     meter: &mut Meter,
 ) -> Result<Vec<Support>, CubatureError> {
-    let mut radius = Rational::ONE;
-    for axis in &density.axes {
-        meter.spend(5_000 + 100 * axis.terms.len() as u64)?;
-        for bound in tail_bounds(density, axis, degree)? {
-            while !is_light_beyond(&bound, &radius, depth) {
-                meter.spend(2_000)?;
-                radius <<= 1u32;
-            }
-        }
-    }
+    let radius = tails::radius(density, degree, depth, meter)?;
     let depth = Interval::point(depth.into());
-    let whole = |axis: &Axis| vec![Cell::new(&axis.own, Rational::ZERO, radius.clone())];
-    let mut cells: Vec<_> = density.axes.iter().map(whole).collect();
-    if jointly && let Some(heavy) = joint::heavy_cells(density, &cells, degree, depth, meter)? {
+    let whole =
+        |axis: &&Axis| vec![Cell::new(axis.own.coefficients(), Rational::ZERO, radius.clone())];
+    let mut cells: Vec<_> = kinds.axes.iter().map(whole).collect();
+    if search == Search::Joint
+        && let Some(heavy) = joint::heavy_cells(density, &cells, degree, depth, meter)?
+    {
         cells = heavy;
     }
     let loss = (-depth).exp() * Interval::point(2.0);
     let start = |(axis, cells)| Patchwork { patches: patches(axis, cells), loss };
-    let mut work: Vec<_> = density.axes.iter().zip(cells).map(start).collect();
+    let mut work: Vec<_> = kinds.axes.iter().copied().zip(cells).map(start).collect();
     loop {
         let hulls: Vec<_> = work.iter().map(Patchwork::hull).collect();
         let reach = hulls.iter().fold(1.0, |reach, hull| hull.magnitude().max(reach));
@@ -71,68 +73,37 @@ pub(super) fn supports(
             return Err(CubatureError::TooCostly);
         }
         let weight = ln(Interval::point(reach)) * Interval::point(degree.into());
-        let coefficients = coefficient_ranges(density, &hulls);
+        let coefficients = coefficient_ranges(density, kinds, &hulls);
         let count: usize = work.iter().map(|axis| axis.patches.len()).sum();
         meter.spend(400 * count as u64 + 20 * density.terms.len() as u64)?;
         let refine = |(work, (axis, coefficients)): (&mut Patchwork, (_, &Vec<_>))| {
             usize::from(work.refine(axis, coefficients, weight, depth))
         };
-        let axes = density.axes.par_iter().zip(&coefficients);
+        let axes = kinds.axes.par_iter().copied().zip(&coefficients);
         if work.par_iter_mut().zip(axes).with_min_len(8).map(refine).sum::<usize>() == 0 {
             return Ok(work.into_iter().zip(coefficients).map(Patchwork::finish).collect());
         }
     }
 }
 
-/// Where this variable is ±t, t ≥ 1, and no other is larger, t^`degree`·exp(p) is at most
-/// exp(bound(t)) times exp(p) with the variable moved anywhere into [−1, 1]. One bound for each sign.
-fn tail_bounds(
-    density: &Density,
-    axis: &Axis,
-    degree: u32,
-) -> Result<[Vec<Rational>; 2], CubatureError> {
-    let middle = Cell::new(&axis.own, Rational::ZERO, Rational::ONE);
-    let leading = middle.degree();
-    if leading == 0 || leading % 2 == 1 || axis.own[leading] > 0 {
-        return Err(CubatureError::Unconfined);
-    }
-    let mut excess = vec![Rational::ZERO; leading];
-    excess[0] = Rational::from(middle.variation()) - &axis.own[0];
-    excess[1] = Rational::from(degree) >> 1;
-    for term in axis.terms.iter().map(|&term| &density.terms[term]) {
-        let (mut size, mut power) = ((&term.coefficient).abs() << 1, 0);
-        for factor in term.parts.iter().map(|&part| density.factor(part)) {
-            size *= Rational::from(1 + factor.root.unsigned_abs()).pow(u64::from(factor.exponent));
-            power += factor.exponent as usize;
+/// For each kind and each of its factors, the range of that factor's coefficient in any member.
+fn coefficient_ranges(density: &Density, kinds: &Kinds, hulls: &[Interval]) -> Vec<Vec<Interval>> {
+    let on_hull = |(axis, &hull): (&&Axis, &Interval)| -> Vec<_> {
+        axis.factors.iter().map(|factor| factor.range(hull)).collect()
+    };
+    let factors: Vec<_> = kinds.axes.iter().zip(hulls).map(on_hull).collect();
+    let mut ranges: Vec<Option<Vec<Interval>>> = vec![None; kinds.axes.len()];
+    for (variable, axis) in density.axes.iter().enumerate() {
+        let mut own = vec![Interval::ZERO; axis.factors.len()];
+        for term in axis.terms.iter().map(|&term| &density.terms[term]) {
+            let (slot, others) = term.split(variable);
+            let others = others.map(|(other, slot)| factors[kinds.of[other]][slot]);
+            own[slot] += others.fold(Interval::from(&term.coefficient), |a, b| a * b);
         }
-        *excess.get_mut(power).ok_or(CubatureError::Unconfined)? += size;
+        let known = ranges[kinds.of[variable]].get_or_insert_with(|| own.clone());
+        known.iter_mut().zip(own).for_each(|(known, own)| *known = known.hull(own));
     }
-    excess.push(Rational::ZERO);
-    Ok([Rational::ONE, Rational::NEGATIVE_ONE].map(|side| {
-        let terms = (0u64..).zip(axis.own.iter().zip(&excess));
-        terms.map(|(k, (own, excess))| own * (&side).pow(k) + excess).collect()
-    }))
-}
-
-/// Whether bound(`radius` + s) ≤ −`depth` − s for all s ≥ 0.
-fn is_light_beyond(bound: &[Rational], radius: &Rational, depth: u32) -> bool {
-    let tail = Cell::new(bound, radius.clone(), Rational::ONE);
-    tail.falls_for_good() && tail.coefficient(1) <= -1 && -tail.coefficient(0) >= depth
-}
-
-fn coefficient_ranges(density: &Density, hulls: &[Interval]) -> Vec<Vec<Interval>> {
-    let mut ranges: Vec<_> =
-        density.axes.iter().map(|axis| vec![Interval::ZERO; axis.factors.len()]).collect();
-    for term in &density.terms {
-        let coefficient = Interval::from(&term.coefficient);
-        for &(variable, slot) in &term.parts {
-            let others = term.parts.iter().filter(|part| part.0 != variable);
-            ranges[variable][slot] += others.fold(coefficient, |range, &part| {
-                range * density.factor(part).range(hulls[part.0])
-            });
-        }
-    }
-    ranges
+    ranges.into_iter().map(|range| range.expect("a kind has a member")).collect()
 }
 
 impl Patchwork {
@@ -162,7 +133,7 @@ impl Patchwork {
         self.loss += shares.iter().flatten().copied().sum();
         let mut shares = shares.iter();
         self.patches.retain(|_| shares.next() == Some(&None));
-        if self.patches.len() > PATCHES.max(4 * axis.own.len()) {
+        if self.patches.len() > PATCHES.max(4 * axis.own.coefficients().len()) {
             return count - self.patches.len() > 2;
         }
         self.patches = patches(axis, self.patches.iter().flat_map(|p| p.cell.halves()).collect());

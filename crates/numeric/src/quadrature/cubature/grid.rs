@@ -15,10 +15,12 @@ use malachite::base::num::arithmetic::traits::{Abs, Floor};
 use malachite::base::num::basic::traits::{One, Zero};
 
 use super::CubatureError;
-use super::density::{Axis, Factor};
+use super::density::Axis;
 use super::domain::Support;
+use super::factor::Factor;
 use crate::number::{Enclosure, Integer, Interval, Rational};
 use crate::quadrature::cell::Cell;
+use crate::univariate::Univariate;
 
 const MOST_NODES: f64 = 1e6;
 
@@ -87,27 +89,20 @@ impl Grid {
     }
 
     /// An integer, and at each node ln step + `own` less that integer, within 2^−`bits`.
-    pub fn log_weights(&self, own: &[Rational], bits: u64) -> (Integer, Vec<Rational>) {
+    pub fn log_weights(&self, own: &Univariate, bits: u64) -> (Integer, Vec<Rational>) {
         let log_steps = self.runs.iter().flat_map(|run| {
             let log = Enclosure::rational(&run.step, bits + 40).ln().expect("a step is positive");
             std::iter::repeat_n(Rational::try_from(log.lo()).expect("a finite log"), run.nodes)
         });
-        let own_at = |x: Rational| own.iter().rfold(Rational::ZERO, |sum, c| sum * &x + c);
         let logs: Vec<_> =
-            self.nodes().zip(log_steps).map(|((x, _), log)| own_at(x) + log).collect();
+            self.nodes().zip(log_steps).map(|((x, _), log)| own.at(&x) + log).collect();
         let top = logs.iter().max().expect("a grid has nodes").floor();
         let offset = Rational::from(&top);
         (top, logs.into_iter().map(|log| log - &offset).collect())
     }
 
-    pub fn values(&self, factor: Factor) -> impl Iterator<Item = Rational> {
-        self.nodes().map(move |(x, _)| factor.at(&x))
-    }
-
-    pub fn hull(&self) -> Interval {
-        let end = |run: &Run| &run.start + &run.step * Rational::from(run.nodes);
-        Interval::from(&self.runs[0].start)
-            .hull(Interval::from(&end(&self.runs[self.runs.len() - 1])))
+    pub fn values(&self, factor: &Factor) -> Vec<Rational> {
+        self.nodes().map(|(x, _)| factor.polynomial().at(&x)).collect()
     }
 }
 
@@ -118,13 +113,16 @@ fn growth(
     start: &Rational,
     end: &Rational,
 ) -> Vec<Interval> {
-    let pieces = (axis.own.len() as u64 - 1).max(8);
-    let mut growth = vec![Interval::ZERO; axis.own.len() / 2];
+    let degree = axis.factors.iter().map(Factor::degree).fold(axis.own.degree(), usize::max);
+    let pieces = (degree as u64).max(8);
+    let mut growth = vec![Interval::ZERO; degree / 2];
     let radius = (end - start) / Rational::from(2 * pieces);
     for piece in 0..pieces {
         let centre = start + &radius * Rational::from(2 * piece + 1);
         let place = (Interval::from(&centre), Interval::from(&radius));
-        let mut form = Cell::new(&axis.own, centre, radius.clone()).form(&Integer::ZERO);
+        let mut form =
+            Cell::new(axis.own.coefficients(), centre, radius.clone()).form(&Integer::ZERO);
+        form.resize(degree + 1, Interval::ZERO);
         for (&c, factor) in coefficients.iter().zip(&axis.factors) {
             for (sum, term) in form.iter_mut().zip(factor.form(place.0, place.1)) {
                 *sum += c * term;

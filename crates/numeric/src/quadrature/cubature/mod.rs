@@ -8,15 +8,17 @@ mod columns;
 mod conditional;
 mod density;
 mod domain;
+mod factor;
 mod grid;
 mod joint;
+mod kinds;
 mod lanes;
 mod means;
-mod order;
 mod patch;
 mod plan;
 mod sampler;
 mod step;
+mod tails;
 #[cfg(test)]
 mod tests;
 
@@ -28,7 +30,7 @@ use crate::number::{Enclosure, Interval, Rational};
 use crate::poly::Monomial;
 use arithmetic::{Arithmetic, Double, Multiple, Single};
 pub use density::Density;
-pub use density::Factor;
+pub use factor::Factor;
 use plan::Plan;
 pub use sampler::GridSampler;
 
@@ -50,8 +52,11 @@ pub enum CubatureError {
     /// The terms that join variables are too large.
     #[error("the terms that join variables are too large for cubature")]
     TooSteep,
-    /// The condition on the leading terms does not hold.
-    #[error("the density does not fall off fast enough in every variable")]
+    /// The condition of [`Density`] on the leading terms does not hold.
+    #[error(
+        "the mass may be infinite: each variable needs a highest power of its own that is even, \
+         makes the density fall, and outweighs the terms that it shares"
+    )]
     Unconfined,
     /// The budget ran out.
     #[error("stopped by {0}")]
@@ -59,6 +64,7 @@ pub enum CubatureError {
 }
 
 impl Density {
+    /// Less accuracy than this would save nothing.
     pub const FEWEST_BITS: u32 = 3;
     /// The errors are kept in `f64`, whose range ends soon after.
     pub const MOST_BITS: u32 = 800;

@@ -44,7 +44,7 @@ impl Density {
     pub fn sampler(&self, budget: &Budget) -> Result<GridSampler, CubatureError> {
         let plan = |bits| {
             let plan = Plan::new(self, &[], bits, budget)?;
-            check_bytes(16.0 * plan.all_rows(), budget).map(|()| plan)
+            check_bytes(plan.bytes_of_all_steps(16.0), budget).map(|()| plan)
         };
         let mut plans = ACCURACIES.into_iter().map(plan);
         let plan = plans.find(|plan| !matches!(plan, Err(CubatureError::TooCostly)));
@@ -58,7 +58,7 @@ impl Density {
             let bucket = &plan.buckets[steps.len()];
             steps.push((bucket.variable, bucket.scope.clone(), step));
         })?;
-        let conditionals = (0..self.variables()).map(|v| Conditional::new(&plan, v)).collect();
+        let conditionals = Conditional::all(&plan, budget)?;
         Ok(GridSampler { steps, conditionals, total_variation })
     }
 }
@@ -94,7 +94,8 @@ impl GridSampler {
                         }
                         step.times_children(&Single, row, std::iter::repeat(0), &mut weights);
                         nodes[*variable] = row.window.start + choose(random, &weights);
-                        point[*variable] = self.conditionals[*variable].cells[nodes[*variable]].0;
+                        point[*variable] =
+                            self.conditionals[*variable].cells.places[nodes[*variable]].0;
                     }
                     for (variable, conditional) in self.conditionals.iter().enumerate() {
                         point[variable] = conditional.draw(random, point, &mut scratch);

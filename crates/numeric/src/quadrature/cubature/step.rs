@@ -76,7 +76,7 @@ impl<R: Clone + Send + Sync> Step<R> {
         let (bucket, density) = (&plan.buckets[step], plan.density);
         let place = |v| bucket.scope.iter().position(|&w| w == v).expect("the scope is closed");
         let at_nodes = |part: (usize, usize)| {
-            plan.grids[part.0].values(density.factor(part)).map(|x| arithmetic.round(&x)).collect()
+            plan.nodes(part.0).factors[part.1].iter().map(|x| arithmetic.round(x)).collect()
         };
         let mut cofactors: Vec<_> =
             density.axes[bucket.variable].factors.iter().map(|_| Vec::new()).collect();
@@ -94,7 +94,7 @@ impl<R: Clone + Send + Sync> Step<R> {
             });
             Child { table, strides: strides.collect() }
         };
-        let log_weights = &plan.log_weights[bucket.variable];
+        let log_weights = &plan.nodes(bucket.variable).log_weights;
         Self {
             sizes: bucket.scope.iter().map(|&v| plan.grids[v].len()).collect(),
             log_weights: log_weights.iter().map(|x| arithmetic.round(x)).collect(),
@@ -288,6 +288,7 @@ pub(super) fn eliminate<A: Arithmetic>(
 ) -> Result<BTreeMap<usize, Table<A::Real>>, Limit> {
     let mut tables = BTreeMap::new();
     for (index, bucket) in plan.buckets.iter().enumerate() {
+        budget.check_time()?;
         let children = bucket.children.iter().filter_map(|child| tables.remove(child)).collect();
         let step = Step::new(arithmetic, plan, index, children);
         tables.insert(index, step.sum(arithmetic, plan, index, budget)?);

@@ -68,14 +68,15 @@ fn random_graphs_integrate_by_parts() {
 }
 
 #[test]
-fn the_way_back_gives_the_same_means() {
+fn the_way_back_gives_the_same_moments() {
     let (mut random, budget) = (Xoshiro256PlusPlus::seed_from_u64(6), Budget::unlimited());
     for (variables, bits) in [(1, 30), (2, 60), (3, 30), (6, 3), (9, 28)] {
         let density = density(variables, 4, &random_terms(&mut random, variables));
-        let monomials: Vec<_> = (0..variables).map(|v| Monomial::power(v, 1)).collect();
+        let powers = |k| (0..variables).map(move |v| Monomial::power(v, k));
+        let monomials: Vec<_> = powers(1).chain(powers(2)).collect();
         let truth = density.integrate(&monomials, bits.max(32), &budget).unwrap().moments;
-        for (mean, truth) in density.means(bits, &budget).unwrap().iter().zip(truth) {
-            assert!(mean.intersect(&truth).is_some() && mean.width() < Rational::from(4) >> bits);
+        for (mean, truth) in density.moments(2, bits, &budget).unwrap().iter().zip(truth) {
+            assert!(mean.intersect(&truth).is_some() && mean.width() < Rational::from(16) >> bits);
         }
     }
 }
@@ -112,6 +113,39 @@ fn draws_have_the_certified_moments() {
     }
 }
 
+/// For p = −Σ xᵢ² + c·Σ xᵢxᵢ₊₁ the mass is √(πⁿ/Dₙ), where Dₙ = Dₙ₋₁ − c²Dₙ₋₂/4.
+#[test]
+fn gaussian_chains_have_their_closed_form() {
+    for (variables, quarters) in [(2, 7), (3, -5), (40, 3)] {
+        let links = Vec::from_iter((1..variables).map(|v| (vec![(v - 1, 1), (v, 1)], quarters)));
+        let found = density(variables, 2, &links).integrate(&[], 24, &Budget::unlimited()).unwrap();
+        let coupling = Rational::from(quarters * quarters) >> 6u32;
+        let next = |(a, b): (Rational, Rational), _| (b.clone(), b - &coupling * a);
+        let determinant = (1..variables).fold((1.into(), 1.into()), next).1;
+        let square = Enclosure::pi(99).pow(variables as u64) / Enclosure::exact(determinant, 99);
+        let truth = square.sqrt().unwrap().ln().unwrap();
+        assert!(found.log_z.intersect(&truth).is_some() && found.log_z.width() < 1e-6);
+    }
+}
+
+/// Σ E xᵢ·∂p/∂xᵢ = −n, where the shared terms have a higher degree than the own terms.
+#[test]
+fn terms_of_a_high_degree_are_allowed_where_they_cannot_win() {
+    let falling = (2, vec![(vec![(0, 2), (1, 2)], -3), (vec![(0, 1), (1, 1)], 2)]);
+    let outweighed = (4, vec![(vec![(0, 3), (1, 1)], 3), (vec![(0, 1), (1, 2)], -9)]);
+    for (leading, mut terms) in [falling, outweighed] {
+        let density = density(2, leading, &terms);
+        terms.extend([0, 1].map(|v| (vec![(v, leading)], -4)));
+        let monomials = Vec::from_iter(terms.iter().map(|t| Monomial::from_powers(t.0.clone())));
+        let moments = density.integrate(&monomials, 30, &Budget::unlimited()).unwrap().moments;
+        let mut sum = Enclosure::exact(2 * 4, 99);
+        for ((monomial, (_, c)), moment) in monomials.iter().zip(&terms).zip(moments) {
+            sum = sum + Enclosure::exact(c * monomial.degree() as i32, 99) * moment;
+        }
+        assert!(sum.contains_zero() && sum.width() < 1e-3, "{sum}");
+    }
+}
+
 #[test]
 fn a_steep_wall_is_within_reach() {
     let budget = Budget::unlimited().with_steps(20_000_000);
@@ -122,7 +156,7 @@ fn a_steep_wall_is_within_reach() {
 #[test]
 fn refuses_what_it_cannot_bound() {
     let error = |density: Density, budget| density.integrate(&[], 20, &budget).err();
-    let open = density(2, 2, &[(vec![(0, 1), (1, 1)], 1)]);
+    let open = density(2, 2, &[(vec![(0, 1), (1, 1)], 8)]);
     assert_eq!(error(open, Budget::unlimited()), Some(CubatureError::Unconfined));
     let pairs: Vec<_> = (0..36).map(|k| (vec![(k / 6, 1), (k % 6, 1)], 1)).collect();
     let few_steps = Budget::unlimited().with_steps(10_000_000);

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 
 use super::cover::Cover;
 use super::{IntegralError, check_range};
-use crate::budget::Budget;
+use crate::budget::{Budget, Limit};
 use crate::number::{Enclosure, Interval, Rational};
 use crate::quadrature::cell::Cell;
 
@@ -60,7 +60,10 @@ impl LineSampler {
             Strip { mass: form[0].widen(swing.hi()).exp() * width, cell, form, width }
         };
         let mut strips: Vec<_> = cover.cells.iter().cloned().map(strip).collect();
-        assert!(strips.len() <= STRIPS, "a sampler is for a few peaks");
+        // The table has room for a few peaks.
+        if strips.len() > STRIPS {
+            return Err(Limit::Memory.into());
+        }
         while strips.len() < STRIPS {
             let doubt = |index: &usize| strips[*index].mass.width();
             let worst = (0..strips.len()).max_by(|a, b| doubt(a).total_cmp(&doubt(b))).unwrap_or(0);

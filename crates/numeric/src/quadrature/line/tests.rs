@@ -5,6 +5,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::*;
 use crate::number::parse_rational;
 use crate::quadrature::Well;
+use crate::univariate::Univariate;
 
 fn number(text: &str) -> Rational {
     parse_rational(text).unwrap()
@@ -79,11 +80,19 @@ fn random_polynomials_integrate_by_parts() {
     }
 }
 
+/// The energy t⁸ + β(1−t²)² + s(u − u²/2).
+fn double_well(beta: &str, tilt: &str) -> Well {
+    let base = Univariate::from_integers(&[1, 8, 28, 56, 70, 56, 28, 8, 1]);
+    let well = Univariate::from_integers(&[0, 0, 4, 4, 1]).scaled(&number(beta));
+    let tilt = Univariate::from_integers(&[0, 2, -1]).scaled(&(number(tilt) >> 1u32));
+    Well::new(&(&(&base + &well) + &tilt))
+}
+
 #[test]
 fn wells_of_any_depth_and_tilt_are_tight() {
     for beta in ["1e-6", "1", "151", "4609005", "1e40", "1e300"] {
         for tilt in ["0", "5376", "1e9", "1e310"] {
-            let well = Well::new(&number(beta)).tilted(&number(tilt));
+            let well = double_well(beta, tilt);
             let found = well.integrate(12, 64, &Budget::unlimited()).unwrap();
             assert!(found.log_mass.width() <= number("1e-19"), "β = {beta}, s = {tilt}");
             let last = &found.moments[12];
@@ -94,7 +103,7 @@ fn wells_of_any_depth_and_tilt_are_tight() {
 
 #[test]
 fn a_cut_well_and_its_two_sides_make_the_whole() {
-    let (well, radius, budget) = (Well::new(&number("30")), number("1/7"), Budget::unlimited());
+    let (well, radius, budget) = (double_well("30", "0"), number("1/7"), Budget::unlimited());
     let mass = |from: &Rational, to| {
         integrate(well.exponent(), Some(from), to, 0, 90, &budget).unwrap().log_mass
     };
@@ -109,7 +118,7 @@ fn draws_follow_the_certified_distribution() {
     const DRAWS: usize = 200_000;
     let (mut random, budget) = (Xoshiro256PlusPlus::seed_from_u64(5), Budget::unlimited());
     for (beta, tilt) in [("1/2", "0"), ("1e7", "1e5"), ("3", "40"), ("1e200", "0")] {
-        let well = Well::new(&number(beta)).tilted(&number(tilt));
+        let well = double_well(beta, tilt);
         let sampler = well.sampler(&budget).unwrap();
         assert!(sampler.total_variation() < 1e-15);
         let mut draws: Vec<_> = (0..DRAWS).map(|_| sampler.draw(&mut random)).collect();
@@ -132,7 +141,7 @@ fn draws_follow_the_certified_distribution() {
 #[test]
 fn the_checker_replays_the_panels() {
     for (beta, tilt) in [("1/3", "0"), ("1e7", "0"), ("1e7", "5376"), ("1e30", "0")] {
-        let well = Well::new(&number(beta)).tilted(&number(tilt));
+        let well = double_well(beta, tilt);
         let certificate = well.integrate(4, 64, &Budget::unlimited()).unwrap().certificate();
         let certificate = orthant_checker::certificate::Certificate::Integral(certificate.unwrap());
         orthant_checker::verify(&certificate).unwrap();

@@ -1,24 +1,10 @@
-//! The order in which variables are summed out.
+//! An order in which to sum out variables, so that few of them are held at a time.
 
 use std::collections::BTreeSet;
 
-use super::{CubatureError, Density};
-
-impl Density {
-    /// A table over more variables than this is beyond reach on any useful grid.
-    pub const WIDEST: usize = 7;
-
-    /// Finding the grids of more variables than this takes minutes.
-    pub const MOST_VARIABLES: usize = 100_000;
-
-    /// Whether the variables have an order in which no table is too wide.
-    pub fn is_narrow(&self) -> bool {
-        buckets(self).is_ok()
-    }
-}
-
-/// One step of the elimination.
-pub(super) struct Bucket {
+/// One step of an elimination.
+pub struct Bucket {
+    /// The variable that is summed out.
     pub variable: usize,
     /// The later variables that the sum depends on, in the order of their elimination.
     pub scope: Vec<usize>,
@@ -28,33 +14,35 @@ pub(super) struct Bucket {
     pub children: Vec<usize>,
 }
 
-/// Takes next the variable that joins the fewest new pairs.
-pub(super) fn buckets(density: &Density) -> Result<Vec<Bucket>, CubatureError> {
-    let n = density.variables();
+/// The steps for `n` variables and `terms`, each given as its distinct variables, of which it has
+/// at least one. `None` if a scope would be larger than `widest`.
+///
+/// The next variable is always the one that joins the fewest new pairs.
+pub fn buckets(
+    n: usize,
+    terms: impl Iterator<Item = Vec<usize>> + Clone,
+    widest: usize,
+) -> Option<Vec<Bucket>> {
     let mut graph = vec![BTreeSet::new(); n];
     let join = |graph: &mut [BTreeSet<usize>], clique: &[usize]| {
         for &a in clique {
             graph[a].extend(clique.iter().filter(|&&b| b != a));
         }
     };
-    for term in &density.terms {
-        join(&mut graph, &term.parts.iter().map(|part| part.0).collect::<Vec<_>>());
-    }
+    terms.clone().for_each(|term| join(&mut graph, &term));
     let rank = |graph: &[BTreeSet<usize>], v: usize| {
         let missing = |&a: &usize| graph[v].iter().filter(|b| !graph[a].contains(b)).count() - 1;
         let degree = graph[v].len();
-        (
-            if degree > Density::WIDEST { usize::MAX } else { graph[v].iter().map(missing).sum() },
-            degree,
-            v,
-        )
+        let fill = if degree > widest { usize::MAX } else { graph[v].iter().map(missing).sum() };
+        (fill, degree, v)
     };
     let mut ranks: Vec<_> = (0..n).map(|v| rank(&graph, v)).collect();
     let mut queue: BTreeSet<_> = ranks.iter().copied().collect();
-    let (mut buckets, mut step) = (Vec::new(), vec![0; n]);
+    let mut buckets = Vec::new();
+    let mut step = vec![0; n];
     while let Some((_, degree, variable)) = queue.pop_first() {
-        if degree > Density::WIDEST {
-            return Err(CubatureError::TooCostly);
+        if degree > widest {
+            return None;
         }
         let scope: Vec<_> = std::mem::take(&mut graph[variable]).into_iter().collect();
         join(&mut graph, &scope);
@@ -75,9 +63,9 @@ pub(super) fn buckets(density: &Density) -> Result<Vec<Bucket>, CubatureError> {
             buckets[step[parent]].children.push(index);
         }
     }
-    for (index, term) in density.terms.iter().enumerate() {
-        let first = term.parts.iter().map(|part| step[part.0]).min();
+    for (index, term) in terms.enumerate() {
+        let first = term.iter().map(|&v| step[v]).min();
         buckets[first.expect("a term has variables")].terms.push(index);
     }
-    Ok(buckets)
+    Some(buckets)
 }

@@ -2,9 +2,10 @@
 
 use malachite::base::num::logic::traits::SignificantBits;
 
-use orthant_expr::{Expr, SyntaxError};
+use crate::{Expr, SyntaxError};
 use orthant_numeric::number::Rational;
 use orthant_numeric::poly::{Monomial, Polynomial};
+use orthant_numeric::univariate::Univariate;
 
 const LARGEST_DEGREE: u32 = 200;
 /// The limit on one product: its pairs of terms, each counted by the words in its coefficients.
@@ -13,11 +14,11 @@ const MOST_WORK: u64 = 4_000_000;
 /// Why a text is not a polynomial.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PolynomialError {
-    /// It is not an expression in x1, x2, ….
+    /// It is not an expression in the variables allowed.
     #[error(transparent)]
     Syntax(#[from] SyntaxError),
     /// A part of it is another kind of function, or irrational, or undefined.
-    #[error("`{0}` is not a polynomial in x1, x2, … with rational coefficients")]
+    #[error("`{0}` is not a polynomial with rational coefficients")]
     NotPolynomial(String),
     /// Its expansion is past the limits.
     #[error("the polynomial is too large to expand, or its degree is above {LARGEST_DEGREE}")]
@@ -26,11 +27,17 @@ pub enum PolynomialError {
 
 /// Reads and expands an expression in `x1`, `x2`, …, such as `x1*x2 - (x1 - 0.5)^3/4`.
 pub fn parse_polynomial(text: &str) -> Result<Polynomial, PolynomialError> {
-    expand(&Expr::parse_with(text, |name| variable(name).is_some())?)
+    expand(&Expr::parse_with(text, |name| name.parse::<Monomial>().is_ok())?)
+}
+
+/// Reads and expands an expression in `x`, such as `(1 - x^2)^2`.
+pub fn parse_univariate(text: &str) -> Result<Univariate, PolynomialError> {
+    let polynomial = expand(&Expr::parse(text, &["x"])?)?;
+    Ok(Univariate::from_polynomial(&polynomial).expect("x is the only variable"))
 }
 
 fn variable(name: &str) -> Option<Monomial> {
-    name.parse().ok()
+    if name == "x" { Some(Monomial::power(0, 1)) } else { name.parse().ok() }
 }
 
 fn expand(expr: &Expr) -> Result<Polynomial, PolynomialError> {

@@ -1,0 +1,131 @@
+//! Draws an orthant with probability proportional to the mass of its envelope.
+
+use std::collections::BTreeMap;
+
+use malachite::base::num::logic::traits::SignificantBits;
+use rand::distr::Distribution;
+use rand::distr::weighted::WeightedIndex;
+use rand::{Rng, RngExt};
+
+use super::inventory::Inventory;
+use super::listing::narrow;
+use super::masses::Terms;
+use super::shape::loads;
+use super::weights::Envelope;
+use crate::reduction::Setting;
+use crate::search::{Census, Group, Search};
+use crate::wells::Key;
+use orthant_cnf::Var;
+use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::number::{Enclosure, Interval, Natural, log_space};
+
+/// The envelope of a group of orthants.
+pub(crate) struct Component {
+    /// αH at the vertex, less the constant in the envelope's energy.
+    pub excess: f64,
+    /// The variables of the violated clauses, each with its place in [`Mixture::wells`].
+    pub wells: Vec<(Var, usize)>,
+}
+
+/// The orthants that the search has listed, as a mixture of envelopes.
+pub(crate) struct Mixture<'a> {
+    census: &'a Census,
+    groups: Vec<(&'a Group, Component)>,
+    choice: WeightedIndex<f64>,
+    /// The distinct wells of the variables in violated clauses.
+    pub wells: Vec<Key>,
+    /// Its upper end bounds the total variation that unlisted orthants and rounded weights cause.
+    pub left_out: Interval,
+    /// The chance that a draw from the envelopes survives rejection.
+    pub acceptance: Interval,
+    /// log(Z/Iⁿ).
+    pub log_total: Enclosure,
+}
+
+impl<'a> Mixture<'a> {
+    /// Searches until at most `wanted_left_out` of Z is unlisted, or the budget ends. It is an error
+    /// if it ends before any orthant is listed.
+    pub fn new(
+        search: &'a mut Search,
+        setting: &Setting,
+        wanted_left_out: f64,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
+        let left_out = |terms: &Terms| -> Interval {
+            terms.unlisted.iter().map(|rest| log_space::ratio(&rest.log, &terms.masses.total)).sum()
+        };
+        let is_enough = |terms: &Terms| left_out(terms).hi() <= wanted_left_out;
+        let negligible = wanted_left_out * f64::EPSILON;
+        let (terms, stopped) = narrow(search, setting, negligible, is_enough, &mut budget.meter())?;
+        let inventory = Inventory::of(search);
+        let envelopes: Vec<_> = terms.listed.iter().map(|term| term.log.upper()).collect();
+        let proposed = log_space::sum(&envelopes).ok_or(stopped.unwrap_or(Limit::Steps))?;
+
+        let mut groups = Vec::new();
+        let mut shares = Vec::new();
+        let mut wells = Vec::new();
+        let mut places = BTreeMap::new();
+        for (class, term) in inventory.classes.iter().zip(&terms.listed) {
+            let envelope = &term.envelope;
+            let at_vertex = Envelope {
+                level: setting.reduction().centred().far.coefficient(0),
+                ..envelope.clone()
+            };
+            let [vertex, floor] = [&at_vertex, envelope].map(|e| e.floor(class.signature.widths()));
+            let excess = Interval::from(&(setting.alpha() * (vertex - floor))).mid();
+            let each = term.log.upper() - &class.log_count;
+            for &group in &class.groups {
+                let place = |(var, load)| {
+                    let place =
+                        places.entry(envelope.well(load, setting)).or_insert_with_key(|key| {
+                            wells.push(key.clone());
+                            wells.len() - 1
+                        });
+                    (var, *place)
+                };
+                let wells = loads(&group.violated).into_iter().map(place).collect();
+                groups.push((group, Component { excess, wells }));
+                shares.push(log_space::ratio(
+                    &(&each + log_space::of_count(&group.count)),
+                    &proposed,
+                ));
+            }
+        }
+
+        let listed = log_space::sum(terms.listed.iter().map(|term| &term.log));
+        let acceptance = log_space::ratio(&listed.expect("one is listed"), &proposed);
+        // Rejection magnifies the errors of the shares, and of the running sums that choose by them.
+        let rounding = |share: &Interval| Interval::point(4.0 * (share.width() + f64::EPSILON));
+        let misweighted = shares.iter().map(rounding).sum::<Interval>() / acceptance;
+        Ok(Self {
+            census: inventory.census,
+            groups,
+            choice: WeightedIndex::new(shares.iter().map(|share| share.mid()))
+                .map_err(|_| Limit::Steps)?,
+            wells,
+            left_out: (left_out(&terms) + misweighted).abs().min(Interval::ONE),
+            acceptance,
+            log_total: terms.masses.total,
+        })
+    }
+
+    /// Writes an orthant's n signs, with true for +, and returns its envelope.
+    pub fn draw(&self, random: &mut impl Rng, signs: &mut [bool]) -> &Component {
+        let (group, component) = &self.groups[self.choice.sample(random)];
+        self.census.write_assignment(group, below(&group.count, random), signs);
+        component
+    }
+}
+
+/// A uniform integer from zero up to `count`, which is left out.
+fn below(count: &Natural, random: &mut impl Rng) -> Natural {
+    if let Ok(count) = u64::try_from(count) {
+        return random.random_range(0..count).into();
+    }
+    let limbs = count.limb_count();
+    let spare_bits = 64 * limbs - count.significant_bits();
+    let candidate = || {
+        Natural::from_owned_limbs_asc((0..limbs).map(|_| random.random()).collect()) >> spare_bits
+    };
+    std::iter::repeat_with(candidate).find(|drawn| drawn < count).expect("the draws are endless")
+}
