@@ -242,3 +242,19 @@ fn a_sweep_measures_both_estimators_at_each_n() {
     }
     assert_eq!(scratch.read("page.html").matches("<svg").count(), 2);
 }
+
+#[test]
+fn a_model_of_raw_data_far_from_zero_survives_saving() {
+    let scratch = Scratch::new();
+    let [data, model] = ["data.csv", "model.json"].map(|name| scratch.path(name));
+    let first_column = SAMPLES.lines().skip(1).map(|line| line.split(',').next().unwrap());
+    let moved = first_column.map(|cell| format!("{:.4}\n", 1e6 + cell.parse::<f64>().unwrap()));
+    std::fs::write(&data, moved.collect::<String>()).unwrap();
+    std::fs::write(&model, run(&format!("fit {data} --degree 3 --json")).exits(0).stdout).unwrap();
+    let mean = |line: &str| run(line).exits(0).json()["log_likelihood"].as_f64().unwrap();
+    let near =
+        mean("fit fixtures/samples.csv --degree 3 --columns 1 --test fixtures/samples.csv --json");
+    assert!((mean(&format!("evaluate {model} {data} --json")) - near).abs() < 1e-6);
+    let draws = run(&format!("sample --theta-file {model} --count 20")).exits(0).stdout;
+    assert!(draws.lines().skip(1).all(|x| (x.parse::<f64>().unwrap() - 1e6).abs() < 3.0));
+}

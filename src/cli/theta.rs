@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::whole::whole;
 use super::{Context, Status, console};
 use crate::audit::Claim;
-use orthant_family::{FIT_FORMAT, Family, Frame, Member, parse_polynomial};
+use orthant_family::{FIT_FORMAT, Family, Frame, Member, Model, parse_polynomial};
 use orthant_io::input;
 use orthant_numeric::poly::{Monomial, Polynomial};
 use orthant_partition::reduction::{FAMILY_DEGREE, POLYNOMIAL_FORMAT};
@@ -46,6 +46,8 @@ struct Stored {
     m: Option<u64>,
     /// Present only for standardised data.
     transform: Option<Frame>,
+    /// Present only for raw data far from 0.
+    centred: Option<Model>,
 }
 
 impl MemberArgs {
@@ -56,28 +58,40 @@ impl MemberArgs {
     }
 
     pub fn member(&self, context: &Context) -> anyhow::Result<Member> {
-        let (member, units) = self.member_and_units(context)?;
-        if let Some((path, _)) = self.theta_file.as_ref().zip(units) {
+        let given = self.given(context)?;
+        if let (Some(path), Some(_)) = (&self.theta_file, &given.units) {
             console::note(format!("{}: θ is about the standardised columns", path.display()));
         }
-        Ok(member)
+        self.member_of(&given)
     }
 
-    /// The member, and the map to its variables from the data that it was fitted to, if there is one.
+    /// A member to draw from, and the map to its variables from the data that it was fitted to.
     pub fn member_and_units(&self, context: &Context) -> anyhow::Result<(Member, Option<Frame>)> {
-        let given = match (&self.theta, &self.theta_file) {
-            (Some(text), _) => Given::only(parse_polynomial(text).context("--theta")?),
-            (_, Some(path)) => read(path, context).with_context(|| path.display().to_string())?,
-            _ => Given::only(Polynomial::zero()),
-        };
-        let vars = self.vars.or(given.vars).context("--vars is required")?;
-        let degree = self.degree.or(given.degree).context("--degree is required")?;
-        let has_valid_units = given.units.as_ref().is_none_or(|units| units.is_valid_for(vars));
+        let given = self.given(context)?;
+        let member = self.member_of(&given)?;
+        if let Some(model) = given.centred.filter(|model| model.family() == member.family()) {
+            return Ok((model.member(), Some(model.frame().clone())));
+        }
+        let vars = member.family().vars();
         ensure!(
-            has_valid_units,
+            given.units.as_ref().is_none_or(|units| units.is_valid_for(vars)),
             "`transform` needs a centre and a positive scale for each of {vars} variables"
         );
-        Ok((Family::new(vars, degree)?.member(&given.theta)?, given.units))
+        Ok((member, given.units))
+    }
+
+    fn given(&self, context: &Context) -> anyhow::Result<Given> {
+        match (&self.theta, &self.theta_file) {
+            (Some(text), _) => Ok(Given::only(parse_polynomial(text).context("--theta")?)),
+            (_, Some(path)) => read(path, context).with_context(|| path.display().to_string()),
+            _ => Ok(Given::only(Polynomial::zero())),
+        }
+    }
+
+    fn member_of(&self, given: &Given) -> anyhow::Result<Member> {
+        let vars = self.vars.or(given.vars).context("--vars is required")?;
+        let degree = self.degree.or(given.degree).context("--degree is required")?;
+        Ok(Family::new(vars, degree)?.member(&given.theta)?)
     }
 }
 
@@ -87,11 +101,12 @@ struct Given {
     vars: Option<usize>,
     degree: Option<u32>,
     units: Option<Frame>,
+    centred: Option<Model>,
 }
 
 impl Given {
     fn only(theta: Polynomial) -> Self {
-        Self { theta, vars: None, degree: None, units: None }
+        Self { theta, vars: None, degree: None, units: None, centred: None }
     }
 }
 
@@ -119,7 +134,7 @@ fn read(path: &Path, context: &Context) -> anyhow::Result<Given> {
     };
     // A formula's density has the base measure exp(−Σ xᵢ⁸), whatever the degree of F_C.
     let degree = stored.m.map(|_| FAMILY_DEGREE).or(stored.degree);
-    Ok(Given { theta, vars: stored.n, degree, units: stored.transform })
+    Ok(Given { theta, vars: stored.n, degree, units: stored.transform, centred: stored.centred })
 }
 
 /// An estimate's coefficients are floats, which are read as the decimals that were printed.

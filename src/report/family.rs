@@ -42,7 +42,8 @@ pub(super) fn write_claims(f: &mut fmt::Formatter, claims: &[Claim]) -> fmt::Res
     writeln!(f, "\n{:15}{:11}log10 slack", "claim", "verdict")?;
     for claim in claims {
         let slack = claim.log10_slack.as_ref().map(|slack| slack.decimals_with(4).lo);
-        let (slack, detail) = (slack.unwrap_or_default(), claim.detail.as_deref().unwrap_or(""));
+        let slack = slack.unwrap_or_default();
+        let detail = claim.detail.as_deref().unwrap_or("");
         let line = format!("{:15}{:11}{slack:13}{detail}", claim.id, claim.verdict);
         writeln!(f, "{}", line.trim_end())?;
     }

@@ -89,7 +89,8 @@ impl fmt::Display for FisherReport {
         writeln!(f, "\n{:14}{:30}{:30}diagonal of F⁻¹", "statistic", "mean", "diagonal of Γ")?;
         for (j, monomial) in self.fisher.statistics.iter().enumerate().take(SHOWN_STATISTICS) {
             let [score, mle] = [&spectrum.gamma, &spectrum.inverse].map(|m| printable(m.get(j, j)));
-            let (name, mean) = (monomial.to_string(), moments.get(monomial));
+            let name = monomial.to_string();
+            let mean = moments.get(monomial);
             writeln!(f, "{name:13} {mean:29.7} {score:29.7} {mle:.7}")?;
         }
         if let more @ 1.. = statistics.saturating_sub(SHOWN_STATISTICS) {

@@ -196,7 +196,8 @@ impl<Label: AsRef<str>> Plot<Label> {
     }
 
     fn placed(&self, series: &Series) -> Vec<(f64, f64, f64)> {
-        let (x, y) = (self.x.1, self.y.1);
+        let x = self.x.1;
+        let y = self.y.1;
         let placed =
             series.points.iter().map(|&(at, lo, hi)| (x.place(at), y.place(lo), y.place(hi)));
         placed

@@ -27,7 +27,8 @@ pub const PRINTED_THEOREM: &str = "2.2";
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn claims(fisher: &Fisher) -> Vec<Claim> {
-    let (at, smoothness) = (Instance::new(fisher), &fisher.smoothness);
+    let at = Instance::new(fisher);
+    let smoothness = &fisher.smoothness;
     vec![
         at.covariance_bound(PRINTED_THEOREM, &smoothness.laplacian),
         at.covariance_bound("2.2-corrected", &smoothness.corrected_laplacian),
@@ -45,7 +46,8 @@ pub fn claims(fisher: &Fisher) -> Vec<Claim> {
 /// The polynomials that Lemmas 4.3 and 5.1 are checked on. Each mixes degrees, since a lone
 /// monomial can be too near an eigenvector to be told from it.
 pub fn test_polynomials(family: Family) -> Vec<Polynomial> {
-    let (last, d) = (family.vars() - 1, family.degree());
+    let last = family.vars() - 1;
+    let d = family.degree();
     let term = |first: u32, rest: u32, coefficient: i32| {
         (Monomial::from_powers([(0, first), (last, rest)]), Rational::from(coefficient))
     };
@@ -81,8 +83,10 @@ struct Instance<'a> {
 impl<'a> Instance<'a> {
     fn new(fisher: &'a Fisher) -> Self {
         let family = fisher.member.family();
-        let (vars, d) = (family.vars(), u64::from(family.degree()));
-        let (b, m) = (Rational::from(fisher.member.bound()), Rational::from(family.dimension()));
+        let vars = family.vars();
+        let d = u64::from(family.degree());
+        let b = Rational::from(fisher.member.bound());
+        let m = Rational::from(family.dimension());
         let means = fisher.statistics.iter().map(|monomial| fisher.moments.get(monomial));
         Self {
             r: (Rational::from(vars) * &b * &m) << (d + 3),
@@ -130,7 +134,8 @@ impl<'a> Instance<'a> {
 
     /// Lemma 4.3, on the smallest box that it allows, at the origin.
     fn variance_on_a_box(&self) -> Claim {
-        let (epsilon, two_e) = (self.epsilon(), exact(2) * exact(1).exp());
+        let epsilon = self.epsilon();
+        let two_e = exact(2) * exact(1).exp();
         let part = |f: &Polynomial| {
             let shrink =
                 |(m, c): (&Monomial, _)| (m.clone(), (&epsilon).pow(u64::from(m.degree())) * c);
@@ -169,7 +174,8 @@ impl<'a> Instance<'a> {
     /// Lemma 5.1.
     fn variance_between_eigenvalues(&self) -> Claim {
         let parts = |f: &Polynomial| {
-            let (norm, variance) = (exact(f.monomial_norm_squared()), self.variance(f));
+            let norm = exact(f.monomial_norm_squared());
+            let variance = self.variance(f);
             [
                 Inequality::new(
                     format!("for {f}, ‖w‖²λ_min"),
@@ -226,7 +232,8 @@ impl<'a> Instance<'a> {
 
     /// Corollary B.2 with its parts (a) to (c). The probability is bounded by Markov's inequality.
     fn largest_eigenvalue_bound(&self) -> Claim {
-        let (scale, power) = (self.moment_scale(), 2 * self.d);
+        let scale = self.moment_scale();
+        let power = 2 * self.d;
         let moments =
             (0..self.vars).map(|var| self.fisher.moments.get(&Monomial::power(var, power as u32)));
         let markov =
@@ -243,8 +250,10 @@ impl<'a> Instance<'a> {
 
     /// Lemma B.3.
     fn smoothness_bounds(&self) -> Claim {
-        let (scale, smoothness) = (self.moment_scale(), self.fisher.smoothness.clone());
-        let (first, second) = (2 * self.d.pow(4), self.vars as u64 * self.d.pow(2));
+        let scale = self.moment_scale();
+        let smoothness = self.fisher.smoothness.clone();
+        let first = 2 * self.d.pow(4);
+        let second = self.vars as u64 * self.d.pow(2);
         let parts = [
             Inequality::new("E‖ΔT‖²", smoothness.laplacian, exact(first) * &scale),
             Inequality::new("E‖J‖²", smoothness.jacobian_second, exact(second) * scale),

@@ -63,7 +63,8 @@ pub fn failures(outcome: &Efficiency) -> Vec<String> {
     for size in &outcome.sizes {
         for (name, error) in ESTIMATORS.into_iter().zip(errors(size)) {
             let ScaledError { failures, reason: Some(reason), .. } = error else { continue };
-            let (samples, repeats) = (size.samples, outcome.repeats);
+            let samples = size.samples;
+            let repeats = outcome.repeats;
             sentences.push(format!(
                 "at N = {samples}, {failures} of {repeats} fits by {name} failed ({reason})"
             ));

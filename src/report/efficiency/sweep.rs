@@ -68,7 +68,8 @@ fn rows(sweep: &Sweep) -> Vec<[String; 5]> {
 /// Compares the estimators at the last n where both gave an estimate.
 fn conclusion(sweep: &Sweep) -> String {
     let compare = |at: &Dimension| {
-        let (score, likelihood) = (&at.score, at.mle.as_ref()?);
+        let score = &at.score;
+        let likelihood = at.mle.as_ref()?;
         let time = significant(likelihood.seconds / score.seconds, 2);
         let error = significant(score.error.mean? / likelihood.error.mean?, 3);
         Some(format!(

@@ -111,6 +111,9 @@ impl Serialize for FitReport {
             report["theta_exact"] =
                 by_monomial(&fit.statistics, exact.iter().map(ToString::to_string));
         }
+        if fit.needs_centre() {
+            report["centred"] = json!(fit.model);
+        }
         report.serialize(serializer)
     }
 }

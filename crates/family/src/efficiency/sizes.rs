@@ -67,6 +67,7 @@ pub struct Size {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Efficiency {
     /// The density drawn from.
     pub member: Member,

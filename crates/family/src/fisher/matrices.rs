@@ -38,7 +38,8 @@ impl Matrices {
         moments: &Moments,
         budget: &Budget,
     ) -> Result<Self, Limit> {
-        let (all, order) = (&basis.monomials, basis.statistics().len());
+        let all = &basis.monomials;
+        let order = basis.statistics().len();
         let second_moments = Symmetric::from_fn(order + 1, budget, |a, b| {
             moments.get(&(&all[a] * &all[b])).clone()
         })?;
@@ -69,7 +70,8 @@ impl Matrices {
                 let means = weighted.get(&(a.var.min(b.var), a.var.max(b.var)))?;
                 Some(times(a.factor * b.factor, means.get(a.lower, b.lower)))
             };
-            let (first, second) = (basis.gradient(1 + j), basis.gradient(1 + k));
+            let first = basis.gradient(1 + j);
+            let second = basis.gradient(1 + k);
             let curved = first.iter().flat_map(|a| second.iter().filter_map(move |b| curved(a, b)));
             moments.sum(hessians.chain(curved))
         })?;
@@ -84,7 +86,8 @@ impl Matrices {
 
 /// The entries (i, l) of −∇²log p with i ≤ l that are not zero.
 fn curvatures(member: &Member) -> Vec<((usize, usize), Polynomial)> {
-    let (exponent, vars) = (member.exponent(), member.family().vars());
+    let exponent = member.exponent();
+    let vars = member.family().vars();
     let row = |i| {
         let slope = -exponent.derivative(i);
         (i..vars).map(move |l| ((i, l), slope.derivative(l)))

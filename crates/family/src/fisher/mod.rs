@@ -9,9 +9,10 @@ mod tests;
 pub use smoothness::Smoothness;
 pub use spectrum::Spectrum;
 
-use super::basis::{Basis, monomials};
-use super::{FamilyError, Member, Moments};
-use crate::linalg::Symmetric;
+use crate::basis::{Basis, monomials};
+use crate::linalg::{Precision, Symmetric};
+use crate::member::{FamilyError, Member};
+use crate::moments::Moments;
 use matrices::Matrices;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval, Rational};
@@ -19,11 +20,13 @@ use orthant_numeric::poly::Monomial;
 use orthant_numeric::quadrature::CubatureError;
 use smoothness::Integrands;
 
+/// At this order the matrices take 2 GB.
 const MOST_STATISTICS: usize = 2000;
 /// Past this order, linear algebra in multiple precision would take minutes.
 const MOST_STATISTICS_IN_FULL: usize = 130;
 /// The accuracies of moments up to which the cubature works in floats, and in pairs of floats.
 const QUICK_BITS: [u32; 2] = [34, 82];
+/// The cubature allows 800 bits, and needs some of them for itself.
 const MOST_BITS: u32 = 700;
 /// The relative width that is enough for a quantity that only a claim needs.
 const ROUGH: f64 = 0.01;
@@ -55,6 +58,7 @@ pub enum FisherError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Fisher {
     /// The density.
     pub member: Member,
@@ -84,7 +88,8 @@ impl Fisher {
         let tolerance = tolerance / 2.0;
         let attempt = |bits| Self::at(member, &basis, &integrands, bits, tolerance, budget);
         let most_bits = if Self::fits_in_full(&basis) { MOST_BITS } else { QUICK_BITS[1] };
-        let (mut best, mut bits) = (attempt(QUICK_BITS[0])?, QUICK_BITS[0]);
+        let mut best = attempt(QUICK_BITS[0])?;
+        let mut bits = QUICK_BITS[0];
         let obstacle = loop {
             let excess = best.excess(tolerance);
             if excess <= 1.0 {
@@ -133,7 +138,8 @@ impl Fisher {
         tolerance: f64,
         budget: &Budget,
     ) -> Result<Self, CubatureError> {
-        let (vars, degree) = (basis.family.vars(), basis.family.degree());
+        let vars = basis.family.vars();
+        let degree = basis.family.degree();
         let powers =
             (0..vars).flat_map(|var| (1..=4 * degree).map(move |k| Monomial::power(var, k)));
         let mixed = monomials(vars, matrices::moment_degree(degree));
@@ -141,8 +147,8 @@ impl Fisher {
             member.moments(powers.chain(mixed).chain(integrands.monomials()), bits, budget)?;
         let matrices = Matrices::new(member, basis, &moments, budget)?;
 
-        let spectrum = |in_full| {
-            let spectrum = Spectrum::new(&matrices, in_full, budget)?;
+        let spectrum = |precision| {
+            let spectrum = Spectrum::new(&matrices, precision, budget)?;
             Ok::<_, Limit>(if degree == 1 { spectrum.made_gaussian() } else { spectrum })
         };
         let mut fisher = Self {
@@ -155,11 +161,11 @@ impl Fisher {
             } else {
                 matrices.fisher.clone()
             },
-            spectrum: spectrum(false)?,
+            spectrum: spectrum(Precision::Floats)?,
             shortfall: None,
         };
         if bits > QUICK_BITS[0] && Self::fits_in_full(basis) && fisher.excess(tolerance) > 1.0 {
-            fisher.spectrum = spectrum(true)?;
+            fisher.spectrum = spectrum(Precision::Full)?;
         }
         Ok(fisher)
     }

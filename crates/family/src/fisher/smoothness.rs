@@ -8,6 +8,7 @@ use orthant_numeric::poly::{Monomial, Polynomial};
 /// Means of the size of T's derivatives. An operator norm is enclosed between the largest column
 /// norm and the Frobenius norm.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Smoothness {
     /// E‖J‖²_op.
     pub jacobian_second: Enclosure,
@@ -30,11 +31,14 @@ pub(super) struct Integrands {
 
 impl Integrands {
     pub fn new(basis: &Basis) -> Self {
-        let (vars, degree) = (basis.family.vars(), basis.family.degree());
+        let vars = basis.family.vars();
+        let degree = basis.family.degree();
         let mut squares = vec![Polynomial::zero(); vars + 1];
-        let (mut laplacian, mut corrected_laplacian) = (Polynomial::zero(), Polynomial::zero());
+        let mut laplacian = Polynomial::zero();
+        let mut corrected_laplacian = Polynomial::zero();
         for index in 1..basis.monomials.len() {
-            let (mut plain, mut base) = (Polynomial::zero(), Polynomial::zero());
+            let mut plain = Polynomial::zero();
+            let mut base = Polynomial::zero();
             for by in basis.gradient(index) {
                 let lower = &basis.monomials[by.lower];
                 for square in [by.var, vars] {

@@ -1,7 +1,7 @@
 //! Eigenvalues and asymptotic covariances.
 
 use super::matrices::Matrices;
-use crate::linalg::{BallMatrix, Symmetric, Whitening};
+use crate::linalg::{BallMatrix, Precision, Symmetric, Whitening};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Interval;
 
@@ -10,6 +10,7 @@ const POSITIVE: Interval = Interval::new(0.0, f64::INFINITY);
 /// What the Fisher matrix F says about the two estimators. Vectors and matrices are in the order
 /// of T.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Spectrum {
     /// The least eigenvalue of F.
     pub lambda_min: Interval,
@@ -50,20 +51,27 @@ fn least_eigenvalue(matrix: &Symmetric, inverse: &BallMatrix) -> Interval {
 
 impl Spectrum {
     /// Quantities that the matrices are too wide to bound come out unbounded.
-    pub(super) fn new(matrices: &Matrices, in_full: bool, budget: &Budget) -> Result<Self, Limit> {
+    pub(super) fn new(
+        matrices: &Matrices,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Self, Limit> {
         let Matrices { second_moments, fisher, gradients, scores, laplacian } = matrices;
         let order = fisher.order();
         let unknown = |order| BallMatrix::from_fn(order, order, |_, _| Interval::WHOLE);
         let invert = |matrix: &Symmetric| {
-            let whitening = Whitening::new(matrix, in_full, budget)?;
+            let whitening = Whitening::new(matrix, precision, budget)?;
             Ok(whitening.map_or_else(|| unknown(matrix.order()), |found| found.inverse()))
         };
-        let (inverse, wide_inverse) = (invert(fisher)?, invert(second_moments)?);
-        let (poincare, gamma, gradients_inverse) = match Whitening::new(gradients, in_full, budget)?
-        {
-            Some(a) => (a.largest_ratio(fisher, budget)?, a.sandwich(scores, budget)?, a.inverse()),
-            None => (POSITIVE, unknown(order), unknown(order)),
-        };
+        let inverse = invert(fisher)?;
+        let wide_inverse = invert(second_moments)?;
+        let (poincare, gamma, gradients_inverse) =
+            match Whitening::new(gradients, precision, budget)? {
+                Some(a) => {
+                    (a.largest_ratio(fisher, budget)?, a.sandwich(scores, budget)?, a.inverse())
+                }
+                None => (POSITIVE, unknown(order), unknown(order)),
+            };
         let limit = gradients_inverse.times(&BallMatrix::from_fn(order, 1, |j, _| -laplacian[j]));
         let in_time = |value: Interval| budget.check_time().map(|()| positive(value));
         let uncentred = second_moments.to_ball();
@@ -86,13 +94,17 @@ impl Spectrum {
     /// At d = 1 the density is normal with covariance I/2, whatever θ is, and J = I. Several of
     /// the paper's bounds are then equalities, which only exact values can decide.
     pub(super) fn made_gaussian(mut self) -> Self {
-        let (order, [half, two]) = (self.gamma.rows(), [0.5, 2.0].map(Interval::point));
+        let order = self.gamma.rows();
+        let [half, two] = [0.5, 2.0].map(Interval::point);
         let entry = |j, k| if j == k { two } else { Interval::ZERO };
         self.gamma = BallMatrix::from_fn(order, order, entry);
         self.inverse = self.gamma.clone();
-        (self.lambda_min, self.lambda_max, self.poincare, self.gamma_norm) =
-            (half, half, half, two);
-        (self.likelihood_trace, self.score_trace) = (self.gamma.trace(), self.gamma.trace());
+        self.lambda_min = half;
+        self.lambda_max = half;
+        self.poincare = half;
+        self.gamma_norm = two;
+        self.likelihood_trace = self.gamma.trace();
+        self.score_trace = self.gamma.trace();
         self.equation_two.fill(Interval::ZERO);
         self
     }

@@ -144,7 +144,7 @@ impl<'a> Survey<'a> {
 
     fn miss_at(&self, z: &[f64]) -> Coverage {
         let mut place = z.to_vec();
-        self.model.to_data_units(&mut place);
+        self.model.frame().undo(&mut place);
         let excess = self.model.exponent().at(z) - self.typical;
         Coverage::Misses(Miss { place, is_outside: self.is_outside(z), excess })
     }

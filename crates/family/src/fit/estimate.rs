@@ -24,6 +24,8 @@ use orthant_numeric::poly::Monomial;
 
 /// The squared Newton decrement at which the likelihood takes its last step.
 const NEWTON_GOAL: f64 = 1e-12;
+/// An error in the log-density that would show in the digits that are printed.
+const VISIBLE_ROUNDING: f64 = 1e-7;
 
 /// A statistical estimate of θ. Nothing in it is certified.
 #[derive(Clone, Debug, PartialEq)]
@@ -133,6 +135,15 @@ impl Fit {
         let exact = self.theta.iter().map(|&entry| Rational::try_from(entry).unwrap_or_default());
         let theta = self.statistics.iter().cloned().zip(exact).collect();
         self.family.member(&theta).expect("its terms are the statistics")
+    }
+
+    /// Whether θ̂ is so large that rounding it to floats visibly moves the density, as for raw data
+    /// far from 0. Then only [`model`](Self::model), which is about the data's centre, describes it.
+    pub fn needs_centre(&self) -> bool {
+        // The terms of the exponent are about as large as those of (2·centre)^(d+1), and they cancel.
+        let size = |centre: &f64| (2.0 * centre).powi(self.family.degree() as i32 + 1);
+        let rounding = f64::EPSILON * self.model.frame().centre.iter().map(size).sum::<f64>();
+        self.transform.is_none() && rounding > VISIBLE_ROUNDING
     }
 
     pub(crate) fn by_score(

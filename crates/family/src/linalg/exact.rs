@@ -101,7 +101,8 @@ impl Factors {
         rows: &[Vec<Integer>],
         budget: &Budget,
     ) -> Result<(Vec<Integer>, Integer), Limit> {
-        let (rank, prime) = (self.pivots.len(), Integer::from(self.prime));
+        let rank = self.pivots.len();
+        let prime = Integer::from(self.prime);
         let rows: Vec<_> = self.pivots.iter().map(|&i| &rows[i][..=rank]).collect();
         // Hadamard's bound on every determinant in Cramer's rule.
         let length = |row: &&[Integer]| row.iter().map(|a| a * a).sum::<Integer>();
@@ -109,7 +110,8 @@ impl Factors {
         let steps = (2 * bits + 1).div_ceil(PRIME_BITS);
 
         let mut remainders: Vec<_> = rows.iter().map(|row| row[rank].clone()).collect();
-        let (mut digits, mut meter) = (Vec::new(), budget.meter());
+        let mut digits = Vec::new();
+        let mut meter = budget.meter();
         for _ in 0..steps {
             meter.spend(rank as u64 * (rank as u64 + bits / 256))?;
             let next = self.solve(remainders.iter().map(|r| residue(r, self.prime)).collect());
@@ -122,7 +124,8 @@ impl Factors {
         }
 
         let modulus = prime.pow(steps);
-        let (mut numerators, mut denominator) = (Vec::<Integer>::new(), Integer::from(1));
+        let mut numerators = Vec::<Integer>::new();
+        let mut denominator = Integer::from(1);
         for i in 0..rank {
             let value = Natural::from_digits_asc(&self.prime, digits.iter().map(|all| all[i]));
             let value = Integer::from(value.expect("digits are residues")) * &denominator;

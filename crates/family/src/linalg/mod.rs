@@ -16,4 +16,4 @@ pub(crate) use cholesky::{Cholesky, Factored};
 pub(crate) use exact::{over_common_denominator, solve_exactly};
 pub(crate) use float::{Matrix, add_gram, product, symmetric};
 pub use symmetric::Symmetric;
-pub(crate) use whitening::Whitening;
+pub(crate) use whitening::{Precision, Whitening};

@@ -136,9 +136,11 @@ fn the_radius_of_the_entries_reaches_the_eigenvalue() {
 #[test]
 fn hilbert_matrices_are_inverted_as_exact_elimination_does() {
     let budget = Budget::unlimited();
-    for (order, bits, width) in [(4, 53, 1e-9), (16, 160, 1e-12)] {
+    for (order, bits, precision, width) in
+        [(4, 53, Precision::Floats, 1e-9), (16, 160, Precision::Full, 1e-12)]
+    {
         let matrix = enclose(order, bits, hilbert);
-        let whitening = Whitening::new(&matrix, bits > 53, &budget).unwrap().unwrap();
+        let whitening = Whitening::new(&matrix, precision, &budget).unwrap().unwrap();
         let (inverse, twice) = (whitening.inverse(), whitening.sandwich(&matrix, &budget).unwrap());
         let row = |i| (0..order).map(|j| hilbert(i, j)).chain([u8::from(i == 1).into()]).collect();
         let rows: Vec<_> = (0..order).map(row).collect();
@@ -154,9 +156,9 @@ fn hilbert_matrices_are_inverted_as_exact_elimination_does() {
 fn what_is_not_shown_positive_definite_is_refused() {
     let budget = Budget::unlimited();
     let rank_one = |i, j| Rational::from_unsigneds((i + 1) * (j + 1), 3usize);
-    for in_full in [false, true] {
-        assert!(Whitening::new(&enclose(3, 100, rank_one), in_full, &budget).unwrap().is_none());
-        assert!(Whitening::new(&enclose(16, 53, hilbert), in_full, &budget).unwrap().is_none());
+    for precision in [Precision::Floats, Precision::Full] {
+        assert!(Whitening::new(&enclose(3, 100, rank_one), precision, &budget).unwrap().is_none());
+        assert!(Whitening::new(&enclose(16, 53, hilbert), precision, &budget).unwrap().is_none());
     }
     let rows: Vec<_> = (0..2).map(|i| (0..3).map(|j| rank_one(i, j)).collect()).collect();
     assert_eq!(solve_exactly(&rows, &budget), Ok(None));

@@ -12,6 +12,14 @@ use super::symmetric::Symmetric;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval};
 
+/// The arithmetic in which Y is found and G is formed.
+#[derive(Clone, Copy)]
+pub(crate) enum Precision {
+    Floats,
+    /// That of the matrix's entries. It costs a thousand times more.
+    Full,
+}
+
 /// A proof that A is positive definite, in the form that its inverse is read from.
 pub(crate) struct Whitening {
     guess: Guess,
@@ -73,12 +81,19 @@ impl Guess {
 }
 
 impl Whitening {
-    /// `None` if the entries are too wide to show that `matrix` is positive definite. Floats are
-    /// used unless `in_full`, which costs a thousand times more.
-    pub fn new(matrix: &Symmetric, in_full: bool, budget: &Budget) -> Result<Option<Self>, Limit> {
-        let guess = if in_full { Guess::in_full(matrix, budget) } else { Guess::in_floats(matrix) };
+    /// `None` if the entries are too wide to show that `matrix` is positive definite.
+    pub fn new(
+        matrix: &Symmetric,
+        precision: Precision,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let guess = match precision {
+            Precision::Floats => Guess::in_floats(matrix),
+            Precision::Full => Guess::in_full(matrix, budget),
+        };
         let Some(guess) = guess else { return budget.check_time().map(|()| None) };
-        let (order, white) = (matrix.order(), guess.transform(matrix, budget)?);
+        let order = matrix.order();
+        let white = guess.transform(matrix, budget)?;
         let identity = |i, j| if i == j { Interval::ONE } else { Interval::ZERO };
         let excess = |i, j| white.get(i, j) - identity(i, j);
         let defect = norm_bound(order, excess);

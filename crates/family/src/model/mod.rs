@@ -111,14 +111,9 @@ impl Model {
         &self.columns
     }
 
-    /// The density of the model's variables, which [`to_data_units`](Self::to_data_units) maps back.
+    /// The density of the model's variables, to which [`frame`](Self::frame) maps the data.
     pub fn member(&self) -> Member {
         self.exponent.member()
-    }
-
-    /// Turns whole rows of the model's variables into the data's units.
-    pub fn to_data_units(&self, rows: &mut [f64]) {
-        self.frame.undo(rows);
     }
 
     /// The logarithm of the normalised density at each row of `table`.
@@ -167,7 +162,7 @@ impl Model {
         tasks.into_par_iter().try_for_each(|(part, mut random)| {
             budget.check_time().map(|()| sampler.fill(&mut random, part))
         })?;
-        self.to_data_units(&mut rows);
+        self.frame.undo(&mut rows);
         Ok(rows)
     }
 
@@ -176,7 +171,7 @@ impl Model {
     }
 
     /// The map from the data to the model's variables.
-    pub(crate) fn frame(&self) -> &Frame {
+    pub fn frame(&self) -> &Frame {
         &self.frame
     }
 

@@ -22,6 +22,9 @@ pub(super) struct Stored {
     columns: Option<Vec<String>>,
     transform: Option<Frame>,
     theta: BTreeMap<String, f64>,
+    /// The same density about the data's centre, where `theta` has too few digits to determine it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    centred: Option<Box<Stored>>,
 }
 
 impl Stored {
@@ -35,6 +38,7 @@ impl Stored {
             columns: Some(columns),
             transform: Some(frame),
             theta: names.zip(exponent.theta().iter().copied()).collect(),
+            centred: None,
         }
     }
 
@@ -42,6 +46,8 @@ impl Stored {
     pub fn validate(self) -> Result<(Exponent, Frame, Vec<String>), String> {
         if self.version > FIT_FORMAT {
             return Err(format!("format version {} needs a later release", self.version));
+        } else if let Some(centred) = self.centred {
+            return centred.validate();
         }
         let family = Family::new(self.n, self.degree);
         let basis = family.and_then(|family| Basis::new(family, MOST_FITTED_STATISTICS));

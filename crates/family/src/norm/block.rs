@@ -36,7 +36,9 @@ impl Block {
     ) -> Result<Self, Limit> {
         orbits.sort();
         let degree = legendre.len() as u32 - 1;
-        let (mut rows, mut weights, mut divisors) = (Vec::new(), Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut weights = Vec::new();
+        let mut divisors = Vec::new();
         for orbit in &orbits {
             let column = |lower| orbits.binary_search(&lower).expect("it has the same parity");
             let terms = orbit.legendre(legendre);

@@ -75,7 +75,8 @@ impl SharpConstant {
         let all = (degree <= LARGEST_DEGREE).then(|| Orbit::all(vars, degree, MOST_ORBITS));
         let mut all = all.flatten().ok_or(NormError::TooLarge)?;
         all.sort_by_key(Orbit::odd);
-        let (legendre, mut meter) = (orbit::legendre_table(degree), budget.meter());
+        let legendre = orbit::legendre_table(degree);
+        let mut meter = budget.meter();
         let blocks = all.chunk_by(|a, b| a.odd() == b.odd());
         let blocks = blocks.map(|orbits| Block::new(orbits.to_vec(), vars, &legendre, &mut meter));
         let mut sharp = Self { vars, degree, blocks: blocks.collect::<Result<_, _>>()? };

@@ -13,7 +13,8 @@ pub struct Orbit(Vec<u32>);
 impl Orbit {
     /// Every orbit of degree at most `degree` in `vars` variables, or `None` past `limit` of them.
     pub(super) fn all(vars: u64, degree: u32, limit: usize) -> Option<Vec<Self>> {
-        let (mut orbits, mut next) = (vec![Self::default()], 0);
+        let mut orbits = vec![Self::default()];
+        let mut next = 0;
         while let Some(orbit) = orbits.get(next).cloned() {
             if (orbit.0.len() as u64) < vars {
                 let largest = orbit.0.last().map_or(degree, |&last| last);
@@ -47,7 +48,8 @@ impl Orbit {
     pub fn size(&self, vars: u64) -> Natural {
         let mut free = [vars - self.odd() as u64, self.odd() as u64];
         let choices = self.0.chunk_by(|a, b| a == b).map(|run| {
-            let (free, count) = (&mut free[run[0] as usize % 2], run.len() as u64);
+            let free = &mut free[run[0] as usize % 2];
+            let count = run.len() as u64;
             *free -= count;
             Natural::binomial_coefficient(Natural::from(*free + count), Natural::from(count))
         });

@@ -47,7 +47,8 @@ impl<'a> Folds<'a> {
         };
         let boundary = |fold: usize| rows.len() / vars * fold / FOLDS * vars;
         let part = |fold: usize| {
-            let (start, end) = (boundary(fold), boundary(fold + 1));
+            let start = boundary(fold);
+            let end = boundary(fold + 1);
             Ok((summary(&[&rows[..start], &rows[end..]].concat())?, &rows[start..end]))
         };
         Ok(Self {

@@ -28,9 +28,11 @@ const MOST_STATISTICS_BY_SCORE: u32 = 2000;
 /// The base measure's weight goes as spread^(d+1), so the steps are small.
 const SPREADS: [f64; 8] = [1.0, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.3];
 /// Penalties times the number of rows, which are the precisions of a normal prior on θ.
-const PRECISIONS: [f64; 6] = [0.0, 1e-3, 1e-2, 0.1, 1.0, 10.0];
-/// Spreads are compared at this precision, which steadies a fit and hardly biases it.
-const FIRST_PRECISION: f64 = 1e-2;
+const PRECISIONS: [f64; 11] = [0.0, 1e-3, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 100.0, 1000.0];
+/// A search starts at the precision 0.01, which steadies a fit and hardly biases it.
+const FIRST_RUNG: usize = 2;
+/// The stronger penalties that are tried at the best spread.
+const HIGHER_RUNGS: usize = 3;
 /// Cross-validation takes at most this many rows. The final fit takes all.
 const MOST_ROWS: usize = 20_000;
 /// The part of the time that the search may take, so that some is left for the final fit.
@@ -102,10 +104,11 @@ impl Tuning {
             return Err(Degeneracy::TooFewToHoldOut { rows: rows.len(), needed: 2 * FOLDS }.into());
         }
         rows.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed));
+        let shuffled = rows.concat();
         let time = budget.time_left().map(|left| left.mul_f64(SEARCH_SHARE));
         let mut search = Search {
             tuning: self,
-            rows: rows.concat(),
+            rows: &shuffled,
             vars,
             budget: time.map_or(budget.clone(), |time| budget.with_timeout(time)),
             tried: 0,
@@ -195,7 +198,7 @@ fn grid_agrees(problem: &Problem, fit: &Fit, budget: &Budget) -> Result<bool, Li
 struct Search<'a> {
     tuning: &'a Tuning,
     /// In random order.
-    rows: Vec<f64>,
+    rows: &'a [f64],
     vars: usize,
     budget: Budget,
     tried: usize,
@@ -208,9 +211,9 @@ impl Search<'_> {
     fn rank(&mut self, loss: Loss) -> Vec<Candidate> {
         let mut ranking = Vec::new();
         let mut best_of_degrees = Vec::new();
-        let rows = self.rows.clone();
+        let rows = self.rows;
         for degree in self.degrees(loss) {
-            let folds = Folds::new(&rows, self.vars, degree, &self.budget);
+            let folds = Folds::new(rows, self.vars, degree, &self.budget);
             let Some(folds) = self.succeeded(folds) else { break };
             let first = ranking.len();
             for method in self.methods(loss, degree) {
@@ -221,8 +224,7 @@ impl Search<'_> {
                 ));
             }
             best_of_degrees.push(best(&ranking[first..]).map_or(f64::INFINITY, |best| best.loss));
-            // Two degrees in a row that gain nothing end the search.
-            if matches!(best_of_degrees[..], [.., a, b, c] if a < b && a < c) {
+            if has_turned(best_of_degrees.iter().copied()) {
                 break;
             }
         }
@@ -256,27 +258,35 @@ impl Search<'_> {
         }
     }
 
-    /// Tries each spread, and then each penalty at the best of them.
+    /// Tries narrower and narrower spreads, and then other penalties at the best of them.
+    ///
+    /// The narrower the data, the stronger the penalty that it takes to keep peaks from appearing
+    /// far away. So each spread climbs from the last one's penalty until its fit takes part.
     fn explore(&mut self, folds: &Folds, base: FitOptions, loss: Loss) -> Vec<Candidate> {
         let Tuning { standardize, spread, ridge, .. } = *self.tuning;
         let count = (self.rows.len() / self.vars) as f64;
-        let ridge_for = |precision: f64| ridge.unwrap_or(precision / count);
+        let ladder = ridge
+            .map_or(PRECISIONS.map(|precision| precision / count).to_vec(), |given| vec![given]);
         let spreads = if standardize && spread.is_none() { &SPREADS[..] } else { &[base.spread] };
-        let first = spreads.iter().map(|&spread| FitOptions {
-            spread,
-            ridge: ridge_for(FIRST_PRECISION),
-            ..base
-        });
-        let mut found: Vec<_> =
-            first.filter_map(|options| self.judge(folds, options, loss)).collect();
-        if ridge.is_none() {
-            // Where every spread has a stray peak, a penalty may remove it most easily at the widest.
-            let spread = best(&found).map_or(spreads[0], |best| best.options.spread);
-            let others = PRECISIONS.into_iter().filter(|&precision| precision != FIRST_PRECISION);
-            let second =
-                others.map(|precision| FitOptions { spread, ridge: ridge_for(precision), ..base });
-            found.extend(second.filter_map(|options| self.judge(folds, options, loss)));
+        let mut rung = FIRST_RUNG.min(ladder.len() - 1);
+        let mut found = Vec::new();
+        for &spread in spreads {
+            let options = |rung: usize| FitOptions { spread, ridge: ladder[rung], ..base };
+            let first = (rung..ladder.len())
+                .find_map(|at| Some((at, self.judge(folds, options(at), loss)?)));
+            let Some((reached, candidate)) = first else { continue };
+            rung = reached;
+            found.push(candidate);
+            if has_turned(found.iter().map(|candidate| candidate.loss)) {
+                break;
+            }
         }
+        let Some(Candidate { options: best, .. }) = best(&found).copied() else { return found };
+        let end = ladder.partition_point(|&ridge| ridge <= best.ridge) + HIGHER_RUNGS;
+        let others = ladder.iter().take(end).filter(|&&ridge| ridge != best.ridge);
+        found.extend(
+            others.filter_map(|&ridge| self.judge(folds, FitOptions { ridge, ..best }, loss)),
+        );
         found
     }
 
@@ -293,6 +303,11 @@ impl Search<'_> {
         }
         outcome.ok()
     }
+}
+
+/// Whether the last two losses are both above the one before them, so that going on seems vain.
+fn has_turned(losses: impl Iterator<Item = f64>) -> bool {
+    matches!(losses.collect::<Vec<_>>()[..], [.., a, b, c] if a < b && a < c)
 }
 
 fn best(candidates: &[Candidate]) -> Option<&Candidate> {
