@@ -24,7 +24,9 @@ use orthant_numeric::budget::{Budget, Limit};
 const DEGREES: [u32; 5] = [1, 3, 5, 7, 9];
 /// The most statistics that a chosen degree may have, for each loss. They keep a search to seconds.
 const MOST_STATISTICS_BY_LIKELIHOOD: u32 = 120;
-const MOST_STATISTICS_BY_SCORE: u32 = 2000;
+const MOST_STATISTICS_BY_SCORE: u32 = 300;
+/// Degree 3 is the first at which columns depend on each other, so it is worth a longer wait.
+const MOST_CUBIC_STATISTICS: u32 = 2000;
 /// The base measure's weight goes as spread^(d+1), so the steps are small.
 const SPREADS: [f64; 8] = [1.0, 0.85, 0.7, 0.6, 0.5, 0.42, 0.35, 0.3];
 /// Penalties times the number of rows, which are the precisions of a normal prior on θ.
@@ -239,6 +241,7 @@ impl Search<'_> {
             Loss::Score | Loss::ScoreOfAnyFit => MOST_STATISTICS_BY_SCORE,
         };
         let is_small = |&degree: &u32| {
+            let most = if degree == 3 { MOST_CUBIC_STATISTICS } else { most };
             degree == 1 || Family::new(self.vars, degree).is_ok_and(|f| f.dimension() <= most)
         };
         self.tuning
@@ -266,7 +269,9 @@ impl Search<'_> {
         let Tuning { standardize, spread, ridge, .. } = *self.tuning;
         let count = (self.rows.len() / self.vars) as f64;
         let ladder = ridge
-            .map_or(PRECISIONS.map(|precision| precision / count).to_vec(), |given| vec![given]);
+            .map_or(PRECISIONS.map(|precision| rounded(precision / count)).to_vec(), |given| {
+                vec![given]
+            });
         let spreads = if standardize && spread.is_none() { &SPREADS[..] } else { &[base.spread] };
         let mut rung = FIRST_RUNG.min(ladder.len() - 1);
         let mut found = Vec::new();
@@ -303,6 +308,11 @@ impl Search<'_> {
         }
         outcome.ok()
     }
+}
+
+/// Three digits, so that the penalty that is printed is the one that was used.
+fn rounded(ridge: f64) -> f64 {
+    format!("{ridge:.2e}").parse().unwrap_or(ridge)
 }
 
 /// Whether the last two losses are both above the one before them, so that going on seems vain.
