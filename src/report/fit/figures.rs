@@ -176,7 +176,7 @@ mod tests {
         let cell = |k: usize| (-square((k % PAIR_BINS) as f64, (k / PAIR_BINS) as f64) / 2.0).exp();
         let cells: Vec<_> = (0..PAIR_BINS * PAIR_BINS).map(cell).collect();
         let ends = level_line(&cells, level_enclosing(&cells, 0.5));
-        assert!(ends.len() > 50 && ends.len() % 2 == 0);
+        assert!(ends.len() > 50 && ends.len().is_multiple_of(2));
         assert!(ends.iter().all(|&(x, y)| (square(x, y) - 2.0 * 2f64.ln()).abs() < 0.05));
     }
 }

@@ -32,7 +32,7 @@ pub struct Cost {
     /// The mean of N·‖θ̂ − θ‖².
     #[serde(flatten)]
     pub error: ScaledError,
-    /// The mean wall time of a fit.
+    /// The median wall time of a fit, which other programs disturb less than the mean.
     pub seconds: f64,
     /// The repeats that were finished.
     pub repeats: usize,
@@ -41,7 +41,9 @@ pub struct Cost {
 impl Cost {
     fn of(outcomes: &[Outcome]) -> Option<Self> {
         let repeats = Some(outcomes.len()).filter(|&repeats| repeats > 0)?;
-        let seconds = outcomes.iter().map(|outcome| outcome.seconds).sum::<f64>() / repeats as f64;
+        let mut times: Vec<_> = outcomes.iter().map(|outcome| outcome.seconds).collect();
+        times.sort_by(f64::total_cmp);
+        let seconds = times[repeats / 2];
         Some(Self { error: ScaledError::of(outcomes.iter()), seconds, repeats })
     }
 }
@@ -127,7 +129,9 @@ impl Sweep {
             .as_ref()
             .filter(|cost| cost.error.mean.is_none())
             .and_then(|cost| cost.error.reason.clone());
-        if let Some(reason) = failure.or(limit.map(|limit| format!("it was stopped by {limit}"))) {
+        if let Some(reason) = failure.or(limit.map(|limit| {
+            format!("it was stopped by {limit} after {} of {repeats} repeats", by_likelihood.len())
+        })) {
             self.likelihood_end = Some(format!("at n = {n}, {reason}"));
         }
         let score = Cost::of(&by_score).expect("there was a repeat");

@@ -57,7 +57,7 @@ pub(crate) struct Point {
 
 /// Where Newton's method ended.
 enum Climb {
-    Top(Point),
+    Top(Box<Point>),
     /// The rule is too coarse to go on from here.
     TooNoisy(Array1<f64>),
 }
@@ -164,7 +164,7 @@ impl<'a> Newton<'a> {
         while point.noise <= goal.max(TOLERATED_NOISE * point.decrement) {
             if point.decrement <= goal {
                 point.phi += &point.step;
-                return Ok(Climb::Top(point));
+                return Ok(Climb::Top(Box::new(point)));
             }
             point = self.improve(&point)?;
         }
@@ -185,7 +185,7 @@ pub(crate) fn maximise_by(
     goal: f64,
 ) -> Result<Point, FitError> {
     match Newton::new(problem, rule).climb(start.to_owned(), goal)? {
-        Climb::Top(point) => Ok(point),
+        Climb::Top(point) => Ok(*point),
         Climb::TooNoisy(_) => Err(FitError::Unsettled),
     }
 }
@@ -202,7 +202,7 @@ pub(crate) fn maximise(
     for bits in BITS.into_iter().filter(|bits| 0.25f64.powi(bits - LOST_BITS) < goal) {
         let rule = |exponent: &Exponent| by_cubature(exponent, bits as u32, budget);
         match Newton::new(problem, &rule).climb(start, goal)? {
-            Climb::Top(point) => return Ok(point),
+            Climb::Top(point) => return Ok(*point),
             Climb::TooNoisy(reached) => start = reached,
         }
     }
