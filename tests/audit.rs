@@ -223,3 +223,28 @@ fn check_names_the_sharp_theorem_that_covers_the_constants() {
     orthant_with(&roomy, ["check", "-", "--alpha", "18", "--beta", "80"]).says("sharper_A4_A7's");
     orthant_with(formula, ["check", "-", "--beta", "8*m"]).exits(0).says("within sharp_A4's");
 }
+
+#[test]
+fn no_theorem_covers_a_lemma_that_does_not_apply() {
+    let unsatisfiable = "p cnf 2 2\n1 0\n-1 0\n";
+    let two_models = "p cnf 2 2\n1 0\n1 2 0\n";
+    for (formula, id) in [(unsatisfiable, "A.4"), (unsatisfiable, "A.7"), (two_models, "A.7")] {
+        let run = orthant_with(formula, ["check", "-", "--json", "--alpha", "6", "--beta", "16"]);
+        let claims = run.lines()[0]["claims"].as_array().unwrap().clone();
+        assert_eq!(by_id(&claims, id)["verdict"], "not-applicable");
+        assert!(by_id(&claims, id)["covered_by"].is_null(), "{id}");
+    }
+    let ledger = "statement a\ninstance b\n@check formula A.7\n@on random 5 2\n\
+                  @alpha 2*(n+1)\n@beta 8*m";
+    let run = orthant_with(ledger, ["audit", "-", "--only", "a"]).says("not-applicable");
+    assert!(!run.stdout.contains("hypotheses"), "{}", run.stdout);
+}
+
+#[test]
+fn a6_says_which_threshold_a_small_alpha_needs() {
+    orthant_with(
+        "p cnf 2 2\n1 0\n2 0\n",
+        ["check", "-", "--json", "--alpha", "2.4", "--beta", "64"],
+    )
+    .says("sharp_A6 covers this α and β with the threshold");
+}

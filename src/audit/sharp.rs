@@ -7,7 +7,7 @@ use orthant_cnf::Formula;
 use orthant_numeric::number::Rational;
 use orthant_partition::reduction::Parameters;
 
-use super::Claim;
+use super::{Claim, Verdict};
 
 /// The two alternatives of `sharp_constants`. Both have β ≥ 8m.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +41,10 @@ fn reduced_size(n: usize) -> usize {
 
 /// Names the theorem that proves the claim's conclusion at these α and β, if there is one.
 pub(super) fn cover(mut claim: Claim, formula: &Formula, at: &Parameters) -> Claim {
+    // The theorems ask for a model, or for exactly one, just as the lemmas do.
+    if claim.verdict == Verdict::NotApplicable {
+        return claim;
+    }
     let n = formula.variables();
     match (claim.id, regime(n, formula, at)) {
         ("A.4", Some(_)) => claim.covered_by = Some("sharp_A4"),
@@ -49,11 +53,11 @@ pub(super) fn cover(mut claim: Claim, formula: &Formula, at: &Parameters) -> Cla
             claim.covered_by = regime(reduced_size(n), formula, at).map(|_| "sharper_A4_A7");
         }
         ("A.6", Some(Regime::PaperAlpha)) => claim.covered_by = Some("sharp_A6"),
-        // The claim is about the paper's threshold, which is too high at such an α.
+        // The claim is about the paper's threshold, which no theorem covers at such an α.
         ("A.6", Some(Regime::SmallAlpha)) => {
             claim.detail.get_or_insert_with(|| {
                 "this is about the paper's threshold A; the theorem sharp_A6 covers this α and β \
-                 with the lower threshold (2/e)ⁿ exp(−α/2) Iⁿ"
+                 with the threshold (2/e)ⁿ exp(−α/2) Iⁿ"
                     .into()
             });
         }

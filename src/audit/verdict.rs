@@ -62,7 +62,7 @@ pub struct Claim {
     /// log₁₀ of the factor by which the inequality holds. Only its lower end is reported.
     #[serde(serialize_with = "lower_end")]
     pub log10_slack: Option<Enclosure>,
-    /// Why it fails, or what kept it undecided.
+    /// Why it fails, what kept it undecided, or a note on how to read it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub detail: Option<String>,
 }

@@ -73,6 +73,12 @@ impl Theorems {
     }
 }
 
+/// Whether `Statements.v` has a theorem of this name.
+pub(super) fn is_stated(name: &str) -> bool {
+    let heading = format!("\nTheorem {name} ");
+    SOURCES.iter().any(|(file, text)| *file == "Statements.v" && text.contains(&heading))
+}
+
 /// A tuple has the assumptions of all its parts, and Coq walks their shared lemmas only once.
 /// Nothing is imported, so each assumption is printed with its module's name.
 fn query(names: &[&str]) -> String {
@@ -130,11 +136,6 @@ pub(super) mod tests {
     /// What Coq would return if it accepted these.
     pub fn accepted(names: &[&str]) -> Theorems {
         Theorems(names.iter().map(ToString::to_string).collect())
-    }
-
-    pub fn is_stated(name: &str) -> bool {
-        let (_, text) = SOURCES.iter().find(|(file, _)| *file == "Statements.v").unwrap();
-        text.contains(&format!("\nTheorem {name} "))
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use orthant_expr::{ClaimFile, Entry};
 
 use super::fields::{allow_only, list, text, texts, word, words};
+use super::formal::is_stated;
 use super::grid::Grid;
 use super::link::Ledger;
 use super::statement::{Finding, Statement, Step, Subject};
@@ -126,13 +127,17 @@ fn statement(entry: &Entry, kind: Kind) -> Result<Statement, String> {
             subject: Subject::Claim(claim.clone().into()),
         });
     }
+    let formal = word(entry, "formal")?;
+    if let Some(name) = formal.filter(|name| !is_stated(name)) {
+        return Err(format!("@formal: proofs/coq/Statements.v has no theorem `{name}`"));
+    }
     Ok(Statement {
         id: entry.id.clone(),
         kind,
         title,
         says: text(entry, "says").or(text(entry, "note")),
         assumed: text(entry, "assumed"),
-        formal: word(entry, "formal")?.map(String::from),
+        formal: formal.map(String::from),
         relies_on: texts(entry, "relies"),
         caveats: texts(entry, "caveat"),
         needs: entry.needs.clone(),

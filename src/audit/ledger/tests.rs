@@ -1,7 +1,7 @@
 use orthant_numeric::budget::Budget;
 
 use super::Standing::*;
-use super::formal::tests::{accepted, is_stated};
+use super::formal::tests::accepted;
 use super::*;
 
 fn read(text: &str) -> Ledger {
@@ -110,6 +110,8 @@ fn a_faulty_ledger_is_refused_with_its_place() {
         ("statement a\nstep b: 1 < 2\nstep c: 1 < 2\n@repairs b", "only a repair, an example"),
         ("statement a\n@severity typo", "@severity is not one of"),
         ("statement a\n@formal two names", "@formal takes one word"),
+        ("statement a\n@formal no_such", "has no theorem `no_such`"),
+        ("statement a\n@formal lemma_A", "has no theorem `lemma_A`"),
         ("claim a: 2 < 1\n@severity grave", "@severity takes one of result, proof, typo, quibble"),
         ("claim a: 2 < 1\n@same_as b", "f: line 1: @same_as: `b` is not a step"),
         ("claim a: 2 < 1\n@same_as a", "or is a repeat itself"),
@@ -182,14 +184,14 @@ fn repeats_count_once_and_the_worst_defect_leads() {
 #[test]
 fn only_an_accepted_theorem_proves_its_statement() {
     let ledger = read(
-        "statement a\n@formal yes\n@expect checked\ninstance a1: 1 < 2\n\
-         statement b\n@formal no\ninstance b1: 1 < 2\n\
-         statement c\n@formal yes\n@assumed Running times.\n\
-         claim d: 2 < 1\n@formal yes\n@expect refuted",
+        "statement a\n@formal roots\n@expect checked\ninstance a1: 1 < 2\n\
+         statement b\n@formal lemma_A2\ninstance b1: 1 < 2\n\
+         statement c\n@formal roots\n@assumed Running times.\n\
+         claim d: 2 < 1\n@formal roots\n@expect refuted",
     );
     let mut audit = audit_all(&ledger);
     assert!(audit.iter().all(|audited| !audited.formal_checked && audited.standing != Proved));
-    audit.iter_mut().for_each(|audited| audited.confirm(&accepted(&["yes"])));
+    audit.iter_mut().for_each(|audited| audited.confirm(&accepted(&["roots"])));
     let found: Vec<_> = audit.iter().map(|own| (own.standing, own.formal_checked)).collect();
     assert_eq!(found, [(Proved, true), (Checked, false), (Assumed, true), (Refuted, true)]);
     assert!(audit.iter().all(Audited::is_as_recorded));
@@ -200,7 +202,6 @@ fn the_papers_ledger_accounts_for_each_defect() {
     for statement in Ledger::paper().statements() {
         assert!(statement.recorded.is_some_and(|standing| standing != Undecided));
         assert!(statement.recorded_proof.is_some(), "{}", statement.id);
-        assert!(statement.formal.as_deref().is_none_or(is_stated), "{}", statement.id);
         for step in &statement.steps {
             let Finding { severity, printed, correction, same_as, .. } = &step.finding;
             let is_refuted = step.recorded == Some(Refuted);

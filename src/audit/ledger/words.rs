@@ -32,7 +32,7 @@ words! {
     Standing {
         /// True for all parameters, with every step checked by the machine.
         Proved = "proved",
-        /// Its inequalities are proved for all parameters. The reasoning that joins them is unchecked.
+        /// Its inequalities are proved or repaired. The reasoning that joins them is unchecked.
         Derived = "derived",
         /// Certified on the listed instances, and no more.
         Checked = "checked",

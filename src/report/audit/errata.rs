@@ -104,7 +104,7 @@ fn statements(audit: &[Audited]) -> String {
             (Proof::NoGapFound, _) => "no gap found".into(),
         };
         if audited.rests_on_gap() {
-            proof += &format!("; rests on {}", plain(&audited.gaps_below.join(", ")));
+            proof += &format!("; rests on a gap in {}", plain(&audited.gaps_below.join(", ")));
         }
         let formal = plain(audited.statement.formal.as_deref().unwrap_or_default());
         table += &format!("\n| {name} | {} | {proof} | {formal} |", audited.standing);
@@ -115,7 +115,7 @@ fn statements(audit: &[Audited]) -> String {
 fn legend(audit: &[Audited]) -> String {
     let is_used = |standing: &&Standing| audit.iter().any(|audited| audited.standing == **standing);
     let meaning = |standing: &Standing| format!("`{standing}`: {}.", wording::standing(*standing));
-    let rests = "\"Rests on\" lists the statements with a gap that a proof uses, directly or not.";
+    let rests = "A proof rests on a gap if it uses a statement that has one, directly or not.";
     let rests = audit.iter().any(Audited::rests_on_gap).then(|| rests.to_string());
     bullets(Standing::ALL.iter().filter(is_used).map(meaning).chain(rests))
 }

@@ -3,6 +3,7 @@
 use orthant_claims::Outcome;
 use orthant_expr::{Claim, Expr};
 
+use crate::audit::Verdict;
 use crate::audit::ledger::{Evidence, Tested, Trial};
 use crate::report::Shown;
 use crate::report::prove::sides_text;
@@ -45,7 +46,7 @@ fn trial_text(trial: &Trial) -> String {
     match &trial.answer {
         Err(reason) => text += &format!("; {reason}"),
         Ok(claim) => {
-            if !claim.hypotheses_met {
+            if !claim.hypotheses_met && claim.verdict != Verdict::NotApplicable {
                 text += ", outside the lemma's hypotheses";
                 text.extend(claim.covered_by.map(|theorem| format!(", but within {theorem}'s")));
             }

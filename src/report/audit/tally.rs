@@ -58,7 +58,8 @@ fn count_theorems(audit: &[Audited]) -> Option<String> {
     match (named, checked) {
         (0, _) => None,
         (_, 0) => Some(format!(
-            "Entries with a Coq theorem: {named}. Coq was not run, so no verdict here rests on one."
+            "Entries that name a Coq theorem: {named}. Coq was not run, so no verdict here rests \
+             on one."
         )),
         _ => Some(format!("Entries whose theorem Coq checked in this run: {checked}.")),
     }

@@ -7,8 +7,8 @@ pub fn standing(standing: Standing) -> &'static str {
     match standing {
         Standing::Proved => "true for all parameters, by the machine alone",
         Standing::Derived => {
-            "its inequalities are proved for all parameters, but the reasoning that joins them is \
-             unchecked"
+            "its inequalities are proved for all parameters, or are false and have proved repairs, \
+             but the reasoning that joins them is unchecked"
         }
         Standing::Checked => "true on the listed instances, and no more",
         Standing::Refuted => "false as printed, with a certified witness",
