@@ -52,7 +52,16 @@ pub fn verify(certificate: &Certificate, subject: Option<&Subject>, budget: &Bud
         return Outcome::Invalid(reason.into());
     }
     let is_spent = || budget.check_time().is_err();
-    match verify_until(certificate, &Interrupt::when(&is_spent)) {
+    let replay = |certificate: &Certificate| verify_until(certificate, &Interrupt::when(&is_spent));
+    let mut verdict = replay(certificate);
+    // A claim's certificate of version 1 may lack hints that the checker now needs.
+    if let (Ok(Err(_)), Certificate::Claim(old)) = (&verdict, certificate)
+        && old.limits.is_empty()
+    {
+        let upgraded = orthant_claims::upgrade(old, budget).map(Certificate::Claim);
+        verdict = replay(upgraded.as_ref().unwrap_or(certificate));
+    }
+    match verdict {
         Ok(Ok(statement)) => Outcome::Valid { kind: certificate.kind(), statement },
         Ok(Err(invalid)) => Outcome::Invalid(invalid.to_string()),
         Err(_) => Outcome::Undecided(budget.check_time().expect_err("a spent budget stays spent")),

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Interrupted, arith, integral, lrat, norm, orthants, solver};
+use crate::{Interrupted, arith, claim, integral, lrat, norm, orthants, solver};
 
 /// The reason for rejecting a certificate, with the steps that lead to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,8 +19,8 @@ pub enum Reason {
     #[error(transparent)]
     Arithmetic(#[from] arith::Fault),
     /// A rule of claims.
-    #[error("{0}")]
-    Claim(String),
+    #[error(transparent)]
+    Claim(#[from] claim::Fault),
     /// A rule of integrals.
     #[error(transparent)]
     Integral(#[from] integral::Fault),
@@ -42,11 +42,6 @@ pub enum Reason {
 }
 
 impl Invalid {
-    /// A rejection by a rule of claims.
-    pub fn new(reason: impl Into<String>) -> Self {
-        Reason::Claim(reason.into()).into()
-    }
-
     /// The reason, without the steps.
     pub fn reason(&self) -> &Reason {
         &self.reason
@@ -89,9 +84,4 @@ impl<T, E: Into<Invalid>> Context<T> for Result<T, E> {
 /// States a premise: the certificate is rejected for `fault` unless the premise `holds`.
 pub(crate) fn require<F>(holds: bool, fault: F) -> Result<(), F> {
     if holds { Ok(()) } else { Err(fault) }
-}
-
-/// Rejects with `reason` unless `holds`.
-pub fn ensure(holds: bool, reason: impl FnOnce() -> String) -> Result<(), Invalid> {
-    if holds { Ok(()) } else { Err(Invalid::new(reason())) }
 }

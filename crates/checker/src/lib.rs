@@ -30,7 +30,7 @@ pub mod solver;
 use std::{fmt, panic, thread};
 
 pub use interrupt::{Interrupt, Interrupted};
-pub use invalid::{Context, Invalid, Reason, ensure};
+pub use invalid::{Context, Invalid, Reason};
 
 use crate::certificate::Certificate;
 
@@ -38,7 +38,7 @@ use crate::certificate::Certificate;
 #[derive(Clone, Debug)]
 pub enum Established {
     /// A claim is true, or is false at a witness.
-    Claim(String),
+    Claim(Box<claim::Established>),
     /// Some integrals lie within bounds.
     Integral(integral::Established),
     /// The sharp constant of Lemma 4.2 lies within bounds.
@@ -101,7 +101,7 @@ fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 fn replay(certificate: &Certificate, interrupt: &Interrupt) -> Result<Established, Invalid> {
     Ok(match certificate {
-        Certificate::Claim(it) => Established::Claim(claim::verify(it)?),
+        Certificate::Claim(it) => Established::Claim(claim::verify(it, interrupt)?.into()),
         Certificate::Integral(it) => Established::Integral(integral::verify(it, interrupt)?),
         Certificate::Norm(it) => Established::Norm(norm::verify(it, interrupt)?),
         Certificate::Orthants(it) => Established::Orthants(orthants::verify(it, interrupt)?.into()),

@@ -1,16 +1,40 @@
 //! Branch and bound: one step on one cell.
 
-use num_traits::{One, Signed, Zero};
-
-use super::guess::{Approx, Program};
-use super::precise;
-use super::spell::Writer;
+use crate::guess::{Approx, MAX_CUT_MAGNITUDE, Program, middle};
+use crate::spell::Writer;
+use crate::{goals, precise};
 use orthant_checker::arith::{Interval, Rational};
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Function, Goal, Term};
 
-/// log₂ of the largest number at which a range is cut.
-const MAX_MAGNITUDE: i64 = 4_000;
+/// A second-order form is the cheapest that closes cells near a minimum.
+const ORDERS: &[u32] = &[2];
+/// In one variable higher orders are cheap, and pay once bisection has not been enough.
+const ORDERS_ON_A_LINE: &[u32] = &[3, 8];
+/// The depth of bisection after which they are used.
+const DEPTH_FOR_HIGH_ORDERS: usize = 3;
+/// The cuts allowed for each bit of each variable, before a cell counts as stuck.
+const CUTS_PER_BIT: usize = 3;
+/// A range that is wider than its last so many bits is still worth cutting.
+const SPARE_BITS: i64 = 8;
+/// The share of its range by which a variable is shaken, to see how much the term feels it.
+const SHAKE: f64 = 0.01;
+/// Every so many cuts go to the variables in turn, so that none starves where the term is flat in it.
+const TURN_PERIOD: usize = 3;
+
+/// The variables that are bisected.
+#[derive(Clone, Copy)]
+pub enum Axes {
+    All,
+    Only(usize),
+}
+
+pub struct Cell {
+    pub goal: Goal,
+    pub axes: Axes,
+    /// The number of steps from the whole.
+    pub depth: usize,
+}
 
 pub enum Covered {
     /// The step, and its premises.
@@ -21,124 +45,110 @@ pub enum Covered {
     Stuck(Vec<Vec<Term>>),
 }
 
-/// Closes the cell or halves it. With `only`, no other variable is cut.
-pub fn step(goal: &Goal, only: Option<usize>, depth: usize) -> Covered {
-    let (Aim::Sign(fact), domain) = (&goal.aim, &goal.domain) else { return Covered::Point };
-    let by = |step: Step| goal.apply(&step).ok().map(|premises| Covered::By(step, premises));
-    if let Some(closed) = by(Step::Bound) {
-        return closed;
+/// Closes the cell or halves it.
+pub fn step(cell: &Cell) -> Covered {
+    let goal = &cell.goal;
+    let Aim::Sign(fact) = &goal.aim else { return Covered::Point };
+    if let Some(done) = by(goal, Step::Bound).or_else(|| without_a_corner(goal)) {
+        return done;
     }
-    let kinked = goal
-        .atoms()
-        .iter()
-        .any(|atom| matches!(atom, Atom::Abs(_) | Atom::Floor(_) | Atom::Power(..)));
-    if let Some(Covered::By(step, simpler)) =
-        kinked.then(|| by(Step::Simplify { expand: false })).flatten()
-        && simpler.iter().all(|simpler| bulk(simpler) < bulk(goal))
-    {
-        return Covered::By(step, simpler);
-    }
-    let ranges: Vec<Interval> =
-        (0..domain.integer.len()).map(|x| domain.range(&Term::variable(x)).interval).collect();
-    let linked = domain
-        .hypotheses
-        .iter()
-        .map(|h| h.term.shape().variables)
-        .filter(|set| set & fact.term.shape().variables != 0);
-    let linked = linked.fold(fact.term.shape().variables, |all, set| all | set);
-    let wanted = |x: &usize| {
-        only.map_or(linked >> x & 1 == 1, |only| only == *x) && ranges[*x].lo() != ranges[*x].hi()
+    let domain = &goal.domain;
+    let sides: Vec<Interval> =
+        (0..domain.dimension()).map(|x| domain.range(&Term::variable(x)).interval).collect();
+    let is_axis = |x: usize| match cell.axes {
+        Axes::All => matters(goal, fact, x),
+        Axes::Only(only) => x == only,
     };
-    let free: Vec<usize> = (0..ranges.len()).filter(wanted).collect();
-    if free.is_empty() {
-        return Covered::Point;
-    }
-    let middles: Vec<Rational> = ranges
-        .iter()
-        .zip(&domain.integer)
-        .map(|(range, integer)| middle(range, *integer))
-        .collect();
-    let mut x = free[0];
-    if only.is_none() {
-        let orders: &[u32] = if free.len() == 1 && depth > 3 { &[3, 8] } else { &[2] };
-        if let Some(closed) = orders.iter().find_map(|order| by(Step::Taylor(*order))) {
-            return closed;
-        }
-        let centre: Vec<Term> = middles.iter().cloned().map(Term::constant).collect();
-        let values: Vec<Approx> = middles.iter().map(Approx::from).collect();
-        let program = Program::new(&fact.term);
-        if fails_at(goal, fact, program.at(&values, domain), &centre) {
-            return Covered::Stuck(vec![centre]);
-        }
-        let cuttable: Vec<usize> =
-            free.iter().copied().filter(|x| !is_exhausted(&ranges[*x])).collect();
-        if cuttable.is_empty() || depth > 3 * domain.at.bits() as usize * free.len() {
-            let simplest = |r: &Interval| Approx::from(r.lo()).simplest_up_to(r.hi().into());
-            return Covered::Stuck(vec![ranges.iter().map(simplest).collect(), centre]);
-        }
-        let sway = |x: &usize| {
-            let mut values = values.clone();
-            values[*x] = values[*x].widen(Approx::from(ranges[*x].spread().hi()) * 0.01.into());
-            let sway = program.at(&values, domain).radius().log2();
-            if sway.is_nan() { f64::INFINITY } else { sway }
-        };
-        // Taking turns keeps a variable from starving where the term happens to be flat in it.
-        x = match cuttable.iter().copied().max_by(|a, b| sway(a).total_cmp(&sway(b))) {
-            Some(x) if depth % 3 != 2 && ranges[x].is_bounded() => x,
-            _ => cuttable[(depth / 3 + depth % 3) % cuttable.len()],
-        };
-    }
-    let cut = Term::variable(x) - Term::constant(middles[x].clone());
-    by(Step::Split(Writer::default().postfix(&-&cut))).unwrap_or(Covered::Stuck(Vec::new()))
+    let free: Vec<usize> = (0..sides.len()).filter(|x| is_axis(*x) && !sides[*x].is_point()).collect();
+    let cut = |(side, integer): (&Interval, &bool)| match integer {
+        true => middle::of_integers(side),
+        false => middle::of_reals(side),
+    };
+    let middles: Vec<Rational> = sides.iter().zip(&domain.integer).map(cut).collect();
+    let x = match (cell.axes, &free[..]) {
+        (_, []) => return Covered::Point,
+        (Axes::Only(x), _) => x,
+        (Axes::All, _) => match choose_axis(cell, fact, &sides, &middles, &free) {
+            Ok(x) => x,
+            Err(covered) => return covered,
+        },
+    };
+    let lower_half = Term::constant(middles[x].clone()) - Term::variable(x);
+    by(goal, Step::Split(Writer::default().postfix(&lower_half))).unwrap_or(Covered::Stuck(Vec::new()))
 }
 
-fn bulk(goal: &Goal) -> usize {
-    goal.atoms()
-        .iter()
-        .filter(|atom| matches!(atom, Atom::Abs(_) | Atom::Floor(_) | Atom::Power(..)))
-        .count()
+fn by(goal: &Goal, step: Step) -> Option<Covered> {
+    goals::premises(goal, &step).map(|premises| Covered::By(step, premises))
+}
+
+/// Whether x is in the goal's term, or in a hypothesis that shares a variable with it.
+fn matters(goal: &Goal, fact: &Fact, x: usize) -> bool {
+    let linked = |h: &Fact| h.term.shape().variables & fact.term.shape().variables != 0;
+    fact.term.mentions(x) || goal.domain.hypotheses.iter().any(|h| h.term.mentions(x) && linked(h))
+}
+
+/// Simplifies, if the cell has become small enough to decide a sign or a floor.
+fn without_a_corner(goal: &Goal) -> Option<Covered> {
+    let is_corner =
+        |atom: &&Atom| matches!(atom, Atom::Call(Function::Abs | Function::Floor, _) | Atom::Power(..));
+    let corners = |goal: &Goal| goal.atoms().iter().filter(is_corner).count();
+    let before = Some(corners(goal)).filter(|before| *before > 0)?;
+    let step = Step::Simplify { expand: false };
+    let simpler = goals::after(goal, &step).filter(|simpler| corners(simpler) < before)?;
+    Some(Covered::By(step, vec![simpler]))
+}
+
+/// The variable to cut, unless a Taylor form closes the cell or no cut can help.
+fn choose_axis(
+    Cell { goal, depth, .. }: &Cell,
+    fact: &Fact,
+    sides: &[Interval],
+    middles: &[Rational],
+    free: &[usize],
+) -> Result<usize, Covered> {
+    let high_orders = free.len() == 1 && *depth > DEPTH_FOR_HIGH_ORDERS;
+    let orders = if high_orders { ORDERS_ON_A_LINE } else { ORDERS };
+    if let Some(closed) = orders.iter().find_map(|order| by(goal, Step::Taylor(*order))) {
+        return Err(closed);
+    }
+    let centre: Vec<Term> = middles.iter().cloned().map(Term::constant).collect();
+    let values: Vec<Approx> = middles.iter().map(Approx::from).collect();
+    let program = Program::new(&fact.term);
+    if fails_at(goal, fact, program.at(&values), &centre) {
+        return Err(Covered::Stuck(vec![centre]));
+    }
+    let cuttable: Vec<usize> = free.iter().copied().filter(|x| !is_exhausted(&sides[*x])).collect();
+    if cuttable.is_empty() || *depth > CUTS_PER_BIT * goal.domain.at.bits() as usize * free.len() {
+        let simplest = |side: &Interval| Approx::from(side.lo()).simplest_up_to(side.hi().into());
+        return Err(Covered::Stuck(vec![sides.iter().map(simplest).collect(), centre]));
+    }
+    let sensitivity = |x: &usize| {
+        let mut shaken = values.clone();
+        shaken[*x] = shaken[*x].widen(Approx::from(sides[*x].spread().hi()) * SHAKE.into());
+        let change = program.at(&shaken).radius().log2();
+        if change.is_nan() { f64::INFINITY } else { change }
+    };
+    let phase = depth % TURN_PERIOD;
+    Ok(match cuttable.iter().copied().max_by(|a, b| sensitivity(a).total_cmp(&sensitivity(b))) {
+        Some(x) if phase != TURN_PERIOD - 1 && sides[x].is_bounded() => x,
+        _ => cuttable[(depth / TURN_PERIOD + phase) % cuttable.len()],
+    })
 }
 
 /// Whether the point seems to lie in the domain, and to make the goal false.
 fn fails_at(goal: &Goal, fact: &Fact, value: Approx, point: &[Term]) -> bool {
-    let sign = |term: &Term| precise::sign(&goal.domain, term, point, 0).map(|(sign, _)| sign);
-    let holds =
-        |h: &Fact| sign(&h.term).is_some_and(|sign| sign.is_gt() || (sign.is_eq() && !h.strict));
-    let fails = || value.violates(fact.strict) || sign(&fact.term).is_some_and(|sign| sign.is_lt());
+    let sign = |term: &Term| precise::sign(goal.domain.at, term, point, 0).map(|(sign, _)| sign);
+    let holds = |h: &Fact| sign(&h.term).is_some_and(|s| s.is_gt() || (s.is_eq() && !h.strict));
+    let fails = || value.violates(fact) || sign(&fact.term).is_some_and(|sign| sign.is_lt());
     !value.is_positive() && fails() && goal.domain.hypotheses.iter().all(holds)
 }
 
 /// Whether the precision leaves nothing to gain from another cut.
-fn is_exhausted(range: &Interval) -> bool {
-    let bits = i64::from(range.precision().bits());
-    match range.is_bounded() {
-        true => range.spread().magnitude() < (range.magnitude() - bits + 8).max(-2 * bits),
-        false => range.abs().lo().magnitude() > MAX_MAGNITUDE,
+fn is_exhausted(side: &Interval) -> bool {
+    if !side.is_bounded() {
+        return side.abs().lo().magnitude() > MAX_CUT_MAGNITUDE;
     }
-}
-
-/// A short number that halves the range, on a logarithmic scale if it spans many sizes.
-pub fn middle(range: &Interval, integer: bool) -> Rational {
-    let power = |k: i64| {
-        Rational::from_integer(2.into()).pow(k.clamp(-2 * MAX_MAGNITUDE, 2 * MAX_MAGNITUDE) as i32)
-    };
-    let (low, high) = (range.lo().magnitude(), range.hi().magnitude());
-    let middle = match (range.lo().to_rational(), range.hi().to_rational()) {
-        (Some(a), Some(b)) if a == b => return a,
-        _ if range.is_nonpositive() => {
-            return -middle(&-range, integer) - Rational::from_integer(u8::from(integer).into());
-        }
-        (Some(a), Some(b))
-            if a.is_negative() || high - low.max(0).min(if a.is_zero() { 0 } else { low }) <= 4 =>
-        {
-            let unit = power(range.spread().magnitude() - 4);
-            ((a + b) / &unit * power(-1)).round() * unit
-        }
-        _ if !range.is_nonnegative() => Rational::zero(),
-        (_, Some(_)) if range.is_positive() => power((low + high) / 2),
-        (_, Some(_)) => power(high / 2),
-        _ if low < 1 => Rational::one(),
-        _ => power(low + low / 2 + 1),
-    };
-    if integer { middle.floor() } else { middle }
+    let bits = i64::from(side.precision().bits());
+    // Next to zero the precision never runs out, so there the width is held against 1.
+    side.spread().magnitude() < (side.magnitude() - bits + SPARE_BITS).max(-2 * bits)
 }

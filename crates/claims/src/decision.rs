@@ -57,7 +57,7 @@ impl Decision {
         let Some((index, hardest)) = derivation.hardest() else {
             return Self::not_tried("the checker rejects the derivation", limit);
         };
-        let names = names(statement, goals[index].domain.integer.len());
+        let names = names(statement, goals[index].domain.dimension());
         let conclusions = if statement.conclusion.1 == "==" { 2 } else { 1 };
         let first_conclusion = goals.len().saturating_sub(conclusions);
         let goal = match &goals[index].aim {
@@ -109,12 +109,12 @@ fn names(statement: &Statement, count: usize) -> Vec<String> {
 
 /// Whether the goal holds at sample points, if floats can evaluate it at any.
 fn looks_true(goal: &Goal) -> Option<bool> {
-    let Aim::Sign(Fact { term, strict }) = &goal.aim else { return None };
+    let Aim::Sign(fact @ Fact { term, .. }) = &goal.aim else { return None };
     // Each level of sums and integrals makes an evaluation far dearer.
     let count = (SAMPLES >> (3 * term.shape().height).min(8)).max(1);
     let program = Program::new(term);
     let points = Sampler::new(&goal.domain).suited_to(term).points(count);
-    let values = points.iter().map(|point| program.at(&point.values, &goal.domain));
+    let values = points.iter().map(|point| program.at(&point.values));
     let known: Vec<_> = values.filter(|value| value.is_known()).collect();
-    (!known.is_empty()).then(|| !known.iter().any(|value| value.violates(*strict)))
+    (!known.is_empty()).then(|| !known.iter().any(|value| value.violates(fact)))
 }

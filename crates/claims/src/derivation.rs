@@ -1,11 +1,10 @@
 //! The search for all the steps of one certificate, at a precision that rises when it must.
 
-use super::polynomial;
-use super::search::{Findings, Node};
-use orthant_checker::certificate::claim::{Claim, Statement, Witness};
+use crate::search::{Findings, Node};
+use crate::{goals, polynomial, work};
+use orthant_checker::certificate::claim::{Claim, Statement, Step, Witness};
 use orthant_checker::claim::kernel::{Goal, Term};
-use orthant_checker::{self as checker, Invalid};
-use orthant_numeric::budget::Budget;
+use orthant_checker::claim::{Fault, Reason};
 
 /// The work that the search gets on a goal before the polynomial method has its one turn.
 const WORK_BEFORE_POLYNOMIALS: u64 = 100_000;
@@ -13,14 +12,13 @@ const WORK_BEFORE_POLYNOMIALS: u64 = 100_000;
 pub struct Derivation {
     claim: Claim,
     pub goals: Vec<Goal>,
-    /// The search for the first goal that is not proved yet.
-    node: Option<Node>,
+    /// The number of goals that are proved.
     proved: usize,
-    /// The work at which the open goal goes to the polynomial method, unless it has been there.
+    /// The search for the next goal, once it has begun.
+    node: Option<Node>,
+    /// The work on that goal after which it goes to the polynomial method, unless it has been there.
     polynomials_due: Option<u64>,
     findings: Findings,
-    /// The work at lower precisions.
-    earlier_work: u64,
 }
 
 pub enum Progress {
@@ -34,79 +32,87 @@ pub enum Progress {
     Failed,
 }
 
-impl Derivation {
-    pub fn new(
-        statement: &Statement,
-        witness: Option<Witness>,
-        bits: u32,
-    ) -> Result<Self, Invalid> {
-        let goals = checker::claim::open(statement, witness.as_ref(), bits)?;
-        let claim = Claim { statement: statement.clone(), witness, bits, steps: Vec::new() };
-        Ok(Self {
-            claim,
-            goals,
-            node: None,
-            proved: 0,
-            polynomials_due: Some(WORK_BEFORE_POLYNOMIALS),
-            findings: Findings::default(),
-            earlier_work: 0,
-        })
+/// The steps for one goal on its own, if they are found within this much more work.
+pub fn prove_goal(goal: Goal, allowed: u64) -> Option<Vec<Step>> {
+    let limit = work::done() + allowed;
+    let mut findings = Findings::default();
+    let mut node = Node::root(goal, &mut findings);
+    while !node.is_proved() && !node.has_failed() && work::done() <= limit && !work::is_late() {
+        node.advance(&mut findings);
     }
+    node.is_proved().then(|| node.into_steps())
+}
 
-    pub fn work(&self) -> u64 {
-        self.earlier_work + self.goals.first().map_or(0, |goal| goal.domain.work())
+impl Derivation {
+    pub fn new(statement: &Statement, witness: Option<Witness>, bits: u32) -> Result<Self, Reason> {
+        let claim = goals::blank(statement, witness, bits);
+        let goals = work::at_precision(bits, || goals::open(&claim))?;
+        Ok(Self { claim, goals, proved: 0, node: None, polynomials_due: Some(WORK_BEFORE_POLYNOMIALS), findings: Findings::default() })
     }
 
     /// The index of the open goal, and the part of it that took the most work.
     pub fn hardest(&self) -> Option<(usize, &Goal)> {
-        Some((self.proved, self.node.as_ref().map(Node::hardest).or(self.goals.get(self.proved))?))
+        let goal = self.node.as_ref().map(Node::hardest).or(self.goals.get(self.proved))?;
+        Some((self.proved, goal))
     }
 
-    /// Searches until the work reaches `limit`, or there is something to report.
-    pub fn run(&mut self, limit: u64, budget: &Budget) -> Progress {
-        while let Some(goal) = self.goals.get(self.proved) {
-            let mut node =
-                self.node.take().unwrap_or_else(|| Node::root(goal.clone(), &mut self.findings));
-            let paused = self.work() > limit || budget.check_time().is_err();
-            if !paused {
-                node.advance(&mut self.findings);
-            }
-            let work = self.work();
-            let is_stuck = node.has_failed() && self.findings.suspects.is_empty();
-            let is_due = self.polynomials_due.take_if(|due| work > *due || is_stuck).is_some();
-            let steps = is_due.then(|| polynomial::prove(goal, budget)).flatten();
-            if steps.is_some() || node.is_proved() {
-                self.claim.steps.extend(steps.unwrap_or_else(|| node.into_steps()));
-                self.polynomials_due = Some(work + WORK_BEFORE_POLYNOMIALS);
-                (self.proved, self.findings) = (self.proved + 1, Findings::default());
-                continue;
-            }
-            let failed = self.node.insert(node).has_failed();
-            if !self.findings.suspects.is_empty() {
-                return Progress::Suspects(
-                    self.proved,
-                    std::mem::take(&mut self.findings.suspects),
-                );
-            }
-            let wanted = self.findings.wanted_bits.take().filter(|bits| *bits > self.claim.bits);
-            match wanted
-                .map(|bits| Self::new(&self.claim.statement, self.claim.witness.clone(), bits))
-            {
-                Some(Ok(finer)) => *self = Self { earlier_work: self.work(), ..finer },
-                _ if failed => return Progress::Failed,
-                _ if paused => return Progress::Paused,
-                _ => {}
+    /// Searches until the thread's work reaches `limit`, or there is something to report.
+    pub fn run(&mut self, limit: u64) -> Progress {
+        while self.proved < self.goals.len() {
+            if let Some(progress) = work::at_precision(self.claim.bits, || self.advance(limit)) {
+                return progress;
             }
         }
-        let replayed = checker::claim::verify(&self.claim);
-        debug_assert!(replayed.is_ok(), "{replayed:?}");
-        replayed.map_or(Progress::Failed, |_| Progress::Done(self.claim.clone()))
+        match goals::replay(&mut self.claim) {
+            Ok(()) => Progress::Done(self.claim.clone()),
+            Err(Fault::Interrupted(_)) => Progress::Paused,
+            Err(fault) => {
+                debug_assert!(false, "the checker rejects a derivation: {fault}");
+                Progress::Failed
+            }
+        }
     }
 
-    /// The certificate, if it is found within `limit`.
-    pub fn complete(&mut self, limit: u64, budget: &Budget) -> Option<Claim> {
+    /// Does a little work on the open goal. `None` if there is nothing to report.
+    fn advance(&mut self, limit: u64) -> Option<Progress> {
+        let before = work::done();
+        let root = || Node::root(self.goals[self.proved].clone(), &mut self.findings);
+        let mut node = self.node.take().unwrap_or_else(root);
+        let paused = work::done() > limit || work::is_late();
+        if !paused {
+            node.advance(&mut self.findings);
+        }
+        let is_stuck = node.has_failed() && self.findings.suspects.is_empty();
+        self.polynomials_due = self.polynomials_due.map(|due| due.saturating_sub(work::done() - before));
+        let is_due = !node.is_proved() && self.polynomials_due.take_if(|due| *due == 0 || is_stuck).is_some();
+        let by_polynomials = || work::uncounted(|budget| polynomial::prove(&self.goals[self.proved], budget));
+        let steps = is_due.then(by_polynomials).flatten();
+        if steps.is_some() || node.is_proved() {
+            self.claim.steps.extend(steps.unwrap_or_else(|| node.into_steps()));
+            self.polynomials_due = Some(WORK_BEFORE_POLYNOMIALS);
+            self.proved += 1;
+            self.findings = Findings::default();
+            return None;
+        }
+        let failed = self.node.insert(node).has_failed();
+        if !self.findings.suspects.is_empty() {
+            let suspects = std::mem::take(&mut self.findings.suspects);
+            return Some(Progress::Suspects(self.proved, suspects));
+        }
+        if let Some(bits) = self.findings.wanted_bits.take().filter(|bits| *bits > self.claim.bits)
+            && let Ok(finer) = Self::new(&self.claim.statement, self.claim.witness.clone(), bits)
+        {
+            *self = finer;
+            return None;
+        }
+        if failed { Some(Progress::Failed) } else { paused.then_some(Progress::Paused) }
+    }
+
+    /// The certificate, if it is found within this much more work.
+    pub fn complete(&mut self, allowed: u64) -> Option<Claim> {
+        let limit = work::done() + allowed;
         loop {
-            match self.run(limit, budget) {
+            match self.run(limit) {
                 Progress::Done(claim) => return Some(claim),
                 Progress::Suspects(..) => {}
                 Progress::Paused | Progress::Failed => return None,

@@ -3,7 +3,7 @@
 use crate::guess::Program;
 use crate::outcome::Outcome;
 use crate::universal::{self, BRIEF_STEPS};
-use crate::write;
+use crate::{goals, write};
 use orthant_checker::claim::kernel::Aim;
 use orthant_expr::{Case, Claim, Comparison, Expr, Extent, Formula, Relation, Value, ValueError};
 use orthant_numeric::budget::Budget;
@@ -53,9 +53,9 @@ fn estimate(expr: &Expr) -> Option<f64> {
     let conclusion = Comparison { left, relation: Relation::Ge, right: 0.into() };
     let statement =
         write::statement(&Case { binders: Vec::new(), conditions: Vec::new(), conclusion });
-    let goal = orthant_checker::claim::open(&statement, None, 64).ok()?.pop()?;
+    let goal = goals::open(&goals::blank(&statement, None, goals::LEAST_BITS)).ok()?.pop()?;
     let Aim::Sign(fact) = &goal.aim else { return None };
-    let value = Program::new(&fact.term).at(&[], &goal.domain);
+    let value = Program::new(&fact.term).at(&[]);
     let middle = value.to_f64();
     (middle.is_finite() && value.radius().to_f64() <= LEAST_ACCURACY * middle.abs())
         .then_some(middle)

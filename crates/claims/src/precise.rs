@@ -2,40 +2,49 @@
 
 use std::cmp::Ordering;
 
+use crate::work;
 use orthant_checker::arith::Precision;
 use orthant_checker::claim::MAX_BITS;
-use orthant_checker::claim::kernel::{Atom, Domain, Term};
+use orthant_checker::claim::kernel::{Atom, Domain, Form, Sort, Term};
+
+/// Each try has so many times the bits of the one before, so that the last takes most of the time.
+const GROWTH: u32 = 4;
 
 /// The sign with closed `values` for the variables, and the precision that showed it. It tries from
-/// the precision of `domain` up to `most` bits.
-pub fn sign(domain: &Domain, term: &Term, values: &[Term], most: u32) -> Option<(Ordering, u32)> {
-    let mut bits = domain.at.bits();
+/// the precision `at` up to `most` bits.
+pub fn sign(at: Precision, term: &Term, values: &[Term], most: u32) -> Option<(Ordering, u32)> {
+    let mut bits = at.bits();
     loop {
-        let mut point = Domain::new(vec![false; values.len()], Precision::new(bits).ok()?);
-        for (x, value) in values.iter().enumerate().filter(|(x, _)| term.mentions(*x)) {
-            point.narrow(&Term::variable(x), &point.range(value));
+        let mut point = Domain::new(Precision::new(bits).ok()?, work::interrupt());
+        let range = work::at_precision(bits, || {
+            for value in values {
+                let x = point.fresh(Sort::Real);
+                if term.mentions(x) {
+                    point.narrow(&Term::variable(x), &point.range(value));
+                }
+            }
+            point.range(term).interval
+        });
+        if range.is_positive() {
+            return Some((Ordering::Greater, bits));
+        } else if range.is_negative() {
+            return Some((Ordering::Less, bits));
+        } else if range.is_point() {
+            return Some((Ordering::Equal, bits));
+        } else if bits >= most.min(MAX_BITS) {
+            return None;
         }
-        let range = point.range(term).interval;
-        domain.spend(point.work() as usize);
-        match (range.is_nonnegative(), range.is_nonpositive()) {
-            (true, true) => return Some((Ordering::Equal, bits)),
-            _ if range.is_positive() => return Some((Ordering::Greater, bits)),
-            _ if range.is_negative() => return Some((Ordering::Less, bits)),
-            _ if bits >= most.min(MAX_BITS) => return None,
-            _ => bits = (4 * bits).min(MAX_BITS),
-        }
+        bits = (GROWTH * bits).min(MAX_BITS);
     }
 }
 
 /// The values without variables, where each may mention those before it.
-pub fn closed(domain: &Domain, values: &[Term]) -> Option<Vec<Term>> {
-    let blank = Domain::new(Vec::new(), domain.at);
+pub fn closed(at: Precision, values: &[Term]) -> Option<Vec<Term>> {
+    let blank = Domain::new(at, work::interrupt());
     let mut known = Vec::new();
     for (x, value) in values.iter().enumerate() {
-        let value =
-            blank.rebuild(value, &known, false).ok().filter(|t| t.shape().variables == 0)?;
+        let value = blank.rewrite(value, &known, Form::Simplified).ok().filter(Term::is_closed)?;
         known.push((Atom::Variable(x), value));
     }
-    domain.spend(blank.work() as usize);
     Some(known.into_iter().map(|(_, value)| value).collect())
 }

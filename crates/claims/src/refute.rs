@@ -2,22 +2,48 @@
 
 use std::collections::BTreeSet;
 
-use num_traits::{Signed, ToPrimitive};
+use num_traits::ToPrimitive;
 
-use super::derivation::Derivation;
-use super::guess::{Approx, Coordinate, Point, Program, Sampler};
-use super::spell::Writer;
-use super::{precise, work_allowed};
-use orthant_checker::certificate::claim::{self, End, Probe, Statement, Step, Witness};
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
-use orthant_numeric::budget::Budget;
+use crate::derivation::Derivation;
+use crate::guess::{Approx, Coordinate, FULL_DIGITS, Point, Program, Sampler, simpler_numbers};
+use crate::spell::Writer;
+use crate::{goals, precise, work};
+use orthant_checker::certificate::claim::{Claim, End, Probe, Statement, Step, Witness};
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Form, Function, Goal, Term};
 
-/// The operations allowed for showing that one point refutes the claim.
+/// The work allowed for showing that one point refutes the claim.
 const WORK_PER_POINT: u64 = 2_000_000;
-/// The operations allowed for making a witness simpler.
+/// The work allowed for making a witness simpler.
 const WORK_TO_SIMPLIFY: u64 = 500_000;
-/// The operations allowed for the points that plain floats cannot judge.
-const WORK_ON_UNCLEAR: u64 = 600_000;
+/// The most subterms whose roots are tried, and the most variables in which critical points are.
+const MAX_MARKED_TERMS: usize = 20;
+const MAX_MARKED_SLOPES: usize = 4;
+/// A term above this size is costly to evaluate, like one with a sum or an integral.
+const COSTLY_SIZE: usize = 2_000;
+/// A costly term gets so many times fewer points and rounds of descent.
+const COSTLY_FACTOR: usize = 15;
+/// The most points that look false and are tested. If these are mistakes of rounding, so are the rest.
+const MAX_SUSPECTS: usize = 12;
+/// The points that a descent starts from, and its rounds.
+const DESCENTS: usize = 10;
+const COSTLY_DESCENTS: usize = 2;
+const DESCENT_ROUNDS: usize = 400;
+/// A descent's first step, as a share of the coordinate and at least.
+const FIRST_STEP: (f64, f64) = (0.3, 0.01);
+/// The largest [`extremity`] of a point to descend from, and of a point to examine closely.
+const MAX_EXTREMITY_OF_START: f64 = 60.0;
+const MAX_EXTREMITY: f64 = 2_000.0;
+/// The unclear points that are always examined.
+const FIRST_UNCLEAR: usize = 3;
+/// The digits of a rounded point, which is tried first since it is quicker to check and to read.
+const SHORT_DIGITS: usize = 2;
+/// The precision for an unclear point: so many times the goal's, and so many bits for each symbol of a
+/// coordinate, up to so many symbols.
+const PRECISION_FACTOR: u32 = 4;
+const BITS_PER_SYMBOL: u32 = 128;
+const MAX_COUNTED_SYMBOLS: usize = 40;
+/// log₂ of the radii of the stretches on which an integrand may be undefined.
+const STRETCH_RADII: [i64; 4] = [-2, -8, -20, -40];
 
 /// How hard to look.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,17 +56,46 @@ pub enum Effort {
     Last,
 }
 
+/// What an effort may spend. A point is unclear if floats cannot tell the sign there.
+struct Allowance {
+    points: usize,
+    unclear_points: usize,
+    work_on_unclear: u64,
+    work_per_unclear: u64,
+}
+
+impl Effort {
+    /// The quick effort precedes every proof, so it must cost a true claim next to nothing.
+    fn allowance(self) -> Allowance {
+        let thorough = Allowance {
+            points: 3_000,
+            unclear_points: 100,
+            work_on_unclear: 600_000,
+            work_per_unclear: WORK_PER_POINT / 10,
+        };
+        match self {
+            Self::Quick => Allowance {
+                points: 300,
+                unclear_points: FIRST_UNCLEAR,
+                work_on_unclear: 12_000,
+                work_per_unclear: WORK_PER_POINT / 50,
+            },
+            Self::Thorough => thorough,
+            Self::Last => Allowance { work_per_unclear: WORK_PER_POINT, ..thorough },
+        }
+    }
+}
+
 pub struct Refutation {
     pub values: Vec<Term>,
     pub undefined: bool,
-    pub certificate: claim::Claim,
+    pub certificate: Claim,
 }
 
 /// Refutes the statement through one of the goals of its proof.
 pub struct Refuter<'a> {
     statement: &'a Statement,
     goal: &'a Goal,
-    budget: &'a Budget,
     fact: Fact,
     program: Program,
     sampler: Sampler<'a>,
@@ -48,123 +103,110 @@ pub struct Refuter<'a> {
     effort: Effort,
 }
 
+/// How many powers of two the coordinates are from 1, in all.
+fn extremity(point: &Point) -> f64 {
+    point.values.iter().filter(|value| !value.is_zero()).map(|value| value.log2().abs()).sum()
+}
+
 impl<'a> Refuter<'a> {
-    pub fn new(statement: &'a Statement, goal: &'a Goal, budget: &'a Budget) -> Self {
-        // An integral may diverge at any point.
-        let fact =
-            if let Aim::Sign(fact) = &goal.aim { fact.clone() } else { Fact::strict(Term::int(0)) };
-        let mut factors = BTreeSet::new();
-        fact.term.collect_factors(&mut factors);
-        let mut marks = vec![fact.term.clone()];
-        marks.extend(factors.iter().flat_map(|(atom, _)| atom.operands()).take(20).cloned());
-        marks.extend((0..goal.domain.integer.len().min(4)).filter_map(|x| fact.term.derivative(x)));
-        let sampler = Sampler::new(&goal.domain).with_marks(&marks).suited_to(&fact.term);
+    pub fn new(statement: &'a Statement, goal: &'a Goal) -> Self {
+        let fact = match &goal.aim {
+            Aim::Sign(fact) => fact.clone(),
+            // An integral may diverge at any point.
+            Aim::Convergence(_) => Fact::strict(Term::int(0)),
+        };
+        let factors = goals::all_factors(&fact.term);
+        let subterms = factors.iter().flat_map(|(atom, _)| atom.operands()).take(MAX_MARKED_TERMS);
+        let slopes = (0..goal.domain.dimension().min(MAX_MARKED_SLOPES)).filter_map(|x| fact.term.derivative(x));
+        let marks: Vec<Term> = [&fact.term].into_iter().chain(subterms).cloned().chain(slopes).collect();
         Self {
             statement,
             goal,
-            budget,
             program: Program::new(&fact.term),
+            sampler: Sampler::new(&goal.domain).with_marks(&marks).suited_to(&fact.term),
             fact,
-            sampler,
             tried: BTreeSet::new(),
             effort: Effort::Quick,
         }
     }
 
-    fn is_smooth(&self) -> bool {
-        !self.goal.atoms().iter().any(|atom| {
-            matches!(atom, Atom::Floor(_) | Atom::Factorial(_) | Atom::Binom(..) | Atom::Power(..))
-        })
+    fn is_costly(&self) -> bool {
+        self.fact.term.has_binder() || self.fact.term.shape().size > COSTLY_SIZE
     }
 
-    fn margin(&self, values: &[Approx]) -> Approx {
-        self.program.margin(values, &self.goal.domain)
+    /// Whether the term may jump, so that it can be wrong at a point where its enclosures hold zero.
+    fn may_jump(&self) -> bool {
+        use Function::{Factorial, Floor};
+        let jumps = |a: &Atom| matches!(a, Atom::Call(Floor | Factorial, _) | Atom::Binom(..) | Atom::Power(..));
+        self.goal.atoms().iter().any(jumps)
     }
 
     /// Tries sample points.
     pub fn sample(&mut self, effort: Effort) -> Option<Refutation> {
         self.effort = effort;
-        let thorough = effort > Effort::Quick;
-        let costly = self.fact.term.shape().height > 0 || self.fact.term.shape().size > 2_000;
-        let count = if thorough { 3_000 } else { 300 }
-            / if costly { 15 * self.fact.term.shape().height.max(1).pow(3) } else { 1 }
-            + 1;
-        let points = self.sampler.points(count).into_iter();
-        let mut points: Vec<_> = points.map(|point| (self.margin(&point.values), point)).collect();
-        let size = |point: &Point| {
-            point.values.iter().map(|v| if v.is_zero() { 0.0 } else { v.log2().abs() }).sum::<f64>()
-        };
-        points.sort_by(|a, b| size(&a.1).total_cmp(&size(&b.1)));
-        let strict = self.fact.strict;
-        let mut suspects: Vec<Point> = points
-            .iter()
-            .filter(|(m, _)| m.violates(strict))
-            .map(|p| p.1.clone())
-            .take(12)
-            .collect();
-        if thorough {
-            let mut clear: Vec<_> =
-                points.iter().filter(|(m, point)| m.is_positive() && size(point) < 60.0).collect();
-            clear.sort_by(|a, b| a.0.order(&b.0));
-            let starts = (0..if costly { 2 } else { 10 }).filter_map(|i| clear.get(i * i * i / 2));
-            suspects.extend(starts.filter_map(|(_, point)| {
-                self.descend(point.clone(), if costly { 30 } else { 400 })
-            }));
-        }
-        let start = self.goal.domain.work();
-        let identity = !points.iter().any(|(margin, _)| margin.has_sign());
-        let unclear = points
-            .into_iter()
-            .filter(|(m, point)| !m.has_sign() && !m.is_zero() && size(point) < 2_000.0);
-        let mut unclear: Vec<Point> = unclear.map(|(_, point)| point).collect();
-        let stride = unclear.len() / if thorough && !identity { 100 } else { 3 } + 1;
-        unclear = unclear
-            .into_iter()
-            .enumerate()
-            .filter(|(i, _)| *i < 3 || i % stride == 0)
-            .map(|p| p.1)
-            .collect();
-        let (sure, allowed) = (suspects.len(), WORK_ON_UNCLEAR / if thorough { 1 } else { 50 });
-        for (index, point) in suspects.into_iter().chain(unclear).enumerate() {
-            if self.goal.domain.work() - start
-                > if index < sure { 2 * WORK_PER_POINT } else { allowed }
-            {
-                break;
-            }
-            let roundings: &[usize] = if index < sure {
-                &[3, 17]
-            } else if costly {
-                &[2]
-            } else {
-                &[17]
-            };
-            if let Some(refutation) =
-                roundings.iter().find_map(|digits| self.test(&point.terms(*digits)))
-            {
+        let allowance = effort.allowance();
+        let nesting = self.fact.term.shape().height.max(1);
+        let cost = if self.is_costly() { COSTLY_FACTOR * nesting.pow(3) } else { 1 };
+        let mut points = self.sampler.points(allowance.points / cost + 1);
+        points.sort_by(|a, b| extremity(a).total_cmp(&extremity(b)));
+        let samples: Vec<(Approx, Point)> = points.into_iter().map(|p| (self.program.margin(&p.values), p)).collect();
+        let suspects = self.suspects(&samples);
+
+        let start = work::done();
+        for point in suspects.iter().take_while(|_| work::done() - start <= 2 * WORK_PER_POINT) {
+            let mut roundings = [SHORT_DIGITS + 1, FULL_DIGITS].into_iter();
+            if let Some(refutation) = roundings.find_map(|digits| self.test(&point.terms(digits))) {
                 return Some(refutation);
             }
         }
-        None
+        // Every point of an identity is unclear, and none is likely to be a counterexample.
+        let is_identity = !samples.iter().any(|(margin, _)| margin.has_sign());
+        let count = if is_identity { FIRST_UNCLEAR } else { allowance.unclear_points };
+        let is_unclear = |margin: &Approx| !margin.has_sign() && !margin.is_zero();
+        let unclear: Vec<_> = samples.iter().filter(|(m, p)| is_unclear(m) && extremity(p) < MAX_EXTREMITY).collect();
+        let stride = unclear.len() / count + 1;
+        let digits = if self.is_costly() { SHORT_DIGITS } else { FULL_DIGITS };
+        let chosen = unclear.iter().enumerate().filter(|(i, _)| *i < FIRST_UNCLEAR || i % stride == 0);
+        chosen
+            .take_while(|_| work::done() - start <= allowance.work_on_unclear)
+            .find_map(|(_, (_, point))| self.test(&point.terms(digits)))
+    }
+
+    /// The samples that look false, and the points that a descent from the others reaches.
+    fn suspects(&self, samples: &[(Approx, Point)]) -> Vec<Point> {
+        let false_ones = samples.iter().filter(|(margin, _)| margin.violates(&self.fact));
+        let mut suspects: Vec<Point> = false_ones.map(|(_, point)| point.clone()).take(MAX_SUSPECTS).collect();
+        if self.effort > Effort::Quick {
+            let is_start = |(m, p): &&(Approx, Point)| m.is_positive() && extremity(p) < MAX_EXTREMITY_OF_START;
+            let mut starts: Vec<_> = samples.iter().filter(is_start).collect();
+            starts.sort_by(|a, b| a.0.order(&b.0));
+            let count = if self.is_costly() { COSTLY_DESCENTS } else { DESCENTS };
+            // The closest calls tend to share one valley, so the starts spread out over the ranks.
+            let starts = (0..count).filter_map(|i| starts.get(i * i * i / 2));
+            suspects.extend(starts.filter_map(|(_, point)| self.descend(point.clone())));
+        }
+        suspects
     }
 
     /// A pattern search for a point whose margin is not clearly positive.
-    fn descend(&self, mut point: Point, rounds: usize) -> Option<Point> {
-        let mut steps: Vec<Approx> =
-            point.values.iter().map(|v| (v.abs() * 0.3.into() + 0.01.into()).middle()).collect();
-        let (mut best, free) =
-            (self.margin(&point.values), (0..steps.len()).filter(|x| self.fact.term.mentions(*x)));
-        for x in free.cycle().take(rounds) {
-            let mut values = point.values.clone();
-            let integer = self.goal.domain.integer[x];
-            let step = if integer { steps[x].abs().floor() + Approx::ONE } else { steps[x].abs() };
-            values[x] = (values[x] + if steps[x].is_negative() { -step } else { step }).middle();
-            let margin =
-                if self.sampler.admits(&values) { self.margin(&values) } else { Approx::UNKNOWN };
-            let better = margin.is_known() && margin.order(&best).is_lt();
-            steps[x] = (steps[x] * if better { 2.0 } else { -0.5 }.into()).middle();
-            if better {
+    fn descend(&self, mut point: Point) -> Option<Point> {
+        let first_step = |v: &Approx| (v.abs() * FIRST_STEP.0.into() + FIRST_STEP.1.into()).middle();
+        let mut steps: Vec<Approx> = point.values.iter().map(first_step).collect();
+        let mut best = self.program.margin(&point.values);
+        let rounds = DESCENT_ROUNDS / if self.is_costly() { COSTLY_FACTOR } else { 1 };
+        for x in (0..steps.len()).filter(|x| self.fact.term.mentions(*x)).cycle().take(rounds) {
+            let size = steps[x].abs();
+            let size = if self.goal.domain.integer[x] { size.floor() + Approx::ONE } else { size };
+            let step = if steps[x].is_negative() { -size } else { size };
+            let values = point.with(x, (point.values[x] + step).middle());
+            let margin = self.sampler.admits(&values).then(|| self.program.margin(&values));
+            // A step that helps is doubled. One that does not is halved and turned round.
+            let better = margin.filter(|margin| margin.is_known() && margin.order(&best).is_lt());
+            steps[x] = (steps[x] * if better.is_some() { 2.0 } else { -0.5 }.into()).middle();
+            if let Some(margin) = better {
                 point.coordinates[x] = Coordinate { base: None, offset: values[x] };
-                (best, point.values) = (margin, values);
+                point.values = values;
+                best = margin;
             }
         }
         (!best.is_positive()).then_some(point)
@@ -173,174 +215,140 @@ impl<'a> Refuter<'a> {
     /// Tests a point that the search for a proof has come across.
     pub fn follow_up(&mut self, values: &[Term]) -> Option<Refutation> {
         self.effort = Effort::Last;
-        let round = |value: &Term| Program::new(value).at(&[], &self.goal.domain).to_term(2);
-        let short: Vec<Term> = values
-            .iter()
-            .map(|value| if value.shape().size > 2 { round(value) } else { value.clone() })
-            .collect();
+        let shorten = |value: &Term| match value.shape().size {
+            ..=2 => value.clone(),
+            _ => Program::new(value).at(&[]).to_term(SHORT_DIGITS),
+        };
+        let short: Vec<Term> = values.iter().map(shorten).collect();
         self.test(&short).or_else(|| self.test(values))
     }
 
     /// Tests a point, whose coordinates may mention those before them, and simplifies it.
     fn test(&mut self, values: &[Term]) -> Option<Refutation> {
-        let mut values = values.get(..self.goal.domain.integer.len())?.to_vec();
-        let mut best = self.confirm(&values)?;
-        let limit = self.goal.domain.work() + WORK_TO_SIMPLIFY;
+        let point = values.get(..self.goal.domain.dimension())?.to_vec();
+        let refutation = self.confirm(&point)?;
+        let mut best = Best { point, refutation, limit: work::done() + WORK_TO_SIMPLIFY };
         let count = self.statement.variables.len();
-        for x in (0..count).chain(0..if count > 1 { count } else { 0 }) {
-            let Some(closed) = precise::closed(&self.goal.domain, &values) else { break };
-            let candidates = self.simpler(&closed[x], x);
-            let mut replace = |own: &mut Self, values: &mut Vec<Term>, value: Term| {
-                let mut other = values.clone();
-                other[x] = value;
-                let found = (own.goal.domain.work() < limit).then(|| own.confirm(&other)).flatten();
-                found.map(|found| (best, *values) = (found, other)).is_some()
-            };
-            for candidate in candidates {
-                if candidate == closed[x] || replace(self, &mut values, candidate) {
-                    break;
-                }
-            }
-            // An integer moves towards zero for as long as the claim stays false.
-            let whole = values[x].as_constant().filter(|_| self.goal.domain.integer[x]);
-            let (mut holds, mut fails) =
-                (0, whole.and_then(|q| q.numer().to_i32()).map_or(0, i64::from));
-            while (fails - holds).abs() > 1 {
-                let middle = holds.midpoint(fails);
-                *(if replace(self, &mut values, Term::int(middle)) {
-                    &mut fails
-                } else {
-                    &mut holds
-                }) = middle;
-            }
+        // A simpler later coordinate can make room for a simpler earlier one.
+        let passes = if count > 1 { 2 } else { 1 };
+        for x in (0..count).cycle().take(passes * count) {
+            self.simplify(&mut best, x);
         }
-        Some(best)
+        Some(best.refutation)
     }
 
-    /// Numbers to try in place of `value`, the simplest first.
-    fn simpler(&self, value: &Term, x: usize) -> Vec<Term> {
-        let approx = Program::new(value).at(&[], &self.goal.domain);
-        let fine = || Approx::from(self.goal.domain.range(value).interval.lo());
-        let approx = if approx.has_sign() { approx } else { fine() }.middle();
-        let mut all: Vec<Term> = (0..=10).flat_map(|k| [Term::int(k), Term::int(-k)]).collect();
-        let sign = Term::int(if approx.is_negative() { -1 } else { 1 });
-        all.extend([2, 3, 4, 10].map(|q| &sign * Term::int(q).raised(-1)));
-        all.extend(
-            approx
-                .floor()
-                .to_integer()
-                .map(|whole| Term::int(2 * whole + 1) * Term::int(2).raised(-1)),
-        );
-        let decades = (approx.log2() * std::f64::consts::LOG10_2).clamp(-1e9, 1e9);
-        let ladder = (1..=9)
-            .flat_map(|k| [1, 2, 3, 5].map(|m| m * 10i64.pow(k - 1)))
-            .chain([4, 6, 7, 8, 9, 12, 15, 101]);
-        let powers: BTreeSet<i64> = ladder.filter(|k| (*k as f64) <= decades.abs() + 1.0).collect();
-        all.extend(
-            powers
-                .into_iter()
-                .map(|k| &sign * Term::int(10).raised(if decades < 0.0 { -k } else { k })),
-        );
-        let long =
-            value.as_constant().is_none_or(|q| q.numer().abs().max(q.denom().clone()).bits() > 10);
-        let plain = value.as_constant().is_some() || value.shape().size > 3;
-        for digits in (1..=16).filter(|digits| long && approx.has_sign() && (plain || *digits < 4))
-        {
-            let unit = approx.abs() * 10f64.powi(1 - digits).into() * 0.3.into();
-            all.extend(
-                [approx, approx + unit, approx - unit].map(|near| near.to_term(digits as usize)),
-            );
+    fn simplify(&mut self, best: &mut Best, x: usize) {
+        let domain = &self.goal.domain;
+        let Some(closed) = precise::closed(domain.at, &best.point) else { return };
+        for candidate in simpler_numbers(domain, &closed[x]) {
+            let fits = !domain.integer[x] || domain.is_integer(&candidate);
+            if fits && (candidate == closed[x] || self.improve(best, x, candidate)) {
+                break;
+            }
         }
-        all.dedup();
-        all.retain(|term| !self.goal.domain.integer[x] || self.goal.domain.is_integer(term));
-        all
+        // An integer moves towards zero for as long as the claim stays false.
+        let integer = best.point[x].as_constant().filter(|_| domain.integer[x]);
+        let mut fails = integer.and_then(|q| q.numer().to_i32()).map_or(0, i64::from);
+        let mut holds = 0i64;
+        while (fails - holds).abs() > 1 {
+            let middle = holds.midpoint(fails);
+            if self.improve(best, x, Term::int(middle)) {
+                fails = middle;
+            } else {
+                holds = middle;
+            }
+        }
     }
 
+    /// Gives x this value, if the claim is still refuted then.
+    fn improve(&mut self, best: &mut Best, x: usize, value: Term) -> bool {
+        let mut point = best.point.clone();
+        point[x] = value;
+        let found = (work::done() < best.limit).then(|| self.confirm(&point)).flatten();
+        found.map(|refutation| *best = Best { point, refutation, limit: best.limit }).is_some()
+    }
+
+    /// The refutation at this point, if the checker accepts one.
     fn confirm(&mut self, values: &[Term]) -> Option<Refutation> {
         let domain = &self.goal.domain;
-        self.budget.check_time().ok()?;
-        let left = work_allowed(self.budget).checked_sub(domain.work())?;
-        let values = precise::closed(domain, values)?;
-        let approx: Vec<Approx> =
-            values.iter().map(|value| Program::new(value).at(&[], domain)).collect();
-        let violated = |h: &Fact| Program::new(&h.term).at(&approx, domain).violates(h.strict);
-        let margin = self.margin(&approx);
-        let clear = margin.violates(self.fact.strict);
-        let postponed = !clear && self.effort < Effort::Last && self.fact.term.shape().height > 0;
-        if margin.is_positive()
-            || postponed
-            || domain.hypotheses.iter().any(violated)
-            || !self.tried.insert(values.clone())
-        {
+        let left = work::allowed().checked_sub(work::done()).filter(|_| !work::is_late())?;
+        let values = precise::closed(domain.at, values)?;
+        let floats: Vec<Approx> = values.iter().map(|value| Program::new(value).at(&[])).collect();
+        let margin = self.program.margin(&floats);
+        let is_clear = margin.violates(&self.fact);
+        let is_postponed = !is_clear && self.effort < Effort::Last && self.fact.term.has_binder();
+        let is_outside = || domain.hypotheses.iter().any(|h| Program::new(&h.term).at(&floats).violates(h));
+        if margin.is_positive() || is_postponed || is_outside() || !self.tried.insert(values.clone()) {
             return None;
         }
-        let size = values.iter().map(|value| value.shape().size.min(40) as u32).max().unwrap_or(0);
-        let mut bits = domain.at.bits();
-        if !clear && self.fact.term.shape().height == 0 {
-            match precise::sign(domain, &self.fact.term, &values, 4 * bits + 128 * size) {
-                Some((sign, needed)) if sign.is_lt() || (sign.is_eq() && self.fact.strict) => {
-                    bits = needed
-                }
-                None if self.fact.strict || !self.is_smooth() => {}
-                _ => return None,
-            }
-        }
+        let bits = match is_clear || self.fact.term.has_binder() {
+            true => domain.at.bits(),
+            false => self.precision_that_refutes(&values)?,
+        };
+        let allowed = if is_clear { WORK_PER_POINT } else { self.effort.allowance().work_per_unclear };
         let (own, inner) = values.split_at(self.statement.variables.len());
-        self.probes(own, inner).into_iter().find_map(|probe| {
-            let direct = matches!(probe, Some(Probe::Pole(_) | Probe::Stretch(..)));
-            let witness = Witness {
-                values: own.iter().map(|value| Writer::default().postfix(value)).collect(),
-                probe,
-            };
-            let mut derivation = Derivation::new(self.statement, Some(witness), bits).ok()?;
-            let undefined = derivation.goals.last().is_some_and(|goal| goal.domain.empty);
-            if direct && !undefined {
-                domain.spend(derivation.work() as usize);
-                return None;
-            }
-            let allowed = match self.effort {
-                Effort::Quick if !clear => WORK_PER_POINT / 50,
-                Effort::Thorough if !clear => WORK_PER_POINT / 10,
-                _ => WORK_PER_POINT,
-            };
-            let certificate = derivation.complete(allowed.min(left), self.budget);
-            domain.spend(derivation.work() as usize);
-            let certificate = certificate?;
-            let undefined =
-                undefined || matches!(certificate.steps.first(), Some(Step::Contradict(_)));
-            Some(Refutation { values: own.to_vec(), undefined, certificate })
-        })
+        let mut probes = self.probes(own, inner).into_iter();
+        probes.find_map(|probe| self.derive(own, probe, bits, allowed.min(left)))
+    }
+
+    /// For a point that floats cannot judge. `None` if the goal seems to hold there.
+    fn precision_that_refutes(&self, values: &[Term]) -> Option<u32> {
+        let at = self.goal.domain.at;
+        let symbols = values.iter().map(|value| value.shape().size.min(MAX_COUNTED_SYMBOLS)).max();
+        let most = PRECISION_FACTOR * at.bits() + BITS_PER_SYMBOL * symbols.unwrap_or(0) as u32;
+        match precise::sign(at, &self.fact.term, values, most) {
+            Some((sign, bits)) => (sign.is_lt() || (sign.is_eq() && self.fact.strict)).then_some(bits),
+            // The term may be exactly zero, which only algebra can show.
+            None => (self.fact.strict || self.may_jump()).then_some(at.bits()),
+        }
+    }
+
+    fn derive(&self, values: &[Term], probe: Option<Probe>, bits: u32, allowed: u64) -> Option<Refutation> {
+        let must_be_undefined = matches!(probe, Some(Probe::Pole(_) | Probe::Stretch(..)));
+        let witness = Witness { values: values.iter().map(spell).collect(), probe };
+        let mut derivation = Derivation::new(self.statement, Some(witness), bits).ok()?;
+        let undefined = derivation.goals.last().is_some_and(|goal| goal.domain.empty);
+        if must_be_undefined && !undefined {
+            return None;
+        }
+        let certificate = derivation.complete(allowed)?;
+        let undefined = undefined || matches!(certificate.steps.first(), Some(Step::Contradict(_)));
+        Some(Refutation { values: values.to_vec(), undefined, certificate })
     }
 
     /// Where a sum or an integral may be undefined, given the values of the variables inside it.
     fn probes(&self, own: &[Term], inner: &[Term]) -> Vec<Option<Probe>> {
-        let (domain, write) = (&self.goal.domain, |term: &Term| Writer::default().postfix(term));
-        let poles = |ends: [Option<&Term>; 2]| {
-            [false, true].map(|upper| {
-                Some(Probe::Pole(End { upper, at: ends[usize::from(upper)].map(write) }))
-            })
+        let domain = &self.goal.domain;
+        let poles = |low: Option<&Term>, high: Option<&Term>| {
+            let ends = [End { upper: false, at: low.map(spell) }, End { upper: true, at: high.map(spell) }];
+            ends.map(|end| Some(Probe::Pole(end)))
         };
         match (&self.goal.aim, inner) {
             (Aim::Convergence(binder), _) => {
-                let values: Vec<_> = own
-                    .iter()
-                    .cloned()
-                    .enumerate()
-                    .map(|(x, value)| (Atom::Variable(x), value))
-                    .collect();
-                let limits =
-                    domain.ordered(binder).unwrap_or([binder.from.clone(), binder.to.clone()]);
-                let [from, to] = limits.map(|limit| domain.rebuild(&limit?, &values, false).ok());
-                poles([from.as_ref(), to.as_ref()]).into()
+                let values: Vec<_> = (0..).map(Atom::Variable).zip(own.iter().cloned()).collect();
+                let limits = domain.ordered(binder).unwrap_or([binder.from.clone(), binder.to.clone()]);
+                let [from, to] = limits.map(|limit| domain.rewrite(&limit?, &values, Form::Simplified).ok());
+                poles(from.as_ref(), to.as_ref()).into()
             }
             (_, []) => vec![None],
             (_, [x, ..]) if !domain.integer[own.len()] => {
-                let around = [2, 8, 20, 40]
-                    .map(|k| Term::int(2).raised(-k))
-                    .map(|r| Some(Probe::Stretch(write(&(x - &r)), write(&(x + r)))));
-                around.into_iter().chain(poles([Some(x), Some(x)])).collect()
+                let radii = STRETCH_RADII.map(|k| Term::int(2).raised(k));
+                let stretches = radii.map(|r| Some(Probe::Stretch(spell(&(x - &r)), spell(&(x + r)))));
+                stretches.into_iter().chain(poles(Some(x), Some(x))).collect()
             }
-            _ => vec![Some(Probe::Indices(inner.iter().map(write).collect()))],
+            _ => vec![Some(Probe::Indices(inner.iter().map(spell).collect()))],
         }
     }
+}
+
+/// The simplest counterexample so far.
+struct Best {
+    point: Vec<Term>,
+    refutation: Refutation,
+    /// The work at which simplifying stops.
+    limit: u64,
+}
+
+fn spell(term: &Term) -> String {
+    Writer::default().postfix(term)
 }

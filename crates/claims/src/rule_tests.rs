@@ -1,47 +1,47 @@
-//! For each rule, a use that is accepted, and near misses that are rejected for the right reason.
+//! For each rule, a use that is accepted, and near misses that are rejected at the right step and for
+//! the right reason.
 
+use crate::goals;
 use crate::write::statement;
-use orthant_checker::certificate::claim::Claim;
-use orthant_checker::claim::verify;
+use orthant_checker::certificate::claim::{Claim, Method};
+use orthant_checker::claim::Fault::{self, Step as At};
+use orthant_checker::claim::Reason::*;
+use orthant_checker::claim::{Expected, Identity, verify};
+use orthant_checker::{Interrupt, arith};
+use orthant_expr::Case;
 
 /// `steps` are in JSON, separated by semicolons. A bare word is a step without arguments.
-fn replay(claim: &str, witness: &str, steps: &str) -> Result<String, String> {
-    let step = |text: &str| {
-        serde_json::from_str(text).or_else(|_| serde_json::from_str(&format!("{text:?}")))
-    };
-    verify(&Claim {
-        statement: statement(&orthant_expr::Case::parse(claim).unwrap()),
-        witness: serde_json::from_str(witness).unwrap(),
-        bits: 64,
-        steps: steps
-            .split(';')
-            .map(str::trim)
-            .filter(|text| !text.is_empty())
-            .map(|text| step(text).unwrap())
-            .collect(),
-    })
-    .map_err(|invalid| invalid.to_string())
+fn certificate(claim: &str, witness: &str, steps: &str) -> Claim {
+    let step = |text: &str| serde_json::from_str(text).or_else(|_| serde_json::from_str(&format!("{text:?}")));
+    let steps = steps.split(';').map(str::trim).filter(|text| !text.is_empty());
+    let statement = statement(&Case::parse(claim).unwrap());
+    let blank = goals::blank(&statement, serde_json::from_str(witness).unwrap(), 64);
+    Claim { steps: steps.map(|text| step(text).unwrap()).collect(), ..blank }
 }
 
-/// The steps settle `right`. For each near miss, they are rejected with a message that has those words.
-fn table(witness: &str, steps: &str, right: &str, misses: &[(&str, &str)]) -> Vec<String> {
-    let accepted = replay(right, witness, steps).err().map(|error| format!("{right}: {error}"));
-    let wrong = |(claim, reason): &(&str, &str)| match replay(claim, witness, steps) {
-        Err(error) if error.contains(reason) => None,
-        other => Some(format!("{claim}: {other:?}")),
+/// The search supplies the plans for limits, so that a near miss does not fail merely for want of one.
+fn replay(claim: &str, witness: &str, steps: &str) -> Result<(), Fault> {
+    let mut certificate = certificate(claim, witness, steps);
+    goals::replay(&mut certificate)?;
+    verify(&certificate, &Interrupt::NEVER).map(drop)
+}
+
+/// The steps must settle `right`, and give each near miss its fault. Lists what does not.
+fn table(witness: &str, steps: &str, right: &str, misses: &[(&str, Fault)]) -> Vec<String> {
+    let expected = misses.iter().map(|(claim, fault)| (*claim, Err(fault.clone())));
+    let wrong = |(claim, expected)| {
+        let found = replay(claim, witness, steps);
+        (found != expected).then(|| format!("{claim}: {found:?}"))
     };
-    accepted.into_iter().chain(misses.iter().filter_map(wrong)).collect()
+    expected.chain([(right, Ok(()))]).filter_map(wrong).collect()
 }
 
 /// Steps, the claim that they prove, and its near misses.
-type Table<'a> = (&'a str, &'a str, &'a [(&'a str, &'a str)]);
+type Table<'a> = (&'a str, &'a str, &'a [(&'a str, Fault)]);
 
 fn proofs(tables: &[Table]) {
-    let faults: Vec<_> = tables
-        .iter()
-        .flat_map(|(steps, right, misses)| table("null", steps, right, misses))
-        .collect();
-    assert!(faults.is_empty(), "{faults:#?}");
+    let faults = tables.iter().flat_map(|(steps, right, misses)| table("null", steps, right, misses));
+    assert_eq!(faults.collect::<Vec<_>>(), Vec::<String>::new());
 }
 
 #[test]
@@ -51,26 +51,26 @@ fn ranges_and_definedness() {
             "bound",
             "forall real x in [0, 1]: x*exp(x) <= 3",
             &[
-                ("forall real x in [0, 1]: x*exp(x) <= 2.718", "step 1: the range"),
-                ("forall real x in [0, 1]: x > 0", "step 1: the range"),
-                ("forall real x in [-1, 1]: x/x >= 1", "step 1: the range"),
-                ("forall real x >= 0: 0*log(x) >= 0", "step 1: the range"),
-                ("forall real x: sqrt(x)^2 >= x", "step 1: the range"),
-                ("forall real x < 0, real y: x^y <= abs(x^y)", "step 1: the range"),
-                ("forall real x >= 1: factorial(x) >= 0", "step 1: the range"),
-                ("forall real x > 1/2: x >= 1", "step 1: the range"),
-                ("forall real x >= 0: x == 0", "step 1: the range"),
-                ("forall real x <= 0: x == 0", "leave 1 of the goals open"),
+                ("forall real x in [0, 1]: x*exp(x) <= 2.718", At(1, RangeTooWide)),
+                ("forall real x in [0, 1]: x > 0", At(1, RangeTooWide)),
+                ("forall real x in [-1, 1]: x/x >= 1", At(1, RangeTooWide)),
+                ("forall real x >= 0: 0*log(x) >= 0", At(1, RangeTooWide)),
+                ("forall real x: sqrt(x)^2 >= x", At(1, RangeTooWide)),
+                ("forall real x < 0, real y: x^y <= abs(x^y)", At(1, RangeTooWide)),
+                ("forall real x >= 1: factorial(x) >= 0", At(1, RangeTooWide)),
+                ("forall real x > 1/2: x >= 1", At(1, RangeTooWide)),
+                ("forall real x >= 0: x == 0", At(1, RangeTooWide)),
+                ("forall real x <= 0: x == 0", Fault::OpenGoals(1)),
             ],
         ),
-        ("bound; bound", "1 + 1 == 2", &[("1 < 2", "step 2: no goal is left")]),
+        ("bound; bound", "1 + 1 == 2", &[("1 < 2", At(2, NoGoal))]),
         (
             r#"{"taylor": 2}"#,
             "forall real x in [0.4, 0.6]: x - x^2 <= 0.251",
             &[
-                ("forall real x in [0.4, 0.6]: x - x^2 <= 0.2499", "the Taylor form"),
-                ("forall real x in [0, 1]: sqrt(x) <= 0.9", "a divisor may be zero"),
-                ("forall real x in [-1, 1]: abs(x) <= 0.9", "the Taylor form"),
+                ("forall real x in [0.4, 0.6]: x - x^2 <= 0.2499", At(1, TaylorTooWide)),
+                ("forall real x in [0, 1]: sqrt(x) <= 0.9", At(1, Arithmetic(arith::Fault::Division))),
+                ("forall real x in [-1, 1]: abs(x) <= 0.9", At(1, TaylorTooWide)),
             ],
         ),
     ]);
@@ -83,10 +83,10 @@ fn cases_and_rewriting() {
             r#"{"simplify": {"expand": true}}; bound"#,
             "forall real x: (x + 1)^2 >= 2*x",
             &[
-                ("forall real x: sqrt(x^2) <= x", "step 2: the range"),
+                ("forall real x: sqrt(x^2) <= x", At(2, RangeTooWide)),
                 (
                     "forall real x < 0, real y < 0: sqrt(x*y) <= -sqrt(-x)*sqrt(-y)",
-                    "step 2: the range",
+                    At(2, RangeTooWide),
                 ),
             ],
         ),
@@ -94,87 +94,87 @@ fn cases_and_rewriting() {
             r#"{"split": "$0"}; bound; {"simplify": {"expand": false}}; bound"#,
             "forall real x: abs(x) + x >= 0",
             &[
-                ("forall real x: abs(x) + x > 0", "step 2: the range"),
-                ("forall real x: abs(x) + 2*x >= 0", "step 4: the range"),
+                ("forall real x: abs(x) + x > 0", At(2, RangeTooWide)),
+                ("forall real x: abs(x) + 2*x >= 0", At(4, RangeTooWide)),
             ],
         ),
         (
             r#"{"contradict": 0}; {"simplify": {"expand": true}}; bound"#,
             "forall real x where (x + 1)^2 < 2*x: 0 > 1",
             &[
-                ("forall real x where (x + 1)^2 <= 2*x + 1: 0 > 1", "step 3: the range"),
-                ("0 > 1", "no such hypothesis"),
+                ("forall real x where (x + 1)^2 <= 2*x + 1: 0 > 1", At(3, RangeTooWide)),
+                ("0 > 1", At(1, NoSuchHypothesis)),
             ],
         ),
         (
             r#"{"sum": ["$0 $1 ~ + 2 ^"]}; bound"#,
             "forall real x, real y: x^2 + y^2 >= 2*x*y",
             &[
-                ("forall real x, real y: x^2 + y^2 >= 2.0001*x*y", "the sum is not shown"),
-                ("forall real x, real y: x^2 + y^2 > 2*x*y", "step 2: the range"),
+                ("forall real x, real y: x^2 + y^2 >= 2.0001*x*y", At(1, NotEqual(Identity::Sum))),
+                ("forall real x, real y: x^2 + y^2 > 2*x*y", At(2, RangeTooWide)),
             ],
         ),
         (
             r#"{"sum": []}"#,
             "forall real x: (x + 1)^2 >= x^2 + 2*x + 1",
-            &[("0 > 0", "an empty sum")],
+            &[("0 > 0", At(1, EmptySum))],
         ),
         (
             r#"{"factor": "$0"}; bound; bound"#,
             "forall real x in [0, 1]: x >= x^2",
             &[
-                ("forall real x in [-1, 1]: x >= x^2", "step 2: the range"),
-                ("forall real x in [0, 1]: x > x^2", "step 2: the range"),
-                ("forall real x in [0, 1]: x >= 1/2", "step 2: the range"),
+                ("forall real x in [-1, 1]: x >= x^2", At(2, RangeTooWide)),
+                ("forall real x in [0, 1]: x > x^2", At(2, RangeTooWide)),
+                ("forall real x in [0, 1]: x >= 1/2", At(2, RangeTooWide)),
             ],
         ),
         (
             r#"{"compare": {"by": "square", "left": "$0", "right": "$0 2 ^ sqrt"}}; bound"#,
             "forall real x >= 0: x >= abs(x)",
             &[
-                ("forall real x: x >= abs(x)", "step 2: the range"),
-                ("forall real x >= 0: x >= 2*abs(x)", "the difference is not shown"),
+                ("forall real x: x >= abs(x)", At(2, RangeTooWide)),
+                ("forall real x >= 0: x >= 2*abs(x)", At(1, NotEqual(Identity::Difference))),
             ],
         ),
         (
             r#"{"compare": {"by": "log", "left": "$0 2 ^", "right": "$0"}}; bound"#,
             "forall real x >= 1: x^2 >= x",
             &[
-                ("forall real x >= 0: x^2 >= x", "step 2: the range"),
-                ("forall real x >= 1: x^2 > x", "step 2: the range"),
+                ("forall real x >= 0: x^2 >= x", At(2, RangeTooWide)),
+                ("forall real x >= 1: x^2 > x", At(2, RangeTooWide)),
             ],
         ),
         (
             r#"{"compare": {"by": "exp", "left": "$0 log", "right": "1"}}; bound"#,
             "forall real x >= 3: log(x) >= 1",
-            &[("forall real x >= 2.7: log(x) >= 1", "step 2: the range")],
+            &[("forall real x >= 2.7: log(x) >= 1", At(2, RangeTooWide))],
         ),
         (
             r#"{"replace": {"variable": 0, "value": "$1"}}; bound"#,
             "forall real x, real y where x == y: exp(x) >= exp(y)",
-            &[("forall real x, real y where x <= y: exp(x) >= exp(y)", "step 2: the range")],
+            &[("forall real x, real y where x <= y: exp(x) >= exp(y)", At(2, RangeTooWide))],
         ),
         (
             r#"{"change": {"variable": 0, "new": "$0 2 ^", "old": "$0 sqrt"}}; bound"#,
             "forall real x >= 0: x >= 0",
-            &[("forall real x: x >= 0", "changed and changed back")],
+            &[("forall real x: x >= 0", At(1, NotEqual(Identity::RoundTrip)))],
         ),
         (
             r#"{"divide": {"variable": 0, "by": 2}}; bound"#,
             "forall int n: n - 2*floor(n/2) <= 1",
             &[
-                ("forall real n: n - 2*floor(n/2) <= 1", "division needs an integer"),
-                ("forall int n: n - 2*floor(n/2) < 1", "step 2: the range"),
+                ("forall real n: n - 2*floor(n/2) <= 1", At(1, NotInteger)),
+                ("forall int n: n - 2*floor(n/2) < 1", At(2, RangeTooWide)),
             ],
         ),
         (
             r#"{"name": 1}; bound"#,
             "forall real x: floor(x) > x - 1",
             &[
-                ("forall real x: floor(x) < x", "step 2: the range"),
-                ("forall real x: exp(x) > x - 1", "neither a floor nor a factorial"),
-                ("forall int n >= 0: factorial(n) >= 2", "step 2: the range"),
-                ("0 > 1", "no such atom"),
+                ("forall real x: floor(x) < x", At(2, RangeTooWide)),
+                ("forall real x: exp(x) > x - 1", At(1, WrongAtom(Expected::FloorOrFactorial))),
+                ("forall int n >= 0: factorial(n) >= 2", At(2, RangeTooWide)),
+                ("0 > 1", At(1, NoSuchAtom)),
             ],
         ),
     ]);
@@ -193,52 +193,52 @@ fn moving_a_variable() {
             &monotone(zero, false, false),
             "forall real x >= 0: exp(x) >= 1 + x",
             &[
-                ("forall real x >= 0: exp(x) > 1 + x", "step 2: the range"),
-                ("forall real x >= 0: exp(x) >= 1 + 1.001*x", "step 3: the range"),
-                ("forall real x >= -1: x >= 0", "step 2: the range"),
-                ("forall real x >= 2: 1/(1 - x) >= 0", "step 2: the range"),
-                ("forall real x >= 0: floor(x) >= x", "the term may jump"),
+                ("forall real x >= 0: exp(x) > 1 + x", At(2, RangeTooWide)),
+                ("forall real x >= 0: exp(x) >= 1 + 1.001*x", At(3, RangeTooWide)),
+                ("forall real x >= -1: x >= 0", At(2, RangeTooWide)),
+                ("forall real x >= 2: 1/(1 - x) >= 0", At(2, RangeTooWide)),
+                ("forall real x >= 0: floor(x) >= x", At(1, MayJump)),
             ],
         ),
         (
             &monotone(zero, false, true),
             "forall real x > 0: exp(x^2) > 1",
             &[
-                ("forall real x >= 0: exp(x) > 1 + x", "step 2: the range"),
-                ("forall real x > 0: 0 > 0", "step 3: the range"),
+                ("forall real x >= 0: exp(x) > 1 + x", At(2, RangeTooWide)),
+                ("forall real x > 0: 0 > 0", At(3, RangeTooWide)),
             ],
         ),
         (
             &monotone(infinity, true, false),
             "forall real x >= 1: 1/x + exp(-x) >= 0",
             &[
-                ("forall real x >= 1: 1/x >= 1e-100", "step 2: the range"),
-                ("forall real x >= 1: -log(x) >= 0", "no limit is shown"),
+                ("forall real x >= 1: 1/x >= 1e-100", At(2, RangeTooWide)),
+                ("forall real x >= 1: -log(x) >= 0", At(1, NoLimit)),
             ],
         ),
         (
             r#"{"concave": {"variable": 0, "low": "0", "high": "1"}}; bound; bound; bound"#,
             "forall real x in [0, 1]: x >= x^2",
             &[
-                ("forall real x in [0, 1]: x^2 >= x", "step 4: the range"),
-                ("forall real x in [0, 2]: x >= x^2", "step 2: the range"),
-                ("forall real x in [0, 1]: x >= 2*x^2", "step 3: the range"),
-                ("forall real x in [0, 1]: abs(2*x - 1) >= 1", "step 4: the range"),
+                ("forall real x in [0, 1]: x^2 >= x", At(4, RangeTooWide)),
+                ("forall real x in [0, 2]: x >= x^2", At(2, RangeTooWide)),
+                ("forall real x in [0, 1]: x >= 2*x^2", At(3, RangeTooWide)),
+                ("forall real x in [0, 1]: abs(2*x - 1) >= 1", At(4, RangeTooWide)),
             ],
         ),
         (
             r#"{"induct": {"variable": 0, "from": "0"}}; bound; {"simplify": {"expand": true}}; bound"#,
             "forall int n >= 0: n^2 >= n",
             &[
-                ("forall real n >= 0: n^2 >= n", "induction needs integers"),
-                ("forall int n >= 1: n^2 > n", "step 2: the range"),
-                ("forall int n >= 0: n^2 >= 2*n", "step 4: the range"),
-                ("forall int n >= -1: n >= 0", "step 2: the range"),
+                ("forall real n >= 0: n^2 >= n", At(1, NotInteger)),
+                ("forall int n >= 1: n^2 > n", At(2, RangeTooWide)),
+                ("forall int n >= 0: n^2 >= 2*n", At(4, RangeTooWide)),
+                ("forall int n >= -1: n >= 0", At(2, RangeTooWide)),
             ],
         ),
     ]);
     let closed = replay("forall real x: 0 > 0", "null", &monotone(infinity, false, false));
-    assert!(closed.unwrap_err().contains("infinity is an open end"));
+    assert_eq!(closed, Err(At(1, ClosedAtInfinity)));
 }
 
 #[test]
@@ -248,25 +248,25 @@ fn sums() {
             r#"{"cut": {"atom": 1, "at": "1"}}; bound"#,
             "forall int n >= 1: sum(k, 1, n, 1/k) >= 1",
             &[
-                ("forall int n >= 0: sum(k, 1, n, 1/k) >= 1", "step 2: the range"),
-                ("forall int n >= 1: sum(k, 1, n, 1/k) > 1", "step 2: the range"),
-                ("forall int n >= 1: exp(n) >= 3", "neither a sum nor an integral"),
+                ("forall int n >= 0: sum(k, 1, n, 1/k) >= 1", At(2, RangeTooWide)),
+                ("forall int n >= 1: sum(k, 1, n, 1/k) > 1", At(2, RangeTooWide)),
+                ("forall int n >= 1: exp(n) >= 3", At(1, WrongAtom(Expected::Binder))),
             ],
         ),
         (
             r#"{"primitive": {"atom": 1, "primitive": "$1 2 ^", "side": "equal"}}; bound"#,
             "forall int n >= 0: sum(k, 1, n, 2*k - 1) >= n^2",
             &[
-                ("forall int n >= 0: sum(k, 1, n, 2*k - 2) >= n^2", "the primitive's slope"),
-                ("forall int n: sum(k, 1, n, 2*k - 1) >= n^2", "step 2: the range"),
+                ("forall int n >= 0: sum(k, 1, n, 2*k - 2) >= n^2", At(1, NotEqual(Identity::Slope))),
+                ("forall int n: sum(k, 1, n, 2*k - 1) >= n^2", At(2, RangeTooWide)),
             ],
         ),
         (
             r#"{"binomial": {"atom": 4, "scale": "$0 factorial -1 ^", "a": "1", "b": "1"}}; {"sum": []}"#,
             "forall int n >= 1: sum(k, 0, n, binom(n, k)) >= 2^n",
             &[
-                ("forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n", "not a sum from 0"),
-                ("forall int n >= 1: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n", "the summand"),
+                ("forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n", At(1, WrongAtom(Expected::SumFromZero))),
+                ("forall int n >= 1: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n", At(1, NotEqual(Identity::Body))),
             ],
         ),
         (
@@ -274,7 +274,7 @@ fn sums() {
             "forall int n >= 2: sum(k, 2, n, k) + sum(k, 2, n, 1 - k) >= 0",
             &[(
                 "forall int n >= 2: sum(k, 3, n, k) + sum(k, 2, n, 1 - k) >= 0",
-                "step 2: the range",
+                At(2, RangeTooWide),
             )],
         ),
     ]);
@@ -293,68 +293,68 @@ fn integrals() {
             "converge; bound",
             "integral(x, 0, 1, 1/sqrt(x)) > 0",
             &[
-                ("integral(x, 0, 1, 1/x) > 0", "the growth at an end"),
-                ("integral(x, 2, inf, 1/(x*log(x))) > 0", "the growth at an end"),
-                ("integral(x, 0, 1, (exp(x) - 1)/x^2) >= 0", "the growth at an end"),
-                ("forall real a >= 0: integral(x, 0, inf, exp(-a*x)) > 0", "the growth at an end"),
-                ("integral(x, -1, 1, 1/x^2) > 0", "step 1: the goal is an inequality"),
-                ("integral(x, 1, inf, floor(x)) > 0", "the integrand may jump"),
+                ("integral(x, 0, 1, 1/x) > 0", At(1, MayDiverge)),
+                ("integral(x, 2, inf, 1/(x*log(x))) > 0", At(1, MayDiverge)),
+                ("integral(x, 0, 1, (exp(x) - 1)/x^2) >= 0", At(1, MayDiverge)),
+                ("forall real a >= 0: integral(x, 0, inf, exp(-a*x)) > 0", At(1, MayDiverge)),
+                ("integral(x, -1, 1, 1/x^2) > 0", At(1, GoalIsInequality)),
+                ("integral(x, 1, inf, floor(x)) > 0", At(1, MayJump)),
             ],
         ),
         (
             &unit,
             "integral(x, 0, 1, exp(x)) <= 1.7183",
             &[
-                ("integral(x, 0, 1, exp(x)) <= 1.71828", "step 3: the range"),
-                ("integral(x, 0, 2, exp(x)) <= 1.7183", "step 3: the range"),
-                ("integral(x, 0, 1/2, exp(x)) >= 1.7", "step 3: the range"),
-                ("integral(x, 0, 1/2, 1 - 2*x) <= 0.1", "piece 2: the piece may pass a limit"),
+                ("integral(x, 0, 1, exp(x)) <= 1.71828", At(3, RangeTooWide)),
+                ("integral(x, 0, 2, exp(x)) <= 1.7183", At(3, RangeTooWide)),
+                ("integral(x, 0, 1/2, exp(x)) >= 1.7", At(3, RangeTooWide)),
+                ("integral(x, 0, 1/2, 1 - 2*x) <= 0.1", At(2, PiecePassesLimit)),
             ],
         ),
         (
             &tail,
             "integral(x, 1, inf, 1/x^2) <= 1",
             &[
-                ("integral(x, 1, inf, 1/x^1.5) <= 1", "step 3: the range"),
-                ("integral(x, 1, inf, 1/x^2) <= 0.99", "step 5: the range"),
+                ("integral(x, 1, inf, 1/x^1.5) <= 1", At(3, RangeTooWide)),
+                ("integral(x, 1, inf, 1/x^2) <= 0.99", At(5, RangeTooWide)),
             ],
         ),
         (
             r#"converge; {"primitive": {"atom": 0, "primitive": "$0", "side": "above"}}; bound; bound"#,
             "integral(x, 0, 1, exp(-x^2)) <= 1",
             &[
-                ("integral(x, 0, 1, exp(x^2)) <= 1", "step 3: the range"),
-                ("integral(x, 0, 1, exp(-x^2)) >= 1", "step 4: the range"),
-                ("integral(x, 0, inf, exp(-x^2)) <= 1/2", "no limit is shown"),
+                ("integral(x, 0, 1, exp(x^2)) <= 1", At(3, RangeTooWide)),
+                ("integral(x, 0, 1, exp(-x^2)) >= 1", At(4, RangeTooWide)),
+                ("integral(x, 0, inf, exp(-x^2)) <= 1/2", At(2, NoLimit)),
             ],
         ),
         (
             r#"converge; {"gamma": {"atom": 0, "power": "2", "rate": "1", "degree": "1"}}; bound"#,
             "integral(x, 0, inf, x^2*exp(-x)) >= 2",
             &[
-                ("integral(x, 1, inf, x^2*exp(-x)) >= 2", "not from 0 to infinity"),
-                ("integral(x, 0, inf, x*exp(-x)) >= 2", "the integrand is not shown"),
+                ("integral(x, 1, inf, x^2*exp(-x)) >= 2", At(2, WrongAtom(Expected::IntegralOverHalfLine))),
+                ("integral(x, 0, inf, x*exp(-x)) >= 2", At(2, NotEqual(Identity::Body))),
             ],
         ),
         (
             r#"converge; {"rescale": {"atom": 0, "shift": "0", "scale": "-2", "body": "2 $0 * ~ exp"}}; bound"#,
             "integral(x, 0, 1, exp(x)) >= 1",
             &[
-                ("integral(x, 0, 1, exp(-x)) >= 1", "the new integrand"),
-                ("integral(x, 0, 1, exp(x)) >= 2", "step 3: the range"),
+                ("integral(x, 0, 1, exp(-x)) >= 1", At(2, NotEqual(Identity::Body))),
+                ("integral(x, 0, 1, exp(x)) >= 2", At(3, RangeTooWide)),
             ],
         ),
         (
             r#"converge; {"distribute": 0}; converge; converge; bound"#,
             "integral(x, 1, inf, 1/x^2 + 1/x^3) >= 0",
-            &[("integral(x, 1, inf, 1/x - 1/(x + 1)) >= 0", "step 3: the growth at an end")],
+            &[("integral(x, 1, inf, 1/x - 1/(x + 1)) >= 0", At(3, MayDiverge))],
         ),
         (
             r#"converge; {"estimate": {"atom": 0, "body": "1", "upper": true}}; bound; converge; bound"#,
             "integral(x, 0, 1, exp(-x)) <= 1",
             &[
-                ("integral(x, 0, 1, exp(x)) <= 1", "step 3: the range"),
-                ("integral(x, 0, inf, exp(-x)) <= 1/2", "step 4: the growth at an end"),
+                ("integral(x, 0, 1, exp(x)) <= 1", At(3, RangeTooWide)),
+                ("integral(x, 0, inf, exp(-x)) <= 1/2", At(4, MayDiverge)),
             ],
         ),
     ]);
@@ -363,7 +363,7 @@ fn integrals() {
         r#"[["1", "range"], ["0", "range"], [null, "range"]]"#,
     ] {
         let error = replay("integral(x, 0, 2, x) <= 1", "null", &quadrature(pieces)).unwrap_err();
-        assert!(error.contains("do not cover the line"), "{error}");
+        assert_eq!(error, At(2, PiecesOutOfOrder));
     }
 }
 
@@ -376,39 +376,39 @@ fn witnesses() {
             "bound",
             "forall real x >= 0: x^2 >= x",
             &[
-                ("forall real x >= 1: x^2 >= x", "step 1: the range"),
-                ("forall int x >= 0: x^2 >= x", "step 1: the range"),
-                ("forall real x: x^2 >= 1/4", "step 1: the range"),
-                ("forall real x: 2*x == 1", "step 1: the range"),
-                ("forall real x where 1/(2*x - 1) > 0: x > 1/2", "step 1: the range"),
-                ("forall real x, real y: x >= y", "one value for each"),
+                ("forall real x >= 1: x^2 >= x", At(1, RangeTooWide)),
+                ("forall int x >= 0: x^2 >= x", At(1, RangeTooWide)),
+                ("forall real x: x^2 >= 1/4", At(1, RangeTooWide)),
+                ("forall real x: 2*x == 1", At(1, RangeTooWide)),
+                ("forall real x where 1/(2*x - 1) > 0: x > 1/2", At(1, RangeTooWide)),
+                ("forall real x, real y: x >= y", Fault::Statement(IncompleteWitness)),
             ],
         ),
         table(
             r#"{"values": ["0"]}"#,
             "bound",
             "forall real x: x/x >= 1",
-            &[("forall real x: x^x >= 1", "step 1: the range")],
+            &[("forall real x: x^x >= 1", At(1, RangeTooWide))],
         ),
         table(
             &probed(r#"{"indices": ["70"]}"#),
             "bound",
             "sum(k, 1, 100, 1/(k - 70)^2) >= 0",
-            &[("sum(k, 1, 69, 1/(k - 70)^2) >= 0", "step 1: the range")],
+            &[("sum(k, 1, 69, 1/(k - 70)^2) >= 0", At(1, RangeTooWide))],
         ),
         table(
             &probed(r#"{"stretch": ["-1", "-1/2"]}"#),
             "bound",
             "integral(x, -1, 1, sqrt(x)) >= 0",
-            &[("integral(x, 0, 1, sqrt(x)) >= 0", "step 1: the range")],
+            &[("integral(x, 0, 1, sqrt(x)) >= 0", At(1, RangeTooWide))],
         ),
         table(
             &probed(r#"{"pole": {"upper": false, "at": "0"}}"#),
             "bound",
             "integral(x, 0, 1, 1/x) >= 0",
             &[
-                ("integral(x, 0, 1, 1/sqrt(x)) >= 0", "step 1: the range"),
-                ("integral(x, 1, 2, 1/x) >= 0", "step 1: the range"),
+                ("integral(x, 0, 1, 1/sqrt(x)) >= 0", At(1, RangeTooWide)),
+                ("integral(x, 1, 2, 1/x) >= 0", At(1, RangeTooWide)),
             ],
         ),
     ]
@@ -421,12 +421,95 @@ fn induction_asks_for_the_terms_of_a_sum_that_was_empty() {
     let steps = r#"{"induct": {"variable": 0, "from": "0"}}"#;
     let premises = |body: &str| {
         let claim = format!("forall int n >= 0, real a >= -n: sum(k, n, 0, k + {body}) >= 0");
-        let statement = statement(&orthant_expr::Case::parse(&claim).unwrap());
-        let goal = orthant_checker::claim::open(&statement, None, 64).unwrap().pop().unwrap();
+        let statement = statement(&Case::parse(&claim).unwrap());
+        let goal = goals::open(&goals::blank(&statement, None, 64)).unwrap().pop().unwrap();
         goal.apply(&serde_json::from_str(steps).unwrap()).unwrap().len()
     };
     assert_eq!(premises("a"), 2);
     for body in ["sqrt(a)", "1/0", "sum(j, 1, 99, log(j + a))", "integral(x, 0, 1, 1/x)"] {
         assert!(premises(body) > 2, "{body}");
     }
+}
+
+#[test]
+fn series() {
+    proofs(&[
+        (
+            "converge; bound",
+            "sum(k, 1, inf, 1/k^2) > 0",
+            &[
+                ("sum(k, 1, inf, 1/k) > 0", At(1, MayDiverge)),
+                ("sum(k, 2, inf, 1/(k*log(k))) > 0", At(1, MayDiverge)),
+                ("sum(k, 1, inf, (-1)^k/k) < 1", At(1, MayDiverge)),
+                ("sum(k, 0, inf, 1/k^2) > 0", At(1, GoalIsInequality)),
+                ("forall real x in (0, 1]: sum(k, 0, inf, x^k) > 0", At(1, MayDiverge)),
+                ("sum(k, 1, inf, k^k/factorial(k)) > 0", At(1, MayDiverge)),
+            ],
+        ),
+        (
+            r#"converge; {"exponential": {"atom": 1, "scale": "1", "x": "2"}}; bound"#,
+            "sum(k, 0, inf, 2^k/factorial(k)) >= exp(2)",
+            &[
+                ("sum(k, 1, inf, 2^k/factorial(k)) >= exp(2)", At(2, WrongAtom(Expected::SeriesFromZero))),
+                ("sum(k, 0, inf, 2^k/factorial(k + 1)) >= exp(2)", At(2, NotEqual(Identity::Body))),
+            ],
+        ),
+        (
+            r#"converge; {"primitive": {"atom": 0, "primitive": "$0 1 + -1 ^ ~", "side": "equal"}}; bound"#,
+            "sum(k, 1, inf, 1/(k*(k + 1))) <= 1",
+            &[
+                ("sum(k, 1, inf, 1/(k*(k + 1))) < 1", At(3, RangeTooWide)),
+                ("sum(k, 1, inf, 1/k^2) <= 1", At(2, NotEqual(Identity::Slope))),
+            ],
+        ),
+    ]);
+}
+
+#[test]
+fn a_moving_limit_of_integration() {
+    let to_zero = r#"{"monotone": {"variable": 0, "end": {"upper": false, "at": "0"}, "open": false, "strictly": false}}"#;
+    proofs(&[(
+        &format!("converge; {to_zero}; converge; converge; bound; bound"),
+        "forall real x >= 0: integral(t, 0, x, exp(-t^2)) <= x",
+        &[
+            ("forall real x >= 0: integral(t, 0, x, exp(t^2)) <= x", At(6, RangeTooWide)),
+            ("forall real x >= 0: integral(t, 0, 1, exp(-x*t^2)) <= 1", At(2, MayJump)),
+            ("forall real x in [0, 9]: integral(t, 0, x, floor(t)) <= 0", At(2, MayJump)),
+            // The integral is log 2 for every x > 0, and 0 at x = 0.
+            ("forall real x > 0: integral(t, x, 2*x, 1/t) <= 0", At(3, GoalIsInequality)),
+        ],
+    )]);
+}
+
+#[test]
+fn trigonometric_functions() {
+    proofs(&[(
+        "bound",
+        "forall real x in [0, pi]: sin(x) + cos(pi/3) + atan(1) >= 1/2 + pi/4",
+        &[
+            ("forall real x in [0, pi]: sin(x) > 0", At(1, RangeTooWide)),
+            ("forall real x in [0, 3.1416]: sin(x) >= 0", At(1, RangeTooWide)),
+            ("forall real x in [1, 2]: sin(x) < 1", At(1, RangeTooWide)),
+            ("forall real x: cos(x + pi/2) >= sin(x)", At(1, RangeTooWide)),
+            ("forall real x: atan(x) <= 1.57", At(1, RangeTooWide)),
+        ],
+    )]);
+}
+
+#[test]
+fn the_checker_does_not_search_for_a_limit() {
+    let mut proof = certificate("integral(x, 0, 1, (exp(x) - 1)/x) > 0", "null", "converge; bound");
+    let verdict = |proof: &Claim| verify(proof, &Interrupt::NEVER).map(drop);
+    assert_eq!(verdict(&proof), Err(At(1, MayDiverge)));
+    goals::replay(&mut proof).unwrap();
+    assert!(proof.limits.concat().iter().any(|(_, method)| *method == Method::LHopital));
+    assert_eq!(verdict(&proof), Ok(()));
+    proof.statement = statement(&Case::parse("integral(x, 0, 1, (exp(x) - 1)/x^2) > 0").unwrap());
+    assert_eq!(verdict(&proof), Err(At(1, MayDiverge)));
+}
+
+#[test]
+fn an_interrupt_stops_the_replay() {
+    let proof = certificate("sum(k, 1, 50000, log(k)) > 0", "null", "bound");
+    assert!(matches!(verify(&proof, &Interrupt::when(&|| true)), Err(Fault::Interrupted(_))));
 }

@@ -1,23 +1,39 @@
 //! Looks for a derivation of a goal.
 //!
-//! A goal is a [`Node`] with several [`Attempt`]s, each of which is a stack of further goals. The
-//! attempts share the work in inverse proportion to the squares of their weights. One ends as soon as a sample point
-//! makes any of its goals look false, which leaves few alive.
+//! A goal is a [`Node`] with several [`Attempt`]s, each of which is a stack of further goals. The attempts
+//! share the work in inverse proportion to the squares of their weights. An attempt ends as soon as a
+//! sample point makes one of its goals look false, which leaves few alive.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::cover::{self, Covered};
-use super::moves::{Move, Site, Tactic};
-use super::{precise, quadrature};
-use orthant_checker::certificate::claim::{Side, Step};
+use crate::cover::{self, Cell, Covered};
+use crate::guess::FULL_DIGITS;
+use crate::moves::{self, Move, Survey, Tactic};
+use crate::trail::Trail;
+use crate::{goals, precise, quadrature, work};
+use orthant_checker::certificate::claim::Step;
 use orthant_checker::claim::MAX_BITS;
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
+use orthant_checker::claim::kernel::{Aim, Fact, Goal, Term};
 
-/// The most goals between the root and a leaf.
+/// The most goals between the root and a leaf, which bounds the recursion.
 const MAX_DEPTH: usize = 200;
+/// The work that every attempt starts with on its account, so that the weights decide which goes first.
+const OPENING_BALANCE: u64 = 500;
+/// Each premise that is proved makes the others more likely, and multiplies the weight by this…
+const REWARD: f64 = 0.7;
+/// …until the weight is as low as that of the best moves.
+const LEAST_REWARDED_WEIGHT: f64 = 0.2;
+/// A weight is multiplied by the difficulty of the hardest premise, relative to the goal, to this power…
+const DIFFICULTY_EXPONENT: f64 = 0.7;
+/// …within these bounds, since size is only a rough guide to difficulty.
+const DIFFICULTY_FACTORS: (f64, f64) = (0.4, 10.0);
+/// The factor for a step that trades an atom for a new variable. That looks harder, but is progress.
+const NAMING_FACTOR: f64 = 0.5;
+/// Added to a term's size, so that small goals count as about equally hard.
+const BASE_SIZE: usize = 10;
 
 /// What the search notices on the way.
 #[derive(Default)]
@@ -30,49 +46,47 @@ pub struct Findings {
 
 /// How a goal came from the root.
 #[derive(Clone, Default)]
-struct Lineage {
-    parent: Option<Rc<(Goal, Lineage)>>,
+struct Ancestry {
+    parent: Option<Rc<(Goal, Ancestry)>>,
     depth: usize,
     /// The forms of this goal that some rewriting has reached already.
     forms: Rc<RefCell<BTreeSet<Aim>>>,
-    /// The substitutions that lead from the root to the goal, if the root is false wherever it is.
-    trail: Option<Vec<(usize, Term)>>,
+    /// `None` if the goal may be false where the root is true.
+    trail: Option<Trail>,
 }
 
-impl Lineage {
-    fn repeats(&self, goal: &Goal) -> bool {
-        let mut ancestors =
-            std::iter::successors(self.parent.as_ref(), |link| link.1.parent.as_ref());
-        ancestors.any(|link| {
-            link.0.aim == goal.aim && link.0.domain.hypotheses == goal.domain.hypotheses
-        })
+impl Ancestry {
+    /// The ancestry of another form of `goal`, which has this one.
+    fn below(&self, goal: &Goal) -> Self {
+        let parent = Some(Rc::new((goal.clone(), self.clone())));
+        Self { parent, depth: self.depth + 1, ..self.clone() }
     }
 
-    fn suspect(&self, goal: &Goal, values: &[Term], findings: &mut Findings) {
-        let in_root = || {
-            let (trail, mut values) =
-                (self.trail.as_ref()?, precise::closed(&goal.domain, values)?);
-            for (x, value) in trail.iter().rev() {
-                values.push(value.clone());
-                values = precise::closed(&goal.domain, &values)?;
-                values.swap_remove(*x);
-            }
-            Some(values)
-        };
-        findings.suspects.extend(in_root());
+    /// Whether the goal leads nowhere new. Notes its form as reached.
+    fn is_dead_end(&self, goal: &Goal) -> bool {
+        let mut ancestors = std::iter::successors(self.parent.as_ref(), |link| link.1.parent.as_ref());
+        let same = |old: &Goal| old.aim == goal.aim && old.domain.hypotheses == goal.domain.hypotheses;
+        self.depth > MAX_DEPTH
+            || ancestors.any(|link| same(&link.0))
+            || !self.forms.borrow_mut().insert(goal.aim.clone())
+    }
+
+    fn suspect(&self, goal: &Goal, point: &[Term], findings: &mut Findings) {
+        let in_root = self.trail.as_ref().and_then(|trail| trail.lead_back(goal.domain.at, point));
+        findings.suspects.extend(in_root);
     }
 }
 
 pub struct Node {
     goal: Goal,
-    lineage: Lineage,
+    ancestry: Ancestry,
     /// The steps that led to `goal`, and once it is proved, all of them.
     steps: Vec<Step>,
     state: State,
 }
 
 enum State {
-    Examined(Box<Site>),
+    Surveyed(Box<Survey>),
     Open(Vec<Attempt>),
     Proved,
     Failed,
@@ -88,72 +102,73 @@ struct Attempt {
 
 enum Task {
     Start(Tactic),
-    /// Branch and bound, on all variables or only on one, at some depth of bisection.
-    Cover(Box<Goal>, Option<usize>, usize),
+    Cover(Box<Cell>),
     Solve(Box<Node>),
 }
 
 impl Node {
     pub fn root(goal: Goal, findings: &mut Findings) -> Self {
-        Self::new(goal, Lineage { trail: Some(Vec::new()), ..Lineage::default() }, findings)
+        Self::new(goal, Ancestry { trail: Some(Trail::default()), ..Ancestry::default() }, findings)
     }
 
-    fn new(goal: Goal, lineage: Lineage, findings: &mut Findings) -> Self {
-        let mut node = Self { goal, lineage, steps: Vec::new(), state: State::Failed };
+    fn new(goal: Goal, ancestry: Ancestry, findings: &mut Findings) -> Self {
+        let mut node = Self { goal, ancestry, steps: Vec::new(), state: State::Failed };
         node.state = node.examine(findings);
         node
     }
 
-    fn closes_by(&mut self, step: Step) -> bool {
-        let closed = self.goal.apply(&step).is_ok_and(|premises| premises.is_empty());
-        self.steps.extend(closed.then_some(step));
-        closed
+    fn close(&mut self) -> bool {
+        goals::closing_step(&self.goal).map(|step| self.steps.push(step)).is_some()
+    }
+
+    /// Whether simplifying changes the goal.
+    fn simplify(&mut self) -> bool {
+        let step = Step::Simplify { expand: false };
+        let simpler = goals::after(&self.goal, &step).filter(|new| new.aim != self.goal.aim);
+        let Some(simpler) = simpler else { return false };
+        self.goal = simpler;
+        self.steps.push(step);
+        true
     }
 
     /// Closes the goal if that is easy, and gives it up if it looks false.
     fn examine(&mut self, findings: &mut Findings) -> State {
-        if self.closes_by(Step::Bound) || self.closes_by(Step::Converge) {
+        if self.close() || (self.simplify() && self.close()) {
             return State::Proved;
         }
-        let simplify = Step::Simplify { expand: false };
-        if let Some(simpler) = self.goal.apply(&simplify).ok().and_then(|mut goals| goals.pop())
-            && simpler.aim != self.goal.aim
-        {
-            self.goal = simpler;
-            self.steps.push(simplify);
-            if self.closes_by(Step::Bound) {
-                return State::Proved;
-            }
+        if self.ancestry.is_dead_end(&self.goal) {
+            return State::Failed;
         }
-        if self.lineage.depth > MAX_DEPTH
-            || self.lineage.repeats(&self.goal)
-            || !self.lineage.forms.borrow_mut().insert(self.goal.aim.clone())
+        let survey = Survey::new(&self.goal);
+        if let Some(point) = survey.counterexample() {
+            self.ancestry.suspect(&self.goal, &point.terms(FULL_DIGITS), findings);
+            return State::Failed;
+        }
+        if let Aim::Sign(fact) = &self.goal.aim
+            && fact.term.is_closed()
+            && let Some(point) = survey.points.first()
+            && self.is_false_number(fact, &point.terms(FULL_DIGITS), findings)
         {
             return State::Failed;
         }
-        let site = Site::new(&self.goal);
-        if let Some(point) = site.counterexample() {
-            self.lineage.suspect(&self.goal, &point.terms(17), findings);
-            return State::Failed;
+        State::Surveyed(Box::new(survey))
+    }
+
+    /// Looks closely at a goal without variables, which floats could not judge.
+    fn is_false_number(&self, fact: &Fact, point: &[Term], findings: &mut Findings) -> bool {
+        // A higher precision restarts the whole search, which only pays if the root depends on it.
+        let is_needed = self.ancestry.trail.is_some() && !fact.term.has_binder();
+        let most = if is_needed { MAX_BITS } else { 0 };
+        let sign = precise::sign(self.goal.domain.at, &fact.term, &[], most);
+        if let Some((Ordering::Greater, bits)) = sign {
+            findings.wanted_bits = findings.wanted_bits.max(Some(bits));
+            return false;
         }
-        if let Aim::Sign(Fact { term, strict }) = &self.goal.aim
-            && let (0, Some(point)) = (term.shape().variables, site.any_point())
-        {
-            let most =
-                if self.lineage.trail.is_some() && term.shape().height == 0 { MAX_BITS } else { 0 };
-            match precise::sign(&self.goal.domain, term, &[], most) {
-                Some((Ordering::Greater, bits)) => {
-                    findings.wanted_bits = findings.wanted_bits.max(Some(bits))
-                }
-                Some((sign, _)) if sign.is_lt() || *strict => {
-                    self.lineage.suspect(&self.goal, &point.terms(17), findings);
-                    return State::Failed;
-                }
-                _ if *strict => self.lineage.suspect(&self.goal, &point.terms(17), findings),
-                _ => {}
-            }
+        let is_false = sign.is_some_and(|(sign, _)| sign.is_lt() || fact.strict);
+        if is_false || fact.strict {
+            self.ancestry.suspect(&self.goal, point, findings);
         }
-        State::Examined(Box::new(site))
+        is_false
     }
 
     pub fn is_proved(&self) -> bool {
@@ -170,11 +185,11 @@ impl Node {
 
     /// Does a little more work on an open goal.
     pub fn advance(&mut self, findings: &mut Findings) {
-        let before = self.goal.domain.work();
+        let before = work::done();
         match &mut self.state {
-            State::Examined(site) => {
-                let moves = site.moves();
-                let spent = self.goal.domain.work() - before + 500;
+            State::Surveyed(survey) => {
+                let moves = moves::suggest(survey);
+                let spent = work::done() - before + OPENING_BALANCE;
                 let attempt = |Move { tactic, weight }| Attempt {
                     weight,
                     spent,
@@ -185,19 +200,19 @@ impl Node {
             }
             State::Open(attempts) => {
                 let cost = |i: &usize| attempts[*i].spent as f64 * attempts[*i].weight.powi(2);
-                let Some(index) = (0..attempts.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)))
-                else {
+                let cheapest = (0..attempts.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
+                let Some(index) = cheapest else {
                     self.state = State::Failed;
                     return;
                 };
                 let attempt = &mut attempts[index];
-                if attempt.advance(&self.goal, &self.lineage, findings).is_none() {
+                if attempt.advance(&self.goal, &self.ancestry, findings).is_none() {
                     attempts.remove(index);
                 } else if attempt.tasks.is_empty() {
                     self.steps.append(&mut attempt.steps);
                     self.state = State::Proved;
                 } else {
-                    attempt.spent += self.goal.domain.work() - before + 1;
+                    attempt.spent += work::done() - before + 1;
                 }
             }
             State::Proved | State::Failed => {}
@@ -207,13 +222,10 @@ impl Node {
     /// The last goal in the root's own variables on the path that took the most work.
     pub fn hardest(&self) -> &Goal {
         let State::Open(attempts) = &self.state else { return &self.goal };
-        match attempts
-            .iter()
-            .max_by_key(|attempt| attempt.spent)
-            .and_then(|attempt| attempt.tasks.last())
-        {
-            Some(Task::Cover(goal, ..)) => goal,
-            Some(Task::Solve(node)) if node.lineage.trail.as_ref().is_some_and(Vec::is_empty) => {
+        let longest = attempts.iter().max_by_key(|attempt| attempt.spent);
+        match longest.and_then(|attempt| attempt.tasks.last()) {
+            Some(Task::Cover(cell)) => &cell.goal,
+            Some(Task::Solve(node)) if node.ancestry.trail.as_ref().is_some_and(Trail::is_empty) => {
                 node.hardest()
             }
             _ => &self.goal,
@@ -221,60 +233,67 @@ impl Node {
     }
 }
 
-/// A measure of how hard a goal is.
-fn bulk(goal: &Goal) -> f64 {
-    let shape = match &goal.aim {
-        Aim::Sign(fact) => fact.term.shape(),
-        Aim::Convergence(binder) => binder.body.shape(),
-    };
-    (shape.size + 10) as f64 * f64::from(1 + shape.variables.count_ones()).powi(2)
+/// A guess at how hard a goal is, from its size and the number of its variables.
+fn difficulty(goal: &Goal) -> f64 {
+    let shape = goals::subject(goal).shape();
+    (shape.size + BASE_SIZE) as f64 * f64::from(1 + shape.variables.count_ones()).powi(2)
+}
+
+/// A premise of a chain of steps.
+struct Premise {
+    /// The steps of the chain that come between the previous premise's proof and this one's.
+    steps: Vec<Step>,
+    goal: Goal,
+    trail: Option<Trail>,
+}
+
+/// Applies each step to the last premise of the one before. Gives the premises that are left, and the
+/// steps that come after all of them.
+fn chain(goal: &Goal, trail: Option<Trail>, steps: Vec<Step>) -> Option<(Vec<Premise>, Vec<Step>)> {
+    let mut premises = vec![Premise { steps: Vec::new(), goal: goal.clone(), trail }];
+    let mut pending = Vec::new();
+    for step in steps {
+        let last = premises.pop()?;
+        let goals = goals::premises(&last.goal, &step)?;
+        pending = [last.steps, vec![step.clone()]].concat();
+        for (from_last, goal) in (0..goals.len()).rev().zip(goals) {
+            let trail = last.trail.as_ref().and_then(|t| t.follow(&last.goal, &step, from_last));
+            premises.push(Premise { steps: std::mem::take(&mut pending), goal, trail });
+        }
+    }
+    Some((premises, pending))
 }
 
 impl Attempt {
     /// `None` once the attempt is lost.
-    fn advance(&mut self, goal: &Goal, lineage: &Lineage, findings: &mut Findings) -> Option<()> {
-        let below = || {
-            let parent = Some(Rc::new((goal.clone(), lineage.clone())));
-            Lineage {
-                parent,
-                depth: lineage.depth + 1,
-                trail: lineage.trail.clone(),
-                forms: lineage.forms.clone(),
-            }
-        };
+    fn advance(&mut self, goal: &Goal, ancestry: &Ancestry, findings: &mut Findings) -> Option<()> {
         match self.tasks.pop()? {
-            Task::Start(Tactic::Cover(only)) => {
-                self.tasks.push(Task::Cover(Box::new(goal.clone()), only, 0))
+            Task::Start(Tactic::Cover(axes)) => {
+                self.tasks.push(Task::Cover(Box::new(Cell { goal: goal.clone(), axes, depth: 0 })));
             }
-            Task::Start(Tactic::Steps(steps)) => self.start(goal, below(), steps, findings)?,
+            Task::Start(Tactic::Steps(steps)) => self.start(goal, ancestry, steps, findings)?,
             Task::Start(Tactic::Integrate(bits)) => {
-                self.start(goal, below(), quadrature::plan(goal, bits)?, findings)?
+                self.start(goal, ancestry, quadrature::plan(goal, bits)?, findings)?;
             }
-            Task::Cover(cell, only, depth) => match cover::step(&cell, only, depth) {
-                Covered::By(step, cells) => {
+            Task::Cover(cell) => match cover::step(&cell) {
+                Covered::By(step, goals) => {
                     self.steps.push(step);
-                    self.tasks.extend(
-                        cells
-                            .into_iter()
-                            .rev()
-                            .map(|cell| Task::Cover(Box::new(cell), only, depth + 1)),
-                    );
+                    let cell = |goal| Cell { goal, axes: cell.axes, depth: cell.depth + 1 };
+                    self.tasks.extend(goals.into_iter().rev().map(|g| Task::Cover(cell(g).into())));
                 }
-                Covered::Point => self.tasks.push(Task::Solve(Box::new(Node::new(
-                    *cell,
-                    Lineage { forms: Rc::default(), ..below() },
-                    findings,
-                )))),
+                Covered::Point => {
+                    let ancestry = Ancestry { forms: Rc::default(), ..ancestry.below(goal) };
+                    self.tasks.push(Task::Solve(Node::new(cell.goal, ancestry, findings).into()));
+                }
                 Covered::Stuck(points) => {
-                    points.iter().for_each(|values| lineage.suspect(&cell, values, findings));
+                    points.iter().for_each(|point| ancestry.suspect(&cell.goal, point, findings));
                     return None;
                 }
             },
             Task::Solve(mut node) => {
                 node.advance(findings);
-                if node.is_proved() {
-                    // Each premise that is proved makes the others more likely to be.
-                    self.weight = (0.7 * self.weight).max(self.weight.min(0.2));
+                if node.is_proved() && self.weight > LEAST_REWARDED_WEIGHT {
+                    self.weight = (REWARD * self.weight).max(LEAST_REWARDED_WEIGHT);
                 }
                 self.tasks.push(Task::Solve(node));
             }
@@ -290,106 +309,40 @@ impl Attempt {
         Some(())
     }
 
-    /// Applies each step to the last premise of the one before.
+    /// Takes a chain of steps, and examines all the premises at once, since any may look false.
     fn start(
         &mut self,
         goal: &Goal,
-        lineage: Lineage,
+        ancestry: &Ancestry,
         steps: Vec<Step>,
         findings: &mut Findings,
     ) -> Option<()> {
-        let mut nodes = Vec::new();
-        let rewrites = |step: &Step| {
-            matches!(
-                step,
-                Step::Simplify { .. }
-                    | Step::Factor(_)
-                    | Step::Compare { .. }
-                    | Step::Change { .. }
-            )
-        };
-        let mut same = steps.iter().all(rewrites).then(|| lineage.forms.clone());
-        let encloses = matches!(
-            steps.last(),
-            Some(Step::Quadrature { .. } | Step::Name(_) | Step::Divide { .. })
-        );
-        let (mut last, mut trail) = (Some(goal.clone()), lineage.trail.clone());
-        let mut pending = Vec::new();
-        for step in steps {
-            let current = last?;
-            let mut premises = current.apply(&step).ok()?;
-            let count = premises.len();
-            let trails: Vec<_> = (0..count)
-                .map(|i| follow(&current, &step, count - 1 - i, trail.as_ref()))
-                .collect();
-            (last, trail) = (premises.pop(), trails.last().cloned().flatten());
-            pending.push(step);
-            for (premise, trail) in premises.into_iter().zip(trails) {
-                nodes.push((std::mem::take(&mut pending), premise, trail));
-            }
+        use Step::{Change, Compare, Divide, Factor, Name, Quadrature, Simplify};
+        let rewrites = |step: &Step| matches!(step, Simplify { .. } | Factor(_) | Compare { .. } | Change { .. });
+        // After mere rewriting, the last premise is another form of the same goal.
+        let mut same_forms = steps.iter().all(rewrites).then(|| ancestry.forms.clone());
+        let names_an_atom = matches!(steps.last(), Some(Quadrature { .. } | Name(_) | Divide { .. }));
+        let (premises, closing) = chain(goal, ancestry.trail.clone(), steps)?;
+        if !closing.is_empty() && !premises.is_empty() {
+            return None;
         }
-        nodes.extend(last.map(|last| (std::mem::take(&mut pending), last, trail)));
+        self.steps = closing;
+        let below = ancestry.below(goal);
         let mut hardest = 0.0f64;
-        for (steps, premise, trail) in nodes.into_iter().rev() {
-            let forms = same.take().unwrap_or_default();
-            let mut node =
-                Node::new(premise, Lineage { trail, forms, ..lineage.clone() }, findings);
+        for Premise { steps, goal, trail } in premises.into_iter().rev() {
+            let forms = same_forms.take().unwrap_or_default();
+            let mut node = Node::new(goal, Ancestry { trail, forms, ..below.clone() }, findings);
             match node.state {
                 State::Failed => return None,
                 State::Proved => {}
-                _ => hardest = hardest.max(bulk(&node.goal)),
+                _ => hardest = hardest.max(difficulty(&node.goal)),
             }
             node.steps.splice(..0, steps);
             self.tasks.push(Task::Solve(Box::new(node)));
         }
-        self.steps = pending;
-        self.weight *=
-            if encloses { 0.5 } else { (hardest / bulk(goal)).powf(0.7).clamp(0.4, 10.0) };
+        let (least, most) = DIFFICULTY_FACTORS;
+        let relative = (hardest / difficulty(goal)).powf(DIFFICULTY_EXPONENT).clamp(least, most);
+        self.weight *= if names_an_atom { NAMING_FACTOR } else { relative };
         Some(())
     }
-}
-
-/// The trail of the premise that is `from_last` places before the last.
-fn follow(
-    goal: &Goal,
-    step: &Step,
-    from_last: usize,
-    trail: Option<&Vec<(usize, Term)>>,
-) -> Option<Vec<(usize, Term)>> {
-    let mut trail = trail?.clone();
-    match (step, from_last) {
-        (Step::Replace { variable, value } | Step::Change { variable, old: value, .. }, 0) => {
-            trail.push((*variable, goal.read(value)?));
-        }
-        (Step::Divide { variable, by }, _) => {
-            let remainder = Term::variable(goal.domain.integer.len());
-            trail
-                .push((*variable, Term::int((*by).into()) * Term::variable(*variable) + remainder));
-        }
-        (Step::Monotone { variable, end, open: false, .. }, 1) => {
-            trail.push((*variable, goal.read(end.at.as_ref()?)?))
-        }
-        (
-            Step::Sum(_)
-            | Step::Monotone { .. }
-            | Step::Concave { .. }
-            | Step::Induct { .. }
-            | Step::Contradict(_),
-            _,
-        ) => return None,
-        (
-            Step::Primitive { side: Side::Above | Side::Below, .. }
-            | Step::Quadrature { .. }
-            | Step::Estimate { .. },
-            _,
-        ) => {
-            return None;
-        }
-        (Step::Name(atom), _) if matches!(goal.atoms().get(*atom), Some(Atom::Factorial(_))) => {
-            return None;
-        }
-        (Step::Split(_), 1) | (_, 0) => {}
-        _ => return None,
-    }
-    Some(trail)
 }

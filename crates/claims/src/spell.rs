@@ -4,7 +4,7 @@ use num_traits::{One, Signed};
 
 use orthant_checker::arith::Rational;
 use orthant_checker::certificate::claim::Postfix;
-use orthant_checker::claim::kernel::{Atom, Exponent, Goal, Node, Part, Term};
+use orthant_checker::claim::kernel::{Atom, Exponent, Expression, Function, Goal, Part, Term};
 
 /// More variables than a goal can have.
 const MAX_NAMED: usize = 128;
@@ -33,7 +33,7 @@ impl Writer {
             (self.names.len()..MAX_NAMED).map(|x| format!("t_{}", x + 1 - self.names.len()));
         let names = self.names.iter().cloned().chain(indices).collect();
         let writer = Self { atoms: Vec::new(), names };
-        Node::parse(&writer.postfix(term)).map_or_else(|_| "…".into(), |node| node.infix(0))
+        Expression::parse(&writer.postfix(term)).map_or_else(|_| "…".into(), |expression| expression.to_string())
     }
 
     fn part(&self, Part { factors, coefficient }: &Part) -> Postfix {
@@ -62,21 +62,18 @@ impl Writer {
             Atom::Index(height) => format!("i_{height}"),
             Atom::Pi => "pi".into(),
             Atom::Base(t) => self.postfix(t),
-            Atom::Exp(t) if *t == Term::int(1) => "e".into(),
-            Atom::Exp(_) => call("exp"),
-            Atom::Log(_) => call("log"),
-            Atom::Abs(_) => call("abs"),
-            Atom::Floor(_) => call("floor"),
-            Atom::Factorial(_) => call("factorial"),
+            Atom::Call(Function::Exp, t) if *t == Term::int(1) => "e".into(),
+            Atom::Call(function, _) => call(&function.token()),
             Atom::Binom(..) => call("binom"),
             Atom::Power(..) => call("^"),
             Atom::Binder(binder) => {
                 let limit = |limit: &Option<Term>, open: &str| {
                     limit.as_ref().map_or(open.into(), |t| self.postfix(t))
                 };
-                let (from, to) = (limit(&binder.from, "inf ~"), limit(&binder.to, "inf"));
-                let (kind, height) =
-                    (if binder.discrete { "sum" } else { "integral" }, binder.body.shape().height);
+                let from = limit(&binder.from, "inf ~");
+                let to = limit(&binder.to, "inf");
+                let kind = if binder.is_sum() { "sum" } else { "integral" };
+                let height = binder.body.shape().height;
                 format!("{from} {to} {} {kind}:i_{height}", self.postfix(&binder.body))
             }
         }

@@ -3,7 +3,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::*;
-use orthant_checker as checker;
+use orthant_checker::certificate::Certificate;
 use orthant_expr::{self as expr, Case, ClaimFile, Expr, Relation, Value, ValueError};
 use orthant_numeric::number::{Rational, Truth};
 
@@ -173,7 +173,7 @@ fn a_proof_does_not_carry_over_to_a_false_neighbour() {
         let mut accepted = 0;
         for mutant in mutants.filter_map(|text| Case::parse(&text).ok()) {
             proof.statement = write::statement(&mutant);
-            if checker::claim::verify(&proof).is_ok() {
+            if goals::replay(&mut proof).is_ok() {
                 let mutant = Claim::from(mutant);
                 assert_ne!(decide_briefly(&mutant).verdict(), "refuted", "{mutant}");
                 accepted += 1;

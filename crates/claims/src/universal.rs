@@ -89,7 +89,7 @@ fn has_empty_domain(claim: &Claim, budget: &Budget) -> bool {
 /// in the conclusion of a proof, but neither in a hypothesis nor in a refutation.
 pub fn decide(case: &Case, budget: &Budget) -> Decision {
     let exact = |case: &Case| match in_primitives(case, Extent::Whole) {
-        Ok(whole) => crate::search(&write::statement(&whole), budget),
+        Ok(whole) => crate::decide::decide(&write::statement(&whole), budget),
         Err(error) => Decision::not_tried(error, None),
     };
     let simpler = match [Extent::Interior, Extent::Whole].map(|extent| in_primitives(case, extent))
@@ -97,7 +97,7 @@ pub fn decide(case: &Case, budget: &Budget) -> Decision {
         [Ok(simpler), Ok(whole)] if simpler != whole => simpler,
         _ => return exact(case),
     };
-    match crate::search(&write::statement(&simpler), budget) {
+    match crate::decide::decide(&write::statement(&simpler), budget) {
         proved @ Decision::Proved { .. } => proved,
         Decision::Refuted { witness, .. } => match exact(&at_point(case, &witness)) {
             refuted @ Decision::Refuted { .. } => refuted,

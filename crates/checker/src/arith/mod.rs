@@ -22,6 +22,7 @@ mod mpfr;
 #[cfg(test)]
 mod tests;
 mod text;
+mod trigonometric;
 
 pub use dyadic::Dyadic;
 pub use fault::Fault;

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 /// An expression in postfix order, such as `n 1 + log`.
 ///
-/// The operators are `+ * / ^`, `~` for a leading minus, the functions of the claim language, `sum:NAME` and
-/// `integral:NAME`. In a step, `$i` is the goal's i-th variable and `@i` its i-th atom.
+/// The operators are `+ * / ^`, `~` for a leading minus, `exp log sqrt abs floor ceil factorial min max
+/// binom`, `sin() cos() atan()`, `sum:NAME` and `integral:NAME`.
+/// In a step, `$i` is the goal's i-th variable and `@i` its i-th atom.
 pub type Postfix = String;
 
 /// A claim, and the steps that prove or refute it.
@@ -22,6 +23,29 @@ pub struct Claim {
     /// The precision of every enclosure.
     pub bits: u32,
     pub steps: Vec<Step>,
+    /// A plan for each limit that the replay takes, in its order. Those that are missing are empty.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<Plan>,
+}
+
+/// The hints for one limit. The terms whose growth is asked for are counted from 1, in the order in
+/// which they come up. Those that are not listed take [`Method::Leading`].
+pub type Plan = Vec<(usize, Method)>;
+
+/// A way to find the growth of a term as y goes to infinity. Parts and factors are given by their index.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
+pub enum Method {
+    /// From the growth of its parts and factors.
+    Leading,
+    /// After writing this factor log t as `power` · log y + log(t / y^`power`).
+    Logarithm { part: usize, factor: usize, power: String },
+    /// After taking the exponential of one part out of the sum that is this factor of a product.
+    Exponential { factor: usize, part: usize },
+    /// From the growth of its common factor and of the quotient.
+    CommonFactor,
+    /// From the growth of its derivative.
+    LHopital,
 }
 
 /// For all values of the variables that meet the hypotheses, the conclusion is defined and holds.
@@ -41,7 +65,7 @@ pub struct Variable {
     pub integer: bool,
 }
 
-/// The left side, one of `<= < >= > ==`, and the right side.
+/// The left side, one of `<= < >= > == !=`, and the right side.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Comparison(pub Postfix, pub String, pub Postfix);
 
@@ -63,7 +87,7 @@ pub enum Probe {
     Indices(Vec<Postfix>),
     /// On the whole of this stretch of an integral's range.
     Stretch(Postfix, Postfix),
-    /// At this end, where an integral diverges.
+    /// At this end, where a series or an integral diverges.
     Pole(End),
 }
 
@@ -122,6 +146,8 @@ pub enum Step {
     Estimate { atom: usize, body: Postfix, upper: bool },
     /// The summand is scale · binom(n, k) · aᵏ · bⁿ⁻ᵏ, for k from 0 to n.
     Binomial { atom: usize, scale: Postfix, a: Postfix, b: Postfix },
+    /// The summand is scale · xᵏ / k!, for all k from 0.
+    Exponential { atom: usize, scale: Postfix, x: Postfix },
     /// Puts x = shift + scale · u in an integral, whose integrand becomes `body`.
     Rescale { atom: usize, shift: Postfix, scale: Postfix, body: Postfix },
     /// Compares an integrand with the derivative of `primitive`, or a summand with its differences.
@@ -130,7 +156,7 @@ pub enum Step {
     Gamma { atom: usize, power: Postfix, rate: Postfix, degree: Postfix },
     /// Encloses an integral on pieces that cover the line, from left to right.
     Quadrature { atom: usize, pieces: Vec<Piece> },
-    /// An integral converges, by the growth of its integrand at the ends.
+    /// A series or an integral converges, by the growth of its body at the ends.
     Converge,
 }
 

@@ -1,6 +1,6 @@
 //! The certificate format: data only. [`crate`] gives it its meaning.
 //!
-//! A file is one JSON object, `{"format": "orthant-certificate", "version": 1, "content": {KIND: …}}`.
+//! A file is one JSON object, `{"format": "orthant-certificate", "version": 2, "content": {KIND: …}}`.
 //! Numbers other than counts, indices and literals are strings: `"-3"`, `"1/3"`, `"0.25"`, `"1e-7"`, or
 //! `"3p-70"` for 3·2⁻⁷⁰.
 
@@ -85,7 +85,7 @@ enum Format {
 }
 
 /// The version written. Every earlier one stays readable.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 #[serde(try_from = "u32")]

@@ -1,23 +1,73 @@
-//! How a term behaves as a variable goes to an end: limits, and the convergence of integrals.
+//! How a term behaves as a variable goes to an end of its range. This gives limits and convergence.
+//!
+//! The variable is written in terms of a y that goes to +∞, with all other variables fixed at a point of
+//! the domain. The term must be defined for all large y. Its [`Growth`] is then built up from the growth
+//! of its parts. Where leading parts cancel, that tells little, and the certificate's [`Plan`] names a
+//! [`Method`] that looks further. Every method is sound on every term, so a plan is only ever a hint.
 
 use std::cmp::Ordering;
 
-use num_traits::Signed;
+use num_traits::{One, Signed, Zero};
 
-use super::domain::{Domain, Fact};
-use super::term::{Atom, Exponent, Factor, Part, Term, bit, exponent, fitting, rational};
+use super::domain::{Domain, Form, Sort, limited};
+use super::fact::Fact;
+use super::term::{
+    Atom, Binder, Exponent, Factor, Function, Part, Term, bit, exponent, fitting, rational,
+};
+use crate::certificate::claim::{Method, Plan};
 
-/// How far, and in how deep and how large a term, a cancellation is looked into.
-const MAX_DERIVATIVES: u32 = 6;
-const MAX_REFINED_DEPTH: usize = 4;
-const MAX_REFINED_SIZE: usize = 400;
+/// The most hints for one limit. Each can deepen the recursion.
+const MAX_HINTS: usize = 200;
+/// The deepest t for which log t is compared with t − 1. That goes through t a second time.
+const MAX_COMPARED_DEPTH: usize = 4;
 
-/// The behaviour as y → +∞.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Down,
+    Up,
+}
+
+impl Direction {
+    pub const BOTH: [Self; 2] = [Self::Down, Self::Up];
+
+    /// −1 or 1.
+    pub fn sign(self) -> Term {
+        self.along(Term::int(1))
+    }
+
+    /// A change, measured in this direction.
+    pub fn along(self, change: Term) -> Term {
+        if self == Self::Up { change } else { -change }
+    }
+}
+
+/// The place that a variable moves to.
+#[derive(Clone, Debug)]
+pub struct Destination {
+    pub direction: Direction,
+    /// `None` for infinity.
+    pub at: Option<Term>,
+}
+
+impl Destination {
+    /// The two ends of a range with these limits, the lower one first.
+    pub fn ends([from, to]: [Option<Term>; 2]) -> [Self; 2] {
+        [Self { direction: Direction::Down, at: from }, Self { direction: Direction::Up, at: to }]
+    }
+
+    /// The distance that is left to go from `place`, if it is finite.
+    pub fn distance_from(&self, place: &Term) -> Option<Term> {
+        Some(self.direction.along(self.at.as_ref()? - place))
+    }
+}
+
+/// The behaviour of a term as y → +∞.
 #[derive(Clone, Debug)]
 pub enum Growth {
     /// Smaller in size than every power of y.
     Negligible,
-    /// (coefficient + o(1)) · y^power · (log y)^logs. The coefficient may be zero.
+    /// (coefficient + o(1)) · y^power · (log y)^logs. The coefficient may be zero, and it and the power
+    /// are defined on the whole domain.
     Like { coefficient: Term, power: Term, logs: Exponent },
     /// Larger in size than every power of y.
     Explosive,
@@ -25,293 +75,432 @@ pub enum Growth {
 
 use Growth::{Explosive, Like, Negligible};
 
-fn like(coefficient: Term, power: i64, logs: i64) -> Growth {
-    Like { coefficient, power: Term::int(power), logs: logs.into() }
-}
-
-impl Domain {
-    /// The growth of `term` with x = ±y, or x = `at` ∓ 1/y, where the upper sign is for an `upper` end.
-    /// The term must be defined on the way.
-    pub fn growth_towards(
-        &self,
-        term: &Term,
-        x: usize,
-        upper: bool,
-        at: Option<&Term>,
-    ) -> Option<Growth> {
-        let mut far = self.clone();
-        far.integer.resize(far.integer.len().max(x + 1), false);
-        let y = far.fresh(false);
-        far.assume(Fact::weak(Term::variable(y) - Term::int(2)));
-        let outwards = Term::variable(y) * Term::int(if upper { 1 } else { -1 });
-        let value = at.map_or_else(|| outwards.clone(), |at| at - outwards.raised(-1));
-        far.growth(&far.rebuild(term, &[(Atom::Variable(x), value)], true).ok()?, y)
+impl Growth {
+    fn tending_to(limit: Term) -> Self {
+        Like { coefficient: limit, power: Term::int(0), logs: Zero::zero() }
     }
 
-    /// The limit at that end, if the growth shows a finite one.
-    pub fn limit(&self, term: &Term, x: usize, upper: bool, at: Option<&Term>) -> Option<Term> {
-        match self.growth_towards(term, x, upper, at)? {
+    /// A bounded term is o(log y).
+    fn bounded() -> Self {
+        Like { coefficient: Term::int(0), power: Term::int(0), logs: One::one() }
+    }
+}
+
+/// How the value of a function follows its argument.
+pub enum Trend {
+    Exponential,
+    Logarithmic,
+    /// It is the argument's size.
+    Size,
+    /// It is continuous and bounded on the whole line.
+    Bounded {
+        /// Whether f(t)/t → 1 as t → 0.
+        like_argument_at_zero: bool,
+        /// The c with f(t) → ±c as t → ±∞, if there is one.
+        at_infinity: Option<Term>,
+    },
+    Unknown,
+}
+
+/// Says which method to use on each term that comes up. It is not trusted.
+pub trait Guide {
+    fn method(&mut self, approach: &Approach, term: &Term) -> Method;
+}
+
+/// Gives the plan for the growth of a term. It is not trusted: in a replay, it reads the certificate.
+pub type Planner<'a> = &'a dyn Fn(&Approach, &Term) -> Plan;
+
+/// Follows a plan, which numbers the terms in the order in which they come up.
+struct Follower {
+    plan: Plan,
+    asked: usize,
+}
+
+impl Guide for Follower {
+    fn method(&mut self, _: &Approach, _: &Term) -> Method {
+        self.asked += 1;
+        let mut hints = self.plan.iter().take(MAX_HINTS);
+        let hint = hints.find(|(number, _)| *number == self.asked);
+        hint.map_or(Method::Leading, |(_, method)| method.clone())
+    }
+}
+
+/// A domain with a further variable y that goes to +∞.
+pub struct Approach<'a> {
+    pub domain: Domain<'a>,
+    pub y: usize,
+}
+
+/// A term on its way to a destination.
+pub struct Asymptotics<'a> {
+    approach: Approach<'a>,
+    pub growth: Growth,
+    /// Whether the destination is a number.
+    finite: bool,
+}
+
+impl<'a> Domain<'a> {
+    /// The growth of `term` with x = ±y, or with x = at ∓ 1/y. The variable x may be a new one. If
+    /// `sort` is integer, x goes to infinity through the integers.
+    pub fn asymptotics(
+        &self,
+        term: &Term,
+        (x, sort): (usize, Sort),
+        to: &Destination,
+        planner: Planner,
+    ) -> Option<Asymptotics<'a>> {
+        let mut domain = self.clone();
+        while domain.dimension() <= x {
+            domain.fresh(Sort::Real);
+        }
+        let y = domain.fresh(sort);
+        // From here on log y > 0.
+        domain.assume(Fact::weak(Term::variable(y) - Term::int(2)));
+        let outwards = to.direction.along(Term::variable(y));
+        let value = to.at.as_ref().map_or(outwards.clone(), |at| at - outwards.raised(-1));
+        let term = domain.rewrite(term, &[(Atom::Variable(x), value)], Form::Expanded).ok()?;
+        let approach = Approach { domain, y };
+        let mut guide = Follower { plan: planner(&approach, &term), asked: 0 };
+        let growth = approach.growth(&term, &mut guide)?;
+        Some(Asymptotics { approach, growth, finite: to.at.is_some() })
+    }
+}
+
+impl Asymptotics<'_> {
+    /// The limit, if the growth shows a finite one.
+    pub fn limit(&self) -> Option<Term> {
+        self.approach.limit(&self.growth)
+    }
+
+    /// Whether the term's size has a finite integral or sum near the destination, if the growth tells.
+    ///
+    /// If it has none, the term has one sign there, so its own integral diverges too.
+    pub fn is_integrable(&self) -> Option<bool> {
+        self.approach.is_integrable(&self.growth, if self.finite { -2 } else { 0 })
+    }
+}
+
+impl Approach<'_> {
+    /// The growth of a term, by the methods that `guide` names.
+    pub fn growth(&self, term: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        self.domain.poll().ok()?;
+        let method = guide.method(self, term);
+        self.by(&method, term, guide)
+    }
+
+    /// The growth of a term, by this method.
+    pub fn by(&self, method: &Method, term: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        match method {
+            Method::Leading => self.leading(term, guide),
+            Method::Logarithm { part, factor, power } => {
+                self.growth(&self.with_logarithm_split(term, *part, *factor, power)?, guide)
+            }
+            Method::Exponential { factor, part } => {
+                self.growth(&with_exponential_out(term, *factor, *part)?, guide)
+            }
+            Method::CommonFactor => {
+                let common = term.common_factor();
+                let quotient = limited(term.times_each(&common.inverse()).distribute()).ok()?;
+                let quotient = self.growth(&quotient, guide)?;
+                self.product(quotient, self.of_part(&common, guide)?)
+            }
+            Method::LHopital => self.by_derivative(term, guide),
+        }
+    }
+
+    fn limit(&self, growth: &Growth) -> Option<Term> {
+        match growth {
             Negligible => Some(Term::int(0)),
             Explosive => None,
-            Like { coefficient, power, logs } => match self.order(&power, logs)? {
+            Like { coefficient, power, logs } => match self.order(power, *logs)? {
                 Ordering::Less => Some(Term::int(0)),
-                Ordering::Equal => Some(coefficient),
+                Ordering::Equal => Some(coefficient.clone()),
                 Ordering::Greater => None,
             },
         }
     }
 
-    /// Whether the size of `term` has a finite integral near that end, if the growth shows it.
-    pub fn integrable(
-        &self,
-        term: &Term,
-        x: usize,
-        upper: bool,
-        at: Option<&Term>,
-    ) -> Option<bool> {
-        match self.growth_towards(term, x, upper, at)? {
+    /// The side on which a term goes to infinity, if its growth shows that it does.
+    fn escape(&self, growth: &Growth) -> Option<Direction> {
+        let Like { coefficient, power, logs } = growth else { return None };
+        let escapes = |side: &Direction| self.domain.positive(&side.along(coefficient.clone()));
+        let grows = self.order(power, *logs)?.is_gt();
+        Direction::BOTH.into_iter().find(|side| grows && escapes(side))
+    }
+
+    /// Compares y^weight times the term with 1/(y log y), the least that has no finite integral.
+    fn is_integrable(&self, growth: &Growth, weight: i64) -> Option<bool> {
+        match growth {
             Negligible => Some(true),
             Explosive => Some(false),
             Like { coefficient, power, logs } => {
-                // The line is 1/(y log y), after dx = dy/y² at a finite end.
-                let excess = power + Term::int(if at.is_some() { -1 } else { 1 });
-                match self.order(&excess, logs + 1)? {
+                match self.order(&(power + Term::int(weight + 1)), logs + 1)? {
                     Ordering::Less => Some(true),
-                    _ => self.range(&coefficient).nonzero.then_some(false),
+                    _ => self.is_nonzero(coefficient).then_some(false),
                 }
             }
         }
     }
 
-    /// Compares y^power · (log y)^logs with 1.
+    /// Whether y^power · (log y)^logs goes to 0, is 1, or goes to infinity.
     fn order(&self, power: &Term, logs: Exponent) -> Option<Ordering> {
-        let power = self.expand(power).ok()?;
-        match () {
-            () if power.is_zero() => Some(logs.cmp(&0.into())),
-            () if self.positive(&power) => Some(Ordering::Greater),
-            () => self.positive(&-&power).then_some(Ordering::Less),
+        let power = self.domain.expand(power).ok()?;
+        if power.is_zero() {
+            Some(logs.cmp(&Zero::zero()))
+        } else if self.domain.positive(&power) {
+            Some(Ordering::Greater)
+        } else {
+            self.domain.positive(&-power).then_some(Ordering::Less)
         }
     }
 
-    fn growth(&self, term: &Term, y: usize) -> Option<Growth> {
-        if term.shape().depth > MAX_REFINED_DEPTH {
-            return self.leading(term, y);
+    fn is_nonzero(&self, term: &Term) -> bool {
+        self.domain.range(term).nonzero
+    }
+
+    /// A sum grows like its fastest parts.
+    fn leading(&self, term: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        if let [part] = term.parts() {
+            return self.of_part(part, guide);
         }
-        self.refined_growth(term, y, MAX_DERIVATIVES)
-    }
-
-    /// Where the leading parts cancel, l'Hôpital's rule looks past them.
-    fn refined_growth(&self, term: &Term, y: usize, derivatives: u32) -> Option<Growth> {
-        let term = self.with_logs_apart(term, y);
-        let rough = self.leading(&term, y)?;
-        let finer = || {
-            let Like { coefficient, power, logs } = &rough else { return None };
-            let cancelled = coefficient.is_zero() && *logs == 0.into() && term.parts().len() > 1;
-            let common = term.common_factor();
-            if cancelled
-                && derivatives > 0
-                && common
-                    .factors
-                    .iter()
-                    .any(|(atom, q)| matches!(atom, Atom::Base(_)) && q.is_negative())
-            {
-                let numerator = self.refined_growth(
-                    &term.times_each(&common.inverse()).distribute(),
-                    y,
-                    derivatives - 1,
-                )?;
-                return self.product_growth(numerator, self.part_growth(&common, y)?);
-            }
-            let p = exponent(&power.as_constant().filter(|_| cancelled && derivatives > 0)?)?;
-            let vanishing = term.times_each(&Term::variable(y).raised(-p).as_part());
-            let slope = vanishing.derivative(y).filter(|t| t.shape().size <= MAX_REFINED_SIZE)?;
-            let Like { coefficient, power, logs } =
-                self.refined_growth(&slope.distribute(), y, derivatives - 1)?
-            else {
-                return None;
-            };
-            let raised = (power + Term::int(1)).as_constant().filter(Signed::is_negative)?;
-            Some(Like {
-                coefficient: coefficient.scale(&raised.recip()),
-                power: Term::constant(raised + rational(p)),
-                logs,
-            })
-        };
-        finer().or(Some(rough))
-    }
-
-    /// Writes log t as p · log y + log(t / yᵖ), so that the multiples of log y can cancel.
-    fn with_logs_apart(&self, term: &Term, y: usize) -> Term {
-        let (variable, mut parts) = (Term::variable(y), Vec::new());
-        let apart = |(atom, q): &Factor| match atom {
-            Atom::Log(t)
-                if *q == 1.into()
-                    && t.parts().len() > 1
-                    && t.shape().depth <= MAX_REFINED_DEPTH =>
-            {
-                let Like { power, .. } = self.leading(t, y)? else { return None };
-                let p = exponent(&power.as_constant()?)?;
-                let rest = Atom::Log(t.times_each(&variable.raised(-p).as_part())).term();
-                Some(Atom::Log(variable.clone()).term().scale(&rational(p)) + rest)
-            }
-            _ => None,
-        };
-        for part in term.parts() {
-            let mut others = part.clone();
-            match part.factors.iter().enumerate().find_map(|(i, factor)| Some((i, apart(factor)?)))
-            {
-                Some((index, sum)) => {
-                    others.factors.remove(index);
-                    parts.push(sum.times_each(&others));
-                }
-                None => parts.push(others.term()),
-            }
-        }
-        parts.into_iter().sum()
-    }
-
-    fn leading(&self, term: &Term, y: usize) -> Option<Growth> {
-        self.spend(term.shape().size);
-        let parts = term.parts().iter().map(|part| {
-            self.part_growth(part, y)
-                .or_else(|| self.part_growth(&self.with_exponentials_out(part, y)?, y))
-        });
+        let parts = term.parts().iter().map(|part| self.growth(&part.term(), guide));
         let parts = parts.collect::<Option<Vec<_>>>()?;
-        let explosive = parts.iter().filter(|part| matches!(part, Explosive)).count();
-        if explosive > 0 {
-            // Two could cancel, unless all have one sign.
-            let signed = |t: &Term| t.parts().iter().all(|part| self.nonnegative(&part.term()));
-            return (explosive == 1 || signed(term) || signed(&-term)).then_some(Explosive);
+        // Two explosive parts could cancel, unless all parts have one sign.
+        let has_sign = |side: Direction| {
+            term.parts().iter().all(|part| self.domain.nonnegative(&side.along(part.term())))
+        };
+        match parts.iter().filter(|part| matches!(part, Explosive)).count() {
+            0 => parts.into_iter().try_fold(Negligible, |total, part| self.sum(total, part)),
+            1 => Some(Explosive),
+            _ => Direction::BOTH.into_iter().any(has_sign).then_some(Explosive),
         }
-        parts.into_iter().try_fold(Negligible, |total, part| match (&total, &part) {
-            (Like { coefficient: c, power: p, logs: l }, Like { coefficient, power, logs }) => {
-                Some(match self.order(&(p - power), l - logs)? {
-                    Ordering::Greater => total,
-                    Ordering::Less => part,
-                    Ordering::Equal => {
-                        Like { coefficient: c + coefficient, power: p.clone(), logs: *l }
-                    }
-                })
-            }
-            (Negligible, _) => Some(part),
-            _ => Some(total),
+    }
+
+    /// The growth of a sum of two terms that are not explosive.
+    fn sum(&self, a: Growth, b: Growth) -> Option<Growth> {
+        let (Like { coefficient: c, power: p, logs: l }, Like { coefficient, power, logs }) =
+            (&a, &b)
+        else {
+            return Some(if matches!(a, Negligible) { b } else { a });
+        };
+        Some(match self.order(&(p - power), l - logs)? {
+            Ordering::Greater => a,
+            Ordering::Less => b,
+            Ordering::Equal => Like { coefficient: c + coefficient, power: p.clone(), logs: *l },
         })
     }
 
-    /// Takes the fastest growing exponential out of each sum, so that exponentials can cancel.
-    fn with_exponentials_out(&self, part: &Part, y: usize) -> Option<Part> {
-        let mut product = Term::constant(part.coefficient.clone());
-        if part.term().shape().depth > MAX_REFINED_DEPTH {
-            return None;
-        }
-        for (atom, q) in &part.factors {
-            let mut base = atom.term();
-            let inner = if let Atom::Base(sum) = atom { sum.parts().len() } else { 0 };
-            for _ in 0..inner.min(4) {
-                let growing = |factor: &&Factor| {
-                    matches!(factor.0, Atom::Exp(_))
-                        && matches!(self.factor_growth(factor, y), Some(Explosive))
-                };
-                let Some(leader) = base.parts().iter().flat_map(|part| &part.factors).find(growing)
-                else {
-                    break;
-                };
-                let leader = leader.0.term();
-                base = base.times_each(&leader.as_part().inverse());
-                product = product * leader.raised(*q);
-            }
-            product = product * base.raised(*q);
-        }
-        Some(product.as_part()).filter(|other| other != part && product.parts().len() == 1)
-    }
-
-    fn part_growth(&self, part: &Part, y: usize) -> Option<Growth> {
-        let start = like(Term::constant(part.coefficient.clone()), 0, 0);
-        part.factors.iter().try_fold(start, |total, factor| {
-            self.product_growth(total, self.factor_growth(factor, y)?)
-        })
-    }
-
-    fn product_growth(&self, a: Growth, b: Growth) -> Option<Growth> {
+    fn product(&self, a: Growth, b: Growth) -> Option<Growth> {
         match (a, b) {
             (Negligible, Explosive) | (Explosive, Negligible) => None,
             (Negligible, _) | (_, Negligible) => Some(Negligible),
             (Explosive, Explosive) => Some(Explosive),
             (Explosive, Like { coefficient, .. }) | (Like { coefficient, .. }, Explosive) => {
-                self.range(&coefficient).nonzero.then_some(Explosive)
+                self.is_nonzero(&coefficient).then_some(Explosive)
             }
             (Like { coefficient: c, power: p, logs: l }, Like { coefficient, power, logs }) => {
-                Some(Like {
-                    coefficient: c * coefficient,
-                    power: p + power,
-                    logs: fitting(l + logs)?,
-                })
+                let logs = fitting(l + logs)?;
+                Some(Like { coefficient: c * coefficient, power: p + power, logs })
             }
         }
     }
 
-    fn factor_growth(&self, (atom, q): &Factor, y: usize) -> Option<Growth> {
-        let base = match atom {
-            _ if !atom.mentions(y) => return Some(like(atom.term().raised(*q), 0, 0)),
-            Atom::Variable(own) if *own == y => like(Term::int(1), 1, 0),
-            Atom::Base(t) => self.growth(t, y)?,
-            Atom::Abs(t) => match self.growth(t, y)? {
-                Like { coefficient, power, logs } => {
-                    Like { coefficient: self.abs(&coefficient), power, logs }
-                }
-                other => other,
-            },
-            Atom::Log(t) => match self.growth(t, y)? {
-                Like { coefficient, power, logs } if self.range(&coefficient).nonzero => {
-                    match self.order(&power, logs) {
-                        // log(1 + u) is like u.
-                        Some(Ordering::Equal)
-                            if coefficient == Term::int(1)
-                                && t.shape().depth <= MAX_REFINED_DEPTH =>
-                        {
-                            self.growth(&(t - &coefficient), y)?
-                        }
-                        Some(Ordering::Equal) => like(self.log(&coefficient), 0, 0),
-                        _ => like(power, 0, 1),
-                    }
-                }
-                _ => return None,
-            },
-            Atom::Exp(t) => self.exponential_growth(t, y)?,
-            _ => return None,
-        };
-        match base {
-            Like { coefficient, .. } if q.is_negative() && !self.range(&coefficient).nonzero => {
-                None
-            }
+    fn of_part(&self, part: &Part, guide: &mut dyn Guide) -> Option<Growth> {
+        let mut total = Growth::tending_to(Term::constant(part.coefficient.clone()));
+        for factor in &part.factors {
+            total = self.product(total, self.of_factor(factor, guide)?)?;
+        }
+        Some(total)
+    }
+
+    /// The base of a root is ≥ 0 for large y, so its coefficient is too, and has that root.
+    fn of_factor(&self, (atom, q): &Factor, guide: &mut dyn Guide) -> Option<Growth> {
+        if !atom.mentions(self.y) {
+            return Some(Growth::tending_to(atom.term().raised(*q)));
+        }
+        match self.of_atom(atom, guide)? {
+            Like { coefficient, .. } if q.is_negative() && !self.is_nonzero(&coefficient) => None,
             Like { coefficient, power, logs } => Some(Like {
-                coefficient: self.power(&coefficient, &Term::constant(rational(*q))),
+                coefficient: self.domain.power(&coefficient, &Term::constant(rational(*q))),
                 power: power.scale(&rational(*q)),
                 logs: fitting(logs * q)?,
             }),
             Negligible if q.is_negative() => Some(Explosive),
             Explosive if q.is_negative() => Some(Negligible),
-            other => Some(other),
+            extreme => Some(extreme),
         }
     }
 
-    fn exponential_growth(&self, exponent: &Term, y: usize) -> Option<Growth> {
-        let log = Atom::Log(Term::variable(y)).term().as_part();
-        let (others, power) =
-            self.with_logs_apart(exponent, y).times_each(&log.inverse()).partition(bit(y));
-        let coefficient = match self.growth(&others.times_each(&log), y)? {
-            Negligible => Term::int(1),
-            Explosive => {
-                return self.positive(&-exponent).then_some(Negligible).filter(|_| power.is_zero());
+    fn of_atom(&self, atom: &Atom, guide: &mut dyn Guide) -> Option<Growth> {
+        match atom {
+            Atom::Variable(own) if *own == self.y => {
+                Some(Like { coefficient: Term::int(1), power: Term::int(1), logs: Zero::zero() })
             }
-            Like { coefficient, power: p, logs } => match self.order(&p, logs)? {
-                Ordering::Less => Term::int(1),
-                Ordering::Equal => coefficient.exp(),
-                _ if self.order(&p, logs - 1)? != Ordering::Greater => return None,
-                _ if self.positive(&coefficient) => return Some(Explosive),
-                _ => return self.positive(&-&coefficient).then_some(Negligible),
-            },
-        };
-        Some(Like { coefficient, power, logs: 0.into() })
+            Atom::Base(t) => self.growth(t, guide),
+            Atom::Call(function, t) => self.of_call(*function, t, guide),
+            Atom::Power(base, _) if *base == Term::int(-1) => Some(Growth::bounded()),
+            Atom::Binder(binder) => self.of_integral(binder, guide),
+            _ => None,
+        }
     }
+
+    fn of_call(&self, function: Function, t: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        match function.trend() {
+            Trend::Exponential => self.of_exponential(t, guide),
+            Trend::Logarithmic => self.of_logarithm(t, guide),
+            Trend::Size => Some(match self.growth(t, guide)? {
+                Like { coefficient, power, logs } => {
+                    Like { coefficient: self.domain.abs(&coefficient), power, logs }
+                }
+                extreme => extreme,
+            }),
+            Trend::Bounded { like_argument_at_zero, at_infinity } => {
+                let Some(argument) = self.growth(t, guide) else { return Some(Growth::bounded()) };
+                Some(match (self.limit(&argument), self.escape(&argument).zip(at_infinity)) {
+                    (Some(limit), _) if limit.is_zero() && like_argument_at_zero => argument,
+                    (Some(limit), _) => {
+                        let value = function.simplified(&limit, &self.domain, Form::Simplified);
+                        Growth::tending_to(value)
+                    }
+                    (None, Some((side, value))) => Growth::tending_to(side.along(value)),
+                    (None, None) => Growth::bounded(),
+                })
+            }
+            Trend::Unknown => None,
+        }
+    }
+
+    /// log(c yᵖ logˡ y) = p log y + l log log y + log c.
+    fn of_logarithm(&self, t: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        let Like { coefficient, power, logs } = self.growth(t, guide)? else { return None };
+        if !self.is_nonzero(&coefficient) {
+            return None;
+        }
+        if self.order(&power, logs) != Some(Ordering::Equal) {
+            return Some(Like { coefficient: power, power: Term::int(0), logs: One::one() });
+        }
+        if coefficient == Term::int(1) && t.shape().depth <= MAX_COMPARED_DEPTH {
+            // log(1 + u) / u → 1 as u → 0.
+            return self.growth(&(t - coefficient), guide);
+        }
+        Some(Growth::tending_to(self.domain.log(&coefficient)))
+    }
+
+    /// exp(p log y + r) = yᵖ exp r. If r has a limit, that gives the coefficient. If r outgrows log y, its
+    /// sign decides.
+    fn of_exponential(&self, t: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        let mut t = t.clone();
+        while let Method::Logarithm { part, factor, power } = guide.method(self, &t) {
+            t = self.with_logarithm_split(&t, part, factor, &power)?;
+        }
+        let log = Function::Log.of(Term::variable(self.y)).as_part();
+        let (rest, power) = t.times_each(&log.inverse()).partition(bit(self.y));
+        let rest = self.growth(&rest.times_each(&log), guide)?;
+        if let Some(limit) = self.limit(&rest) {
+            return Some(Like { coefficient: limit.exp(), power, logs: Zero::zero() });
+        }
+        let side = match &rest {
+            Like { power, logs, .. } if self.order(power, logs - 1)?.is_gt() => self.escape(&rest)?,
+            Explosive if power.is_zero() && self.domain.positive(&-t) => Direction::Down,
+            _ => return None,
+        };
+        Some(if side == Direction::Up { Explosive } else { Negligible })
+    }
+
+    /// An integral whose integrand does not mention y, and whose limits stay or go to infinity, tends to
+    /// the integral between the limits of its limits, if the integrand is integrable out there.
+    fn of_integral(&self, integral: &Binder, guide: &mut dyn Guide) -> Option<Growth> {
+        if integral.is_sum() || integral.body.mentions(self.y) || integral.body.has_binder() {
+            return None;
+        }
+        let mut ends = Destination::ends([integral.from.clone(), integral.to.clone()]);
+        for end in &mut ends {
+            let Some(limit) = end.at.as_ref().filter(|limit| limit.mentions(self.y)) else {
+                continue;
+            };
+            *end = Destination { direction: self.escape(&self.growth(limit, guide)?)?, at: None };
+            if !self.has_integrable_tail(integral, end.direction, guide)? {
+                return None;
+            }
+        }
+        let [from, to] = ends;
+        let is_reversed = |end: &Destination, side| end.at.is_none() && end.direction != side;
+        let between = |from: Destination, to: Destination| {
+            Binder { from: from.at, to: to.at, ..integral.clone() }.term()
+        };
+        Some(Growth::tending_to(
+            if from.at.is_none() && to.at.is_none() && from.direction == to.direction {
+                Term::int(0)
+            } else if is_reversed(&from, Direction::Down) || is_reversed(&to, Direction::Up) {
+                -between(to, from)
+            } else {
+                between(from, to)
+            },
+        ))
+    }
+
+    /// Whether the integrand is defined, continuous and integrable far out on one side.
+    fn has_integrable_tail(
+        &self,
+        integral: &Binder,
+        side: Direction,
+        guide: &mut dyn Guide,
+    ) -> Option<bool> {
+        // The other limit must not follow, so that the ranges come to cover the whole tail.
+        let other_stays = [&integral.from, &integral.to].into_iter().any(|limit| match limit {
+            Some(limit) => !limit.mentions(self.y),
+            None => true,
+        });
+        let mirrored = integral.from.as_ref().zip(integral.to.as_ref());
+        let mirrored = mirrored.is_some_and(|(from, to)| (from + to).is_zero());
+        let tail = integral.body_at(&side.along(Term::variable(self.y)));
+        if !(other_stays || mirrored) || self.domain.integer[self.y] || !tail.is_continuous(self.y) {
+            return None;
+        }
+        self.is_integrable(&self.growth(&self.domain.expand(&tail).ok()?, guide)?, 0)
+    }
+
+    /// Writes the factor log t of one part as p · log y + log(t / yᵖ).
+    fn with_logarithm_split(&self, term: &Term, part: usize, factor: usize, p: &str) -> Option<Term> {
+        let part = term.parts().get(part)?;
+        let (Atom::Call(Function::Log, t), q) = part.factors.get(factor)? else { return None };
+        let p = exponent(&crate::arith::parse(p).ok()?).filter(|_| q.is_one())?;
+        let y = Term::variable(self.y);
+        let rest = Function::Log.of(t.times_each(&y.raised(-p).as_part()));
+        let logarithm = Function::Log.of(y).scale(&rational(p)) + rest;
+        limited(term - part.term() + logarithm.times_each(&part.without(factor))).ok()
+    }
+
+    /// L'Hôpital's rule, for a term that is o(yᵖ).
+    ///
+    /// Then F = term / yᵖ goes to 0, so F(y) is minus the integral of F′ from y to infinity. That holds as
+    /// F is continuous, and analytic apart from isolated corners. If F′ is like c yʳ logˡ y with r < −1,
+    /// then F is like c yʳ⁺¹ logˡ y / (r + 1).
+    fn by_derivative(&self, term: &Term, guide: &mut dyn Guide) -> Option<Growth> {
+        // A term that is only defined at the integers has no derivative.
+        if self.domain.integer[self.y] || !term.is_continuous(self.y) {
+            return None;
+        }
+        let Like { coefficient, power, logs } = self.leading(term, guide)? else { return None };
+        let p = exponent(&power.as_constant()?).filter(|_| coefficient.is_zero() && logs.is_zero())?;
+        let vanishing = term.times_each(&Term::variable(self.y).raised(-p).as_part());
+        let slope = limited(vanishing.derivative(self.y)?.distribute()).ok()?;
+        let Like { coefficient, power, logs } = self.growth(&slope, guide)? else { return None };
+        let raised = (power + Term::int(1)).as_constant().filter(Signed::is_negative)?;
+        Some(Like {
+            coefficient: coefficient.scale(&raised.recip()),
+            power: Term::constant(raised + rational(p)),
+            logs,
+        })
+    }
+}
+
+/// Writes the factor s^q of a product as E^q (s/E)^q, where E > 0 is the exponential in one part of s.
+fn with_exponential_out(product: &Term, factor: usize, part: usize) -> Option<Term> {
+    let [product] = product.parts() else { return None };
+    let (Atom::Base(sum), q) = product.factors.get(factor)? else { return None };
+    let varies = |atom: &&Atom| matches!(atom, Atom::Call(Function::Exp, _)) && !atom.is_closed();
+    let exponential = sum.parts().get(part)?.factors.iter().map(|(atom, _)| atom).find(varies)?.term();
+    let quotient = sum.times_each(&exponential.as_part().inverse());
+    limited(product.without(factor).times(&(exponential.raised(*q) * quotient.raised(*q)).as_part())).ok()
 }

@@ -1,132 +1,142 @@
 //! Replays the proof or the refutation of a claim.
 //!
 //! The statement opens a stack of goals. Each step replaces the top goal by its premises, and the
-//! certificate is valid when the steps and the goals end together. The prover calls the same rules to
-//! learn a step's premises; nothing here calls the prover or shares its arithmetic.
+//! certificate is valid when the steps and the goals end together.
+//!
+//! # The invariant
+//!
+//! A goal is about a set of points S. The set is not stored: each rule's comment says what it is.
+//! When the replay reaches a goal, all earlier goals have been shown, and at every point of S:
+//!
+//! 1. each hypothesis of the goal is defined and true, and each range on record is right;
+//! 2. **the goal's term is defined**, and so is every factor in it outside the body of a binder;
+//! 3. the body of such a binder is defined between its limits, **and nowhere else**. If the range is
+//!    empty, nothing at all is known of the body, not even of its constant factors.
+//!
+//! A rule is sound if its premises keep this invariant, and if the goal holds on S once they hold on
+//! their sets. It must be so for *every* S that fits the goal's description.
+//!
+//! There are four ways for a premise to be defined:
+//!
+//! | The premise has | It is defined because |
+//! |---|---|
+//! | The goal's points, and terms made from the goal's | Operations on terms never shrink the set where they are defined |
+//! | A term from a hint | `premises/read.rs` puts the conditions for it first |
+//! | New points in which a variable has moved | `premises/regular.rs` puts the conditions for it first |
+//! | The goal's points in new coordinates | Each term keeps its value |
+//!
+//! # Where to read
+//!
+//! | Module | Subject |
+//! |---|---|
+//! | `expression`, `statement` | What a certificate says, and how it is printed |
+//! | `term`, `functions` | The normal form of expressions, and the table of functions |
+//! | `range`, `fact`, `domain` | What is known of a set of points, and what is evident on it |
+//! | `taylor`, `growth` | Taylor coefficients, and behaviour towards a limit |
+//! | `goal`, `premises`, `opening` | Goals, their conditions, and the first ones |
+//! | `rules` | One function for each rule, with its premises and the reason that it is sound |
 
-mod assume;
-mod binders;
 mod domain;
-mod expand;
-mod fraction;
+mod expression;
+mod fact;
+mod fault;
+mod functions;
 mod goal;
 mod growth;
-mod monotone;
-mod postfix;
-mod quadrature;
+mod opening;
+mod premises;
 mod range;
-mod rebuild;
 mod rules;
-mod series;
-mod simplify;
+mod statement;
+mod taylor;
 mod term;
-mod translate;
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
 
-use self::domain::{Domain, Fact};
-use self::goal::{Goal, Premises};
-use self::postfix::Node;
+use self::domain::Domain;
+use self::fault::{Checked, ensure};
+pub use self::fault::{Expected, Fault, Identity, Limit, Reason};
+use self::goal::Goal;
+use self::growth::{Approach, Planner};
+pub use self::statement::Established;
 use self::term::Term;
-use self::translate::Scope;
-use super::arith::Precision;
-use super::{Context, Invalid, ensure};
-use crate::certificate::claim::{Claim, Statement, Witness};
+use crate::Interrupt;
+use crate::arith::Precision;
+use crate::certificate::claim::Claim;
 
-/// The highest precision of a derivation.
+/// The highest precision of a derivation, in bits. One exponential then takes some milliseconds.
 pub const MAX_BITS: u32 = 8192;
 
 /// What a search needs in order to look at goals and to try steps on them.
+///
+/// Nothing that it does with them can make a certificate valid, since [`verify`] starts afresh.
+#[doc(hidden)]
 pub mod kernel {
-    pub use super::domain::{Domain, Fact};
-    pub use super::goal::{Aim, Goal};
-    pub use super::growth::Growth;
-    pub use super::postfix::Node;
-    pub use super::quadrature::Stretch;
+    pub use super::domain::{Form, Sort};
+    pub use super::expression::Expression;
+    pub use super::fact::Fact;
+    pub use super::goal::Aim;
+    pub use super::growth::{Approach, Destination, Direction, Growth, Guide};
     pub use super::term::{
-        Atom, Binder, Exponent, Factor, Part, Term, bit, exponent, is_even, rational,
+        Atom, Binder, BinderKind, Exponent, Factor, Function, Part, Term, bit, exponent, is_even,
+        rational,
     };
+
+    pub type Domain = super::Domain<'static>;
+    pub type Inside = super::domain::Inside<'static>;
+    pub type Stretch = super::rules::Stretch<'static>;
+    pub type Goal = super::Goal<'static>;
+
+    /// The goals that prove or refute the claim. Its steps are not looked at.
+    pub fn open(
+        claim: &super::Claim,
+        interrupt: crate::Interrupt<'static>,
+        planner: super::Planner<'static>,
+    ) -> Result<Vec<Goal>, super::Reason> {
+        super::open(claim, interrupt, planner).map(|(_, goals)| goals)
+    }
+
+    /// [`verify`](super::verify), with the plans for limits from `planner`.
+    pub fn replay(
+        claim: &super::Claim,
+        interrupt: crate::Interrupt,
+        planner: super::Planner,
+    ) -> Result<super::Established, super::Fault> {
+        super::replay(claim, interrupt, planner)
+    }
 }
 
 /// Replays the steps, and returns what they establish.
-pub fn verify(claim: &Claim) -> Result<String, Invalid> {
-    let Claim { statement, witness, bits, steps } = claim;
-    let mut goals = open(statement, witness.as_ref(), *bits).at(|| "the statement")?;
+pub fn verify(claim: &Claim, interrupt: &Interrupt) -> Result<Established, Fault> {
+    let plans = RefCell::new(claim.limits.iter());
+    let next_plan = |_: &Approach, _: &Term| plans.borrow_mut().next().cloned().unwrap_or_default();
+    replay(claim, *interrupt, &next_plan)
+}
+
+fn replay(claim: &Claim, interrupt: Interrupt, planner: Planner) -> Result<Established, Fault> {
+    // An interrupted computation only knows less, so a failure after an interrupt says nothing.
+    let unless_stopped = |fault| interrupt.poll().map_or_else(Fault::Interrupted, |()| fault);
+    let (established, mut goals) =
+        open(claim, interrupt, planner).map_err(|reason| unless_stopped(Fault::Statement(reason)))?;
     goals.reverse();
-    for (number, step) in (1u64..).zip(steps) {
-        let goal = goals.pop().ok_or(Invalid::new("no goal is left"));
-        let premises = goal.and_then(|goal| goal.apply(step)).at(|| format!("step {number}"))?;
+    for (number, step) in (1..).zip(&claim.steps) {
+        let premises = goals.pop().ok_or(Reason::NoGoal).and_then(|goal| goal.apply(step));
+        let premises = premises.map_err(|reason| unless_stopped(Fault::Step(number, reason)))?;
         goals.extend(premises.into_iter().rev());
     }
-    ensure(goals.is_empty(), || format!("the steps leave {} of the goals open", goals.len()))?;
-    let text = postfix::describe(statement)?;
-    let Some(witness) = witness else { return Ok(text) };
-    let mut point = Vec::new();
-    for (variable, value) in statement.variables.iter().zip(&witness.values) {
-        point.push(format!("{} = {}", variable.name, Node::parse(value)?.infix(0)));
-    }
-    let place = if point.is_empty() { String::new() } else { format!(" at {}", point.join(", ")) };
-    Ok(format!("false{place}: {text}"))
+    if goals.is_empty() { Ok(established) } else { Err(Fault::OpenGoals(goals.len())) }
 }
 
-/// The goals that prove the statement, or with a witness, that refute it.
-pub fn open(
-    statement: &Statement,
-    witness: Option<&Witness>,
-    bits: u32,
-) -> Result<Vec<Goal>, Invalid> {
-    ensure(bits <= MAX_BITS, || format!("a precision above {MAX_BITS} bits"))?;
-    let (at, mut names) = (Precision::new(bits)?, BTreeSet::new());
-    for variable in &statement.variables {
-        postfix::check_name(&variable.name)?;
-        ensure(names.insert(&variable.name), || format!("`{}` is declared twice", variable.name))?;
-    }
-    match witness {
-        None => open_proof(statement, at),
-        Some(witness) => open_refutation(statement, witness, at),
-    }
-}
-
-/// The domain is where the hypotheses are defined and true. The conclusion must be both, on all of it.
-fn open_proof(statement: &Statement, at: Precision) -> Result<Vec<Goal>, Invalid> {
-    let integer = statement.variables.iter().map(|variable| variable.integer).collect();
-    let names =
-        statement.variables.iter().enumerate().map(|(i, v)| (v.name.clone(), Term::variable(i)));
-    let scope = Scope { names: names.collect(), ..Scope::default() };
-    let mut p = Premises::new(Domain::new(integer, at), true);
-    for hypothesis in &statement.hypotheses {
-        p.facts(hypothesis, &scope)?.into_iter().for_each(|fact| p.domain.assume(fact));
-    }
-    p.trusting = false;
-    p.facts(&statement.conclusion, &scope)?.into_iter().for_each(|fact| p.show(fact));
-    Ok(p.goals)
-}
-
-/// The witness must be in the domain. The conclusion must be false there, supposing that it is defined.
-fn open_refutation(
-    statement: &Statement,
-    witness: &Witness,
-    at: Precision,
-) -> Result<Vec<Goal>, Invalid> {
-    ensure(witness.values.len() == statement.variables.len(), || {
-        "the witness needs one value for each variable".into()
-    })?;
-    let (mut p, mut scope) = (Premises::new(Domain::new(Vec::new(), at), false), Scope::default());
-    for (variable, value) in statement.variables.iter().zip(&witness.values) {
-        let value = p.read(value, &Scope::default())?;
-        if variable.integer {
-            p.require_integer(&value);
-        }
-        scope.names.push((variable.name.clone(), value));
-    }
-    for hypothesis in &statement.hypotheses {
-        p.facts(hypothesis, &scope)?.into_iter().for_each(|fact| p.require(fact));
-    }
-    (p.trusting, scope.probe) = (true, witness.probe.as_ref());
-    let failure = match &p.facts(&statement.conclusion, &scope)?[..] {
-        [inequality] => inequality.negated(),
-        equality => Fact::strict(equality[0].term.raised(2)),
-    };
-    p.show(failure);
-    Ok(p.goals)
+fn open<'a>(
+    claim: &Claim,
+    interrupt: Interrupt<'a>,
+    planner: Planner<'a>,
+) -> Checked<(Established, Vec<Goal<'a>>)> {
+    ensure(claim.bits <= MAX_BITS, Reason::Beyond(Limit::Precision))?;
+    ensure(claim.statement.variables.len() <= rules::MAX_VARIABLES, Reason::Beyond(Limit::Variables))?;
+    let statement = Established::parse(&claim.statement, claim.witness.as_ref())?;
+    let probe = claim.witness.as_ref().and_then(|witness| witness.probe.as_ref());
+    let domain = Domain::new(Precision::new(claim.bits)?, interrupt);
+    let goals = opening::first_goals(&statement, probe, domain, planner)?;
+    Ok((statement, goals))
 }

@@ -1,4 +1,4 @@
-//! Intervals that also know when a value is not zero.
+//! Intervals that also know when a value is not zero, so that x > 0 gives 1/x > 0.
 //!
 //! An operation encloses its result wherever that is defined. Definedness is a goal of its own.
 
@@ -9,6 +9,7 @@ use num_traits::{Signed, Zero};
 use super::term::{Exponent, rational};
 use crate::arith::{Dyadic, Interval, Precision};
 
+/// The members of `interval`, without 0 if `nonzero`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Range {
     pub interval: Interval,
@@ -17,11 +18,12 @@ pub struct Range {
 
 impl From<Interval> for Range {
     fn from(interval: Interval) -> Self {
-        Self::new(interval, false)
+        Self { nonzero: !interval.contains_zero(), interval }
     }
 }
 
-fn span(at: Precision, lo: &Dyadic, hi: &Dyadic) -> Interval {
+/// The numbers between two ends, or all numbers if there are none.
+pub fn span(at: Precision, lo: &Dyadic, hi: &Dyadic) -> Interval {
     at.between(lo.clone(), hi.clone()).unwrap_or_else(|_| at.entire())
 }
 
@@ -30,89 +32,124 @@ impl Interval {
     pub fn spread(&self) -> Self {
         self + &-self
     }
+
+    /// Whether no two members have opposite signs.
+    pub fn has_one_sign(&self) -> bool {
+        self.is_nonnegative() || self.is_nonpositive()
+    }
+
+    /// Whether there is only one member.
+    pub fn is_point(&self) -> bool {
+        self.lo() == self.hi()
+    }
 }
 
 impl Range {
-    pub fn new(interval: Interval, nonzero: bool) -> Self {
-        Self { nonzero: nonzero || !interval.contains_zero(), interval }
+    /// The numbers ≥ 0.
+    pub fn nonnegatives(at: Precision) -> Self {
+        span(at, &Dyadic::ZERO, &Dyadic::PosInf).into()
     }
 
-    /// The numbers from 0 up, without 0 if `strict`.
-    pub fn upwards(at: Precision, strict: bool) -> Self {
-        Self::new(span(at, &Dyadic::ZERO, &Dyadic::PosInf), strict)
+    /// The numbers > 0.
+    pub fn positives(at: Precision) -> Self {
+        Self::nonnegatives(at).without_zero()
     }
 
-    pub fn shows(&self, strict: bool) -> bool {
-        self.interval.is_nonnegative() && (self.nonzero || !strict)
+    /// The same range, for a value that is known not to be zero.
+    pub fn without_zero(self) -> Self {
+        Self { nonzero: true, ..self }
+    }
+
+    /// The range `image` of a function of this value that is zero only at zero.
+    pub fn mapped(&self, image: Interval) -> Self {
+        Self { nonzero: self.nonzero || !image.contains_zero(), interval: image }
+    }
+
+    pub fn is_nonnegative(&self) -> bool {
+        self.interval.is_nonnegative()
+    }
+
+    pub fn is_nonpositive(&self) -> bool {
+        self.interval.is_nonpositive()
+    }
+
+    pub fn is_positive(&self) -> bool {
+        self.is_nonnegative() && self.nonzero
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.is_nonpositive() && self.nonzero
     }
 
     /// The common values, if there are any.
     pub fn meet(&self, other: &Self) -> Option<Self> {
-        let met =
-            Self::new(self.interval.intersect(&other.interval)?, self.nonzero | other.nonzero);
-        (!(met.nonzero && met.interval.is_nonnegative() && met.interval.is_nonpositive()))
-            .then_some(met)
+        let mut met = Self::from(self.interval.intersect(&other.interval)?);
+        met.nonzero |= self.nonzero || other.nonzero;
+        let only_zero = met.is_nonnegative() && met.is_nonpositive();
+        (!(only_zero && met.nonzero)).then_some(met)
     }
 
+    /// The values of either.
     pub fn hull(&self, other: &Self) -> Self {
-        Self::new(self.interval.hull(&other.interval), self.nonzero && other.nonzero)
+        let mut hull = Self::from(self.interval.hull(&other.interval));
+        hull.nonzero |= self.nonzero && other.nonzero;
+        hull
     }
 
     /// Also the values in between, as for a mean.
     pub fn filled(&self) -> Self {
-        let signed = self.interval.is_nonnegative() || self.interval.is_nonpositive();
-        Self::new(self.interval.clone(), self.nonzero && signed)
+        Self { nonzero: self.nonzero && self.interval.has_one_sign(), ..self.clone() }
     }
 
     /// The values that are not negative, if there are any.
-    pub fn nonnegative(&self) -> Option<Self> {
-        self.meet(&Self::upwards(self.interval.precision(), false))
-    }
-
-    pub fn abs(&self) -> Self {
-        Self::new(self.interval.abs(), self.nonzero)
+    pub fn nonnegative_part(&self) -> Option<Self> {
+        self.meet(&Self::nonnegatives(self.interval.precision()))
     }
 
     pub fn exp(&self) -> Self {
-        Self::new(self.interval.exp(), true)
+        Self::from(self.interval.exp()).without_zero()
     }
 
+    /// The logarithms of the positive values.
     pub fn log(&self) -> Self {
-        let (x, at) = (&self.interval, self.interval.precision());
-        let above = |_| match x.upper().log() {
+        let at = self.interval.precision();
+        let unbounded_below = |_| match self.interval.upper().log() {
             Ok(top) => span(at, &Dyadic::NegInf, top.hi()),
             Err(_) => at.entire(),
         };
-        x.log().unwrap_or_else(above).into()
+        self.interval.log().unwrap_or_else(unbounded_below).into()
     }
 
-    fn recip(&self) -> Self {
-        let (x, at) = (&self.interval, self.interval.precision());
-        if x.is_nonpositive() && !x.is_nonnegative() {
+    /// The reciprocals of the values other than zero.
+    pub fn recip(&self) -> Self {
+        if self.is_nonpositive() && !self.is_nonnegative() {
             return -&(-self).recip();
         }
-        let touching = |_| match x.upper().recip() {
-            _ if !x.is_nonnegative() => at.entire(),
+        let at = self.interval.precision();
+        let reaching_zero = |_| match self.interval.upper().recip() {
+            _ if !self.is_nonnegative() => at.entire(),
             Ok(least) => span(at, least.lo(), &Dyadic::PosInf),
-            Err(_) => Self::upwards(at, true).interval,
+            Err(_) => Self::nonnegatives(at).interval,
         };
-        Self::new(x.recip().unwrap_or_else(touching), true)
+        Self::from(self.interval.recip().unwrap_or_else(reaching_zero)).without_zero()
     }
 
+    /// The q-th powers of the values that have one.
     pub fn power(&self, q: Exponent) -> Self {
-        let (at, times) = (self.interval.precision(), q.numer().unsigned_abs());
+        let at = self.interval.precision();
         if q.is_zero() {
             return at.int(1).into();
         }
-        let size = match (q.denom(), self.nonnegative()) {
+        let times = q.numer().unsigned_abs();
+        let power = match (q.denom(), self.nonnegative_part()) {
             (1, _) if times == 1 => Ok(self.interval.clone()),
             (1, _) => Ok(self.interval.powi(times)),
             (2, Some(base)) => base.interval.sqrt().map(|root| root.powi(times)),
             (_, Some(base)) => base.interval.pow(&at.rational(&rational(q.abs()))),
             (_, None) => Ok(at.entire()),
         };
-        let size = Self::new(size.unwrap_or_else(|_| at.entire()), self.nonzero);
-        if q.is_negative() { size.recip() } else { size }
+        let power = self.mapped(power.unwrap_or_else(|_| at.entire()));
+        if q.is_negative() { power.recip() } else { power }
     }
 }
 
@@ -126,16 +163,19 @@ impl Neg for &Range {
 impl Add for &Range {
     type Output = Range;
     fn add(self, other: Self) -> Range {
-        let (a, b) = (&self.interval, &other.interval);
-        let alike = (a.is_nonnegative() && b.is_nonnegative())
-            || (a.is_nonpositive() && b.is_nonpositive());
-        Range::new(a + b, alike && (self.nonzero || other.nonzero))
+        let cannot_cancel = (self.is_nonnegative() && other.is_nonnegative())
+            || (self.is_nonpositive() && other.is_nonpositive());
+        let mut sum = Range::from(&self.interval + &other.interval);
+        sum.nonzero |= cannot_cancel && (self.nonzero || other.nonzero);
+        sum
     }
 }
 
 impl Mul for &Range {
     type Output = Range;
     fn mul(self, other: Self) -> Range {
-        Range::new(&self.interval * &other.interval, self.nonzero && other.nonzero)
+        let mut product = Range::from(&self.interval * &other.interval);
+        product.nonzero |= self.nonzero && other.nonzero;
+        product
     }
 }

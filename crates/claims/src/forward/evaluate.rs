@@ -126,6 +126,7 @@ impl Tree {
             let arity = match token {
                 "+" | "*" | "/" | "^" | "min" | "max" | "binom" => 2,
                 "~" | "exp" | "log" | "sqrt" | "abs" | "floor" | "ceil" | "factorial" => 1,
+                "sin()" | "cos()" | "atan()" => 1,
                 _ if token.contains(':') => 3,
                 _ => 0,
             };
@@ -157,6 +158,9 @@ impl Tree {
             "exp" => a.map(f64::exp),
             "log" => a.log(),
             "sqrt" => a.power(Ball::exact(0.5)),
+            "sin()" => a.map(f64::sin),
+            "cos()" => a.map(f64::cos),
+            "atan()" => a.map(f64::atan),
             "abs" => a.map(f64::abs),
             "floor" => a.map(f64::floor),
             "ceil" => a.map(f64::ceil),
@@ -189,13 +193,27 @@ impl Tree {
 
     fn sum<'a>(&'a self, index: &'a str, names: &mut Names<'a>) -> Value {
         let from = self.operands[0].value(names)?.integer()?;
-        let to = self.operands[1].value(names)?.integer()?;
+        let to = self.operands[1].value(names)?;
+        if to.middle == f64::INFINITY {
+            return self.series(index, from, names);
+        }
+        let to = to.integer()?;
         if to - from > MAX_TERMS {
             return Err(NoValue::Unknown);
         }
         (from as i64..=to as i64).try_fold(Ball::exact(0.0), |total, k| {
             total.plus(self.body(index, Ball::exact(k as f64), names)?)
         })
+    }
+
+    /// The first terms of a series, if the last of them have become negligible.
+    fn series<'a>(&'a self, index: &'a str, from: f64, names: &mut Names<'a>) -> Value {
+        let terms = (0..MAX_TERMS as u32).map(|k| self.body(index, Ball::exact(from + f64::from(k)), names));
+        let terms = terms.collect::<Result<Vec<_>, _>>()?;
+        if terms.iter().rev().take(10).any(|term| term.middle.abs() > ROUNDING) {
+            return Err(NoValue::Unknown);
+        }
+        terms.into_iter().try_fold(Ball { middle: 0.0, radius: QUADRATURE_ERROR }, Ball::plus)
     }
 
     /// The double exponential rule, at two step sizes.

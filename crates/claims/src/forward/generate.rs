@@ -3,7 +3,7 @@
 use orthant_checker::certificate::claim::{
     Comparison, End, Increasing, Panel, Piece, Side, Statement, Step, Variable,
 };
-use orthant_checker::claim::kernel::{Aim, Atom, Goal, Term};
+use orthant_checker::claim::kernel::{Aim, Atom, Function, Goal, Term};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -89,7 +89,7 @@ impl Dice {
             5 if depth > 1 => self.binder(names, depth - 1),
             _ => {
                 let functions =
-                    ["sqrt", "sqrt", "log", "-1 ^", "2 ^", "exp", "abs", "floor", "factorial", "~"];
+                    ["sqrt", "sqrt", "log", "-1 ^", "2 ^", "exp", "abs", "floor", "factorial", "~", "sin()", "cos()", "atan()"];
                 format!("{operand} {}", self.word(&functions))
             }
         }
@@ -105,7 +105,7 @@ impl Dice {
             format!("{index} {singular} {}", self.word(&["+", "*"]))
         };
         let whole = names[0];
-        match self.below(8) {
+        match self.below(10) {
             0..=3 => {
                 let moving =
                     self.word(&[whole, whole, &format!("{whole} ~"), &format!("{whole} 1 +")]);
@@ -122,6 +122,15 @@ impl Dice {
                     format!("{index} {} ^", self.word(&["1", "-2", "-1/2"]))
                 };
                 format!("{from} {to} {body} integral:{index}")
+            }
+            8 => {
+                let bodies = ["k -2 ^", "k -1 ^", "-1 k ^", "1/2 k ^", "a k ^", "2 k ^ k factorial /", &body.replace(&index, "k")];
+                format!("{} inf {} sum:k", self.word(&["0", "0", "1", whole]), self.word(&bodies))
+            }
+            9 => {
+                let bodies = ["t 2 ^ ~ exp", "t -1 ^", "t -2 ^", "t sqrt", "t abs"];
+                let limits = ["0 a", "a inf", "a 2 a *", "a ~ a", "1 n"];
+                format!("{} {} integral:t", self.word(&limits), self.word(&bodies))
             }
             6 => {
                 let from = self.word(&["0", "0", "0", "1"]);
@@ -164,7 +173,7 @@ impl Dice {
         let count = goal.domain.integer.len();
         let atoms = goal.atoms();
         let named =
-            |atom: &Atom| matches!(atom, Atom::Binder(_) | Atom::Floor(_) | Atom::Factorial(_));
+            |atom: &Atom| matches!(atom, Atom::Binder(_) | Atom::Call(Function::Floor | Function::Factorial, _));
         let targets: Vec<usize> = (0..atoms.len()).filter(|atom| named(&atoms[*atom])).collect();
         if !targets.is_empty() && self.coin() {
             let atom = self.pick(&targets);
@@ -222,7 +231,7 @@ impl Dice {
         } else {
             format!("{index} {}", self.word(&["2 ^ 2 /", "-1 ^ ~", "sqrt 2 *", "log", "3 *"]))
         };
-        match self.below(9) {
+        match self.below(10) {
             0 => Step::Cut { atom, at: self.hint(count, atoms.len()) },
             1 => Step::Distribute(atom),
             2 => Step::Merge(atom),
@@ -245,6 +254,7 @@ impl Dice {
                 let side = self.pick(&[Side::Above, Side::Below, Side::Equal]);
                 Step::Primitive { atom, primitive: inside, side }
             }
+            8 => Step::Exponential { atom, scale: "1".into(), x: self.word(&["2", "$1"]) },
             7 => {
                 let power = self.word(&["1", "-1/2"]);
                 Step::Gamma { atom, power, rate: self.word(&["2", "$1"]), degree: "1".into() }

@@ -15,11 +15,11 @@ mod generate;
 use std::collections::BTreeMap;
 
 use orthant_checker::certificate::claim::{Comparison, Statement, Step};
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Goal, Term};
-use orthant_checker::claim::open;
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Function, Goal, Term};
 
 use self::evaluate::{Ball, NoValue, Tree, Value};
 use self::generate::{Dice, NAMES};
+use crate::goals;
 use crate::spell::Writer;
 
 /// The statements of an ordinary run. Set `ORTHANT_FORWARD_STATEMENTS` for a longer one.
@@ -31,7 +31,7 @@ const MAX_POINTS: usize = 14;
 const INTEGERS: [f64; 6] = [-2.0, -1.0, 0.0, 1.0, 2.0, 3.0];
 const REALS: [f64; 9] = [-2.0, -1.0, -0.25, 0.0, 0.25, 1.0, 1.5, 2.0, 4.0];
 /// The number of rules that [`rule`] names.
-const RULES: usize = 25;
+const RULES: usize = 26;
 
 /// The match is exhaustive, so a new rule does not compile until it has a place in this test.
 fn rule(step: &Step) -> &'static str {
@@ -57,6 +57,7 @@ fn rule(step: &Step) -> &'static str {
         Step::Merge(_) => "merge",
         Step::Estimate { .. } => "estimate",
         Step::Binomial { .. } => "binomial",
+        Step::Exponential { .. } => "exponential",
         Step::Rescale { .. } => "rescale",
         Step::Primitive { .. } => "primitive",
         Step::Gamma { .. } => "gamma",
@@ -203,7 +204,7 @@ fn image(goal: &Goal, step: &Step, last: &Goal, point: &[Ball]) -> Option<Vec<Ba
         | Step::Quadrature { atom, .. } => {
             let named = match &goal.atoms()[*atom] {
                 // The error of Stirling's formula.
-                Atom::Factorial(n) => {
+                Atom::Call(Function::Factorial, n) => {
                     let text = "N factorial log N N log * ~ + N + 2 pi * N * log 2 / ~ +";
                     Tree::parse(&text.replace('N', &Writer::default().postfix(n)))
                 }
@@ -231,7 +232,7 @@ impl Walk {
     }
 
     fn statement(&mut self, statement: &Statement) {
-        let Ok(goals) = open(statement, None, 64) else { return };
+        let Ok(goals) = goals::open(&goals::blank(statement, None, goals::LEAST_BITS)) else { return };
         let hypotheses: Vec<Test> = statement.hypotheses.iter().map(Test::stated).collect();
         let conclusion = Test::stated(&statement.conclusion);
         let mut points = Vec::new();

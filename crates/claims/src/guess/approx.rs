@@ -8,7 +8,12 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use orthant_checker::arith::{self, Dyadic, Rational};
-use orthant_checker::claim::kernel::Term;
+use orthant_checker::claim::kernel::{Fact, Term};
+
+/// The decimal digits that tell any two floats apart.
+pub const FULL_DIGITS: usize = 17;
+/// log₂ of the size below which sin x and atan x are x, to within rounding.
+const TINY: f64 = -30.0;
 
 /// About (mid ± radius) · 2^scale.
 #[derive(Clone, Copy, Debug)]
@@ -115,9 +120,9 @@ impl Approx {
         self.abs().is_positive()
     }
 
-    /// Whether it clearly fails to be ≥ 0, or > 0 if `strict`.
-    pub fn violates(self, strict: bool) -> bool {
-        self.is_negative() || (strict && self.is_zero())
+    /// Whether the fact is clearly false, if this is the value of its term.
+    pub fn violates(self, fact: &Fact) -> bool {
+        self.is_negative() || (fact.strict && self.is_zero())
     }
 
     pub fn to_f64(self) -> f64 {
@@ -174,6 +179,24 @@ impl Approx {
         }
         let mid = self.mid.ln() + self.scale * LN_2;
         Self::new(mid, self.radius / (self.mid - self.radius) + f64::EPSILON * mid.abs(), 0.0)
+    }
+
+    /// A float that has been rounded once.
+    pub fn inexact(value: f64) -> Self {
+        Self::new(value, value.abs() * f64::EPSILON, 0.0)
+    }
+
+    /// Applies a function whose slope is at most 1 in size, and whose value at 0 is exact.
+    pub fn lipschitz(self, function: fn(f64) -> f64) -> Self {
+        match self.is_zero() {
+            true => function(0.0).into(),
+            false => Self::inexact(function(self.to_f64())).widen(self.radius()),
+        }
+    }
+
+    /// The same for a function that is x + O(x³), also where x is too small for a plain float.
+    pub fn like_identity(self, function: fn(f64) -> f64) -> Self {
+        if self.log2() < TINY { self * Self::inexact(1.0) } else { self.lipschitz(function) }
     }
 
     /// The power with a constant exponent.

@@ -5,6 +5,7 @@ use num_traits::Zero;
 use orthant_checker::arith::Rational;
 use orthant_checker::claim::kernel::{Atom, Term};
 
+/// The limits on a polynomial, past which the numbers in Euclid's algorithm grow too long.
 const MAX_DEGREE: i64 = 30;
 const MAX_SIZE: usize = 200;
 
@@ -37,17 +38,20 @@ pub fn repeated_factor(term: &Term, x: usize) -> Option<(Term, Term)> {
 
 fn gcd_with_slope(p: &[Rational]) -> Polynomial {
     let slope = (1..).zip(p.iter().skip(1)).map(|(k, c)| c * Rational::from_integer(k.into()));
-    let (mut a, mut b) = (p.to_vec(), slope.collect::<Polynomial>());
+    let mut a = p.to_vec();
+    let mut b: Polynomial = slope.collect();
     while let Some(leading) = b.last() {
         let monic: Polynomial = b.iter().map(|c| c / leading).collect();
-        (b, a) = (divide(&a, &monic).1, monic);
+        b = divide(&a, &monic).1;
+        a = monic;
     }
     a
 }
 
 /// The quotient and the remainder.
 fn divide(a: &[Rational], b: &[Rational]) -> (Polynomial, Polynomial) {
-    let (mut rest, mut quotient) = (a.to_vec(), Polynomial::new());
+    let mut rest = a.to_vec();
+    let mut quotient = Polynomial::new();
     for shift in (0..(a.len() + 1).saturating_sub(b.len())).rev() {
         let factor = &rest[shift + b.len() - 1] / &b[b.len() - 1];
         rest[shift..].iter_mut().zip(b).for_each(|(own, c)| *own -= &factor * c);

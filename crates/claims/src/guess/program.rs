@@ -3,11 +3,15 @@
 use std::cell::Cell;
 use std::f64::consts::PI;
 
-use super::Approx;
-use orthant_checker::claim::kernel::{Atom, Domain, Term};
+use super::approx::Approx;
+use super::functions;
+use crate::work;
+use orthant_checker::claim::kernel::{Atom, BinderKind, Term};
 
 /// The most terms of a sum that are added up.
 const MAX_TERMS: i64 = 400;
+/// The terms that are added up of a longer sum.
+const HEAD: u32 = 100;
 /// A variable that no goal has.
 const SPARE: usize = 126;
 /// The most symbols that one evaluation visits.
@@ -35,7 +39,7 @@ enum Code {
     Unary(fn(Approx) -> Approx, Program),
     Binary(fn(Approx, Approx) -> Approx, Program, Program),
     Binder {
-        discrete: bool,
+        kind: BinderKind,
         smooth: bool,
         limits: [Option<Program>; 2],
         index: usize,
@@ -57,23 +61,15 @@ impl Program {
             Atom::Variable(x) => Code::Variable(*x),
             Atom::Index(i) => Code::Index(*i),
             Atom::Pi => {
-                Code::Unary(|_| Approx::from(PI).widen(2e-16.into()), Self { parts: Vec::new() })
+                Code::Unary(|_| Approx::inexact(PI), Self { parts: Vec::new() })
             }
             Atom::Base(t) => Code::Unary(|x| x, Self::new(t)),
-            Atom::Exp(t) => Code::Unary(Approx::exp, Self::new(t)),
-            Atom::Log(t) => Code::Unary(Approx::ln, Self::new(t)),
-            Atom::Abs(t) => Code::Unary(Approx::abs, Self::new(t)),
-            Atom::Floor(t) => Code::Unary(Approx::floor, Self::new(t)),
-            Atom::Factorial(t) => Code::Unary(Approx::factorial, Self::new(t)),
+            Atom::Call(function, t) => Code::Unary(functions::in_floats(*function), Self::new(t)),
             Atom::Binom(n, k) => Code::Binary(Approx::binom, Self::new(n), Self::new(k)),
             Atom::Power(a, b) => Code::Binary(Approx::pow, Self::new(a), Self::new(b)),
             Atom::Binder(binder) => Code::Binder {
-                discrete: binder.discrete,
-                smooth: binder
-                    .body
-                    .rename(&Atom::Index(binder.body.shape().height), &Atom::Variable(SPARE))
-                    .derivative(SPARE)
-                    .is_some(),
+                kind: binder.kind,
+                smooth: binder.body_at(&Term::variable(SPARE)).is_continuous(SPARE),
                 limits: [&binder.from, &binder.to].map(|limit| limit.as_ref().map(Self::new)),
                 index: binder.body.shape().height,
                 body: Self::new(&binder.body),
@@ -89,21 +85,23 @@ impl Program {
         Self { parts: parts.collect() }
     }
 
-    /// The value of each part. The work is counted on `domain`.
-    pub fn parts_at(&self, values: &[Approx], domain: &Domain) -> Vec<Approx> {
-        let place = Place { values, index: None, visits: &Cell::new(0) };
+    /// The value of each part.
+    pub fn parts_at(&self, values: &[Approx]) -> Vec<Approx> {
+        // Past the deadline, there are no visits left, and every compound value is unknown.
+        let visits = Cell::new(if work::is_late() { MAX_VISITS } else { 0 });
+        let place = Place { values, index: None, visits: &visits };
         let parts = self.each(place).collect();
-        domain.spend(place.visits.get().div_ceil(VISITS_PER_OPERATION));
+        work::spend(place.visits.get().div_ceil(VISITS_PER_OPERATION));
         parts
     }
 
-    pub fn at(&self, values: &[Approx], domain: &Domain) -> Approx {
-        self.parts_at(values, domain).into_iter().sum()
+    pub fn at(&self, values: &[Approx]) -> Approx {
+        self.parts_at(values).into_iter().sum()
     }
 
     /// The value, relative to the sizes of the parts.
-    pub fn margin(&self, values: &[Approx], domain: &Domain) -> Approx {
-        let parts = self.parts_at(values, domain);
+    pub fn margin(&self, values: &[Approx]) -> Approx {
+        let parts = self.parts_at(values);
         let size: Approx = parts.iter().map(|part| part.abs().middle()).sum();
         let value: Approx = parts.into_iter().sum();
         if size.is_zero() { value } else { value / size }
@@ -132,32 +130,50 @@ impl Code {
                 .unwrap_or(Approx::UNKNOWN),
             Self::Unary(function, a) => function(a.value(place)),
             Self::Binary(function, a, b) => function(a.value(place), b.value(place)),
-            Self::Binder { discrete, smooth, limits, index, body } => {
+            Self::Binder { kind, smooth, limits, index, body } => {
                 let body = |x| body.value(Place { index: Some((*index, x, &place)), ..place });
                 let limits = limits.each_ref().map(|limit| limit.as_ref().map(|l| l.value(place)));
-                match limits.map(|limit| limit?.to_integer()) {
-                    _ if !discrete => integral(limits, body),
-                    [Some(from), Some(to)] if to - from < MAX_TERMS => {
-                        (from..=to).map(|k| body((k as f64).into())).sum()
+                match (kind, limits) {
+                    (BinderKind::Integral, _) => integral(limits, body),
+                    (BinderKind::Sum, [Some(from), to]) => {
+                        let indices = from.to_integer().zip(to.and_then(Approx::to_integer));
+                        match indices.filter(|(first, last)| last - first < MAX_TERMS) {
+                            Some((first, last)) => (first..=last).map(|k| body((k as f64).into())).sum(),
+                            None if *smooth => long_sum(from, to, body),
+                            None if to.is_none() => fast_series(from, body),
+                            None => Approx::UNKNOWN,
+                        }
                     }
-                    _ => match limits {
-                        [Some(from), Some(to)] if *smooth => long_sum(from, to, body),
-                        _ => Approx::UNKNOWN,
-                    },
+                    (BinderKind::Sum, [None, _]) => Approx::UNKNOWN,
                 }
             }
         }
     }
 }
 
-/// The first terms, and an integral for the others.
-fn long_sum(from: Approx, to: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
-    let (count, half) = (MAX_TERMS as f64 / 4.0, Approx::from(0.5));
-    let head: Approx = (0..MAX_TERMS / 4).map(|k| body(from + (k as f64).into())).sum();
-    let limits = [Approx::from(count) - half, to - from + half].map(|distance| Some(distance.ln()));
-    let slopes = [from + count.into(), to].map(|k| (body(k) - body(k - Approx::ONE)).abs());
-    (head + integral(limits, |log| body(from + log.exp()) * log.exp()))
-        .widen((slopes[0] + slopes[1]) * 0.1.into())
+fn head(from: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
+    (0..HEAD).map(|k| body(from + f64::from(k).into())).sum()
+}
+
+/// The first terms, and the midpoint rule for the others. Its error is a small share of the slopes.
+fn long_sum(from: Approx, to: Option<Approx>, body: impl Fn(Approx) -> Approx) -> Approx {
+    const SHARE_OF_SLOPES: f64 = 0.1;
+    let count = Approx::from(f64::from(HEAD));
+    let half = Approx::from(0.5);
+    let limits = [Some((count - half).ln()), to.map(|to| (to - from + half).ln())];
+    let tail = integral(limits, |log| body(from + log.exp()) * log.exp());
+    let ends = [from + count].into_iter().chain(to);
+    let slopes: Approx = ends.map(|k| (body(k) - body(k - Approx::ONE)).abs()).sum();
+    (head(from, &body) + tail).widen(slopes * SHARE_OF_SLOPES.into())
+}
+
+/// The first terms of a series, if the next have become negligible.
+fn fast_series(from: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
+    const NEGLIGIBLE_BITS: f64 = 40.0;
+    let head = head(from, &body);
+    let next: Approx = [HEAD, HEAD + 1].map(|k| body(from + f64::from(k).into()).abs()).into_iter().sum();
+    let has_settled = next.is_zero() || next.log2() < head.log2() - NEGLIGIBLE_BITS;
+    if has_settled { head.widen(next * f64::from(HEAD).into()) } else { Approx::UNKNOWN }
 }
 
 /// Adaptive quadrature, after a change of variable that crowds the nodes towards the ends.

@@ -2,11 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::repeated_factor;
+use super::functions::preimages;
+use super::polynomial::repeated_factor;
+use crate::work;
 use orthant_checker::claim::kernel::{Atom, Domain, Exponent, Term, is_even, rational};
 
 /// How many times a variable is isolated before giving up.
 const MAX_STEPS: u32 = 6;
+/// The largest term that is solved. A root of a larger one would be too long to be of use.
 const MAX_SIZE: usize = 400;
 
 /// The term as a sum of products that mention x, each with a coefficient that does not.
@@ -47,7 +50,7 @@ impl Solver<'_> {
         if !term.mentions(self.x) || steps == 0 || term.shape().size > MAX_SIZE {
             return;
         }
-        self.domain.spend(4 * term.shape().size);
+        work::spend(4 * term.shape().size);
         let groups = collect(term, self.x);
         if groups.len() == 2 && groups.contains_key(&Term::int(1)) {
             return self.solve_groups(groups, steps);
@@ -56,7 +59,8 @@ impl Solver<'_> {
         for (atom, _) in common.factors.iter().filter(|(_, q)| *q > 0.into()) {
             self.invert(atom, &Term::int(0), steps);
         }
-        let (rest, before) = (term.times_each(&common.inverse()), self.found.len());
+        let rest = term.times_each(&common.inverse());
+        let before = self.found.len();
         self.solve_groups(collect(&rest, self.x), steps);
         let expanded = rest.distribute();
         if self.found.len() == before && expanded != rest {
@@ -117,12 +121,10 @@ impl Solver<'_> {
                 self.found.push(value.clone())
             }
             Atom::Base(t) => self.solve(&(t - value), steps - 1),
-            Atom::Log(t) => self.solve(&(t - value.exp()), steps - 1),
-            Atom::Exp(t) if !self.domain.nonnegative(&-value) => {
-                self.solve(&(t - self.domain.log(value)), steps - 1);
-            }
-            Atom::Abs(t) => {
-                [t - value, t + value].iter().for_each(|side| self.solve(side, steps - 1))
+            Atom::Call(function, t) => {
+                for argument in preimages(*function, value, self.domain) {
+                    self.solve(&(t - argument), steps - 1);
+                }
             }
             _ => {}
         }

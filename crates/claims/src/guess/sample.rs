@@ -3,8 +3,11 @@
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Approx, Program, roots};
-use orthant_checker::claim::kernel::{Atom, Domain, Term, bit};
+use super::approx::Approx;
+use super::program::Program;
+use super::roots::roots;
+use crate::{goals, work};
+use orthant_checker::claim::kernel::{Domain, Term, bit};
 
 const SIMPLE: [f64; 10] = [0.0, 1.0, -1.0, 2.0, 0.5, 0.0, 1.0, 3.0, -2.0, -0.5];
 
@@ -22,6 +25,13 @@ pub struct Point {
 }
 
 impl Point {
+    /// The values, with another for x.
+    pub fn with(&self, x: usize, value: Approx) -> Vec<Approx> {
+        let mut values = self.values.clone();
+        values[x] = value;
+        values
+    }
+
     /// The coordinates as terms, each in the variables before it.
     pub fn terms(&self, digits: usize) -> Vec<Term> {
         let term =
@@ -90,10 +100,7 @@ impl<'a> Sampler<'a> {
 
     /// Draws only moderate numbers, if `term` has an integral, which plain quadrature could miss.
     pub fn suited_to(self, term: &Term) -> Self {
-        let mut factors = Default::default();
-        term.collect_factors(&mut factors);
-        if factors.iter().any(|(atom, _)| matches!(atom, Atom::Binder(binder) if !binder.discrete))
-        {
+        if goals::all_factors(term).iter().any(|(atom, _)| goals::as_integral(atom).is_some()) {
             Self { reach: 0.0, ..self }
         } else {
             self
@@ -109,14 +116,14 @@ impl<'a> Sampler<'a> {
     /// Whether no hypothesis seems to fail.
     pub fn admits(&self, values: &[Approx]) -> bool {
         self.hypotheses.iter().zip(&self.domain.hypotheses).all(|(program, fact)| {
-            let value = program.at(values, self.domain);
+            let value = program.at(values);
             value.is_positive() || (!fact.strict && value.is_known() && !value.is_negative())
         })
     }
 
     fn draw(&mut self, number: usize) -> Option<Point> {
         let mut point = Point::default();
-        self.domain.spend(self.axes.len());
+        work::spend(self.axes.len());
         // Now and then, all the variables are of one size.
         let shared = (number % 6 == 5).then(|| self.size());
         for x in 0..self.axes.len() {
@@ -153,9 +160,9 @@ impl<'a> Sampler<'a> {
         let mut ends = axis.ends.map(|end| end.map(|value| (None, value)));
         let first = self.random.random_range(0..axis.walls.len().max(1));
         for (root, program, slope) in axis.walls[first..].iter().chain(&axis.walls[..first]) {
-            let value = program.at(values, self.domain);
+            let value = program.at(values);
             values.push(value);
-            let upper = slope.at(values, self.domain).is_negative();
+            let upper = slope.at(values).is_negative();
             values.pop();
             let outside = |side: usize, end: &Option<Anchor>| {
                 end.as_ref().is_some_and(|(_, end)| {
@@ -195,7 +202,7 @@ impl<'a> Sampler<'a> {
             } else {
                 -near
             };
-            return ((Some(term.clone()), program.at(values, self.domain)), offset);
+            return ((Some(term.clone()), program.at(values)), offset);
         }
         let simple = Approx::from(SIMPLE[self.random.random_range(0..SIMPLE.len())]);
         let side = usize::from(ends[0].is_none() || (upper && number > 0 && ends[1].is_some()));

@@ -1,220 +1,200 @@
 //! Moves that rewrite a goal as an equivalent one.
 
-use num_traits::One;
+use num_traits::{One, Signed};
 
-use super::Site;
+use super::offers::Offers;
+use super::survey::{Signs, Survey};
+use super::weight::{CERTAIN, DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, PROMISING, REMOTE};
 use crate::guess::{collect, repeated_factor};
 use orthant_checker::certificate::claim::{Increasing, Step};
-use orthant_checker::claim::kernel::{Atom, Exponent, Factor, Part, Term, is_even};
+use orthant_checker::claim::kernel::{Atom, Exponent, Fact, Factor, Function, Part, Term, is_even};
 
-impl Site {
-    pub(super) fn algebra(&mut self) {
-        if !self.strict && !self.margins.iter().any(|margin| margin.has_sign()) {
-            self.offer(0.1, Step::Sum(Vec::new()));
-        }
-        let plain = self.term.shape().height == 0;
-        self.offer(if plain { 0.8 } else { 2.0 }, Step::Simplify { expand: true });
-        self.factor();
-        if plain
-            || self.atoms().iter().all(|atom| {
-                !matches!(atom, Atom::Binder(_))
-                    || atom.shape().variables == 0 && self.term.shape().variables != 0
-            })
-        {
-            self.compare();
-        }
-        for x in self.variables.clone() {
-            self.complete_square(x);
-            if let Some((repeated, rest)) =
-                repeated_factor(&self.term, x).filter(|(h, _)| h.parts().len() > 1)
-            {
-                self.offer(0.2, Step::Sum(vec![self.hint(&(repeated.raised(2) * rest))]));
-            }
+/// Above this power, a factor is better compared by its logarithm than multiplied out.
+const MAX_PLAIN_POWER: i64 = 6;
+/// The same for a factor without variables.
+const MAX_PLAIN_POWER_OF_NUMBER: i64 = 100;
+
+pub fn suggest(goal: &Survey, offers: &mut Offers) {
+    let term = goal.term();
+    if !goal.fact.strict && goal.seems_identity() {
+        offers.sum(CERTAIN, &[]);
+    }
+    offers.step(if term.has_binder() { DOUBTFUL } else { FAIR }, Step::Simplify { expand: true });
+    factor(goal, offers);
+    // A binder is best worked out first, unless it is only a constant beside the variables.
+    let is_in_the_way = |atom: &Atom| matches!(atom, Atom::Binder(_)) && (!atom.is_closed() || term.is_closed());
+    if !goal.atoms().iter().any(is_in_the_way) {
+        let signs = goal.signs();
+        exponentiate(goal, offers);
+        square(goal, offers, &signs);
+        take_logarithms(goal, offers, &signs);
+    }
+    for &x in &goal.variables {
+        complete_square(goal, offers, x);
+        if let Some((repeated, rest)) = repeated_factor(term, x).filter(|(h, _)| h.parts().len() > 1) {
+            offers.sum(DECISIVE, &[repeated.raised(2) * rest]);
         }
     }
+}
 
-    /// The parts that seem never negative, the others that seem never positive, and the rest.
-    pub(super) fn parts_by_sign(&self) -> [Vec<Part>; 3] {
-        let mut kinds: [Vec<Part>; 3] = Default::default();
-        for part in self.term.parts() {
-            let values = self.values(&part.term());
-            let seen =
-                (values.iter().any(|v| v.is_positive()), values.iter().any(|v| v.is_negative()));
-            let kind = match seen {
-                (true, true) => 2,
-                (false, false) => usize::from(part.coefficient < num_traits::zero()),
-                (positive, _) => usize::from(!positive),
-            };
-            kinds[kind].push(part.clone());
-        }
-        kinds
+/// The part of a common factor that seems never to be negative. Offers to split on the sign of the rest.
+fn signed_part(goal: &Survey, offers: &mut Offers, (atom, q): Factor) -> Option<Term> {
+    let is_product = goal.term().parts().len() == 1;
+    let base = atom.term();
+    if !q.is_integer() {
+        return Some(base.raised(q));
     }
-
-    /// Takes out the common factor and the denominators, as far as their signs seem fixed.
-    fn factor(&mut self) {
-        let single = self.term.parts().len() == 1;
-        let (mut taken, mut clears) = (Vec::new(), false);
-        for (atom, q) in self.term.common_factor().factors {
-            let base = atom.term();
-            let signed = [base.clone(), -&base]
-                .into_iter()
-                .find(|signed| !q.is_integer() || self.seems_nonnegative(signed));
-            clears |= q < 0.into();
-            taken.push(match signed {
-                Some(signed) if single && is_even(q) && self.strict && q > 0.into() => {
-                    signed.raised(q - 1)
-                }
-                _ if is_even(q) && !(single && self.strict && q > 0.into()) => base.raised(q),
-                Some(signed) if q.is_integer() => signed.raised(q),
-                Some(_) => base.raised(q),
-                None => {
-                    self.split_by_sign(if single { 0.5 } else { 1.0 }, &base);
-                    if q.is_one() || is_even(q) {
-                        continue;
-                    }
-                    base.raised(q - 1)
-                }
-            });
-        }
-        if taken.len() > 1 && single {
-            taken.sort_by_key(|factor| !self.domain().nonnegative(factor));
-            taken.pop();
-        }
-        let factor = taken.into_iter().fold(Term::int(1), |product, factor| product * factor);
-        if let ([(Atom::Base(base) | Atom::Abs(base), q)], true) =
-            (&self.term.as_part().factors[..], single)
-            && q.is_integer()
-            && !is_even(*q)
-        {
-            let even = base.raised(q - 1);
-            self.offer(0.5, Step::Factor(self.hint(&even)));
-        }
-        if factor.as_constant().is_some() {
-            return;
-        }
-        let step = Step::Factor(self.hint(&factor));
-        let clears = clears && self.term.shape().height == 0;
-        if clears && !single {
-            self.offer_all(
-                if self.is_rational(false) { 0.25 } else { 0.7 },
-                vec![step.clone(), Step::Simplify { expand: true }],
-            );
-        }
-        self.offer(if clears && !single { 2.0 } else { 0.3 }, step);
+    // A square that must be positive is easier as two factors of one sign.
+    let is_strict_square = is_product && goal.fact.strict && is_even(q) && q.is_positive();
+    if is_even(q) && !is_strict_square {
+        return Some(base.raised(q));
     }
-
-    fn offer_comparison(&mut self, weight: f64, by: Increasing, left: &Term, right: &Term) {
-        let step = Step::Compare { by, left: self.hint(left), right: self.hint(right) };
-        self.offer_all(weight, vec![step, Step::Simplify { expand: by != Increasing::Log }]);
-    }
-
-    fn compare(&mut self) {
-        let has = |part: &Part, wanted: &dyn Fn(&Factor) -> bool| part.factors.iter().any(wanted);
-        let parts = self.term.parts().to_vec();
-        let is_log = |part: &Part| matches!(&part.factors[..], [(Atom::Log(_), q)] if q.is_one());
-        if parts.iter().any(is_log) {
-            let only = parts.iter().all(|part| is_log(part) || part.term().shape().variables == 0);
-            self.offer_comparison(
-                if only { 0.7 } else { 8.0 },
-                Increasing::Exp,
-                &self.term.clone(),
-                &Term::int(0),
-            );
-        }
-        let root = parts
-            .iter()
-            .flat_map(|part| &part.factors)
-            .filter(|(_, q)| *q.denom() % 2 == 0)
-            .max_by_key(|f| f.0.shape().size);
-        if let Some((root, _)) = root {
-            let with =
-                parts.iter().filter(|part| has(part, &|(atom, q)| atom == root && !q.is_integer()));
-            let with = Term::sum(with.cloned());
-            let rest = &self.term - &with;
-            let weight = if matches!(root, Atom::Variable(_)) { 2.0 } else { 1.0 };
-            match (self.seems_nonnegative(&with), self.seems_nonnegative(&-&with)) {
-                (true, _) if !self.seems_nonnegative(&(with.raised(2) - rest.raised(2))) => {
-                    self.split(weight, &rest)
-                }
-                (true, _) => self.offer_comparison(weight, Increasing::Square, &with, &-&rest),
-                (_, true) => self.offer_comparison(weight, Increasing::Square, &rest, &-&with),
-                _ => self.split(2.0, &with),
-            }
-        }
-        let [positive, negative, mixed] = self.parts_by_sign();
-        let steep = |(atom, q): &Factor| {
-            let power = !q.is_integer() || *q.numer() > 6 || *q.numer() < -6;
-            atom.shape().variables != 0
-                && (power || matches!(atom, Atom::Exp(_) | Atom::Factorial(_)))
-                || matches!(atom, Atom::Base(_)) && q.numer().abs() > 100
-        };
-        let alone = |side: &[Part]| matches!(side, [part] if has(part, &steep));
-        let (left, right) = match (alone(&positive), alone(&negative)) {
-            (true, _) => (positive[0].term(), positive[0].term() - &self.term),
-            (_, true) => (&self.term - negative[0].term(), -&negative[0].term()),
-            _ => (Term::sum(positive.clone()), -&Term::sum(negative.clone())),
-        };
-        if root.is_some() && mixed.is_empty() {
-            self.offer_comparison(
-                1.5,
-                Increasing::Square,
-                &Term::sum(positive.clone()),
-                &-&Term::sum(negative.clone()),
-            );
-        }
-        if parts.len() < 2
-            || !(alone(&positive) || alone(&negative) || (parts.len() == 2 && mixed.is_empty()))
-        {
-            return;
-        }
-        let weight =
-            if parts.len() == 2 && (alone(&positive) || alone(&negative)) { 0.5 } else { 2.0 };
-        if !self.values(&right).iter().any(|value| value.violates(true)) {
-            self.offer_comparison(weight, Increasing::Log, &left, &right);
-        }
-        let vanishing = right
-            .as_part()
-            .factors
-            .into_iter()
-            .find(|(atom, _)| !self.domain().range(&atom.term()).nonzero);
-        if let Some((atom, _)) = vanishing {
-            self.split_by_sign(2.0 * weight, &atom.term());
+    match [base.clone(), -&base].into_iter().find(|signed| goal.seems_nonnegative(signed)) {
+        Some(signed) => Some(signed.raised(if is_strict_square { q - 1 } else { q })),
+        None => {
+            offers.split_by_sign(if is_product { LIKELY } else { NEUTRAL }, &base);
+            (!q.is_one() && !is_even(q)).then(|| base.raised(q - 1))
         }
     }
+}
 
-    /// a x² + b x + c is a (x + b/2a)² plus something without x.
-    fn complete_square(&mut self, x: usize) {
-        let (variable, mut groups) = (Term::variable(x), collect(&self.term, x));
-        let mut take = |k: i64| groups.remove(&variable.raised(Exponent::from(k)));
-        let (Some(a), Some(b), c) = (take(2), take(1), take(0).unwrap_or(Term::int(0))) else {
-            return;
-        };
-        if !groups.is_empty() || !self.seems_nonnegative(&a) {
-            return;
+/// Takes out the common factor and the denominators, as far as their signs seem fixed.
+fn factor(goal: &Survey, offers: &mut Offers) {
+    let term = goal.term();
+    let is_product = term.parts().len() == 1;
+    let common = term.common_factor().factors;
+    let has_denominator = common.iter().any(|(_, q)| q.is_negative());
+    let mut taken: Vec<Term> = common.into_iter().filter_map(|f| signed_part(goal, offers, f)).collect();
+    if is_product && taken.len() > 1 {
+        // The hardest factor stays behind as the quotient.
+        taken.sort_by_key(|factor| !goal.domain().nonnegative(factor));
+        taken.pop();
+    }
+    if is_product
+        && let [(Atom::Base(base) | Atom::Call(Function::Abs, base), q)] = &term.parts()[0].factors[..]
+        && q.is_integer()
+        && !is_even(*q)
+    {
+        offers.step(LIKELY, Step::Factor(offers.hint(&base.raised(q - 1))));
+    }
+    let factor = taken.into_iter().fold(Term::int(1), |product, factor| product * factor);
+    if factor.as_constant().is_some() {
+        return;
+    }
+    let step = Step::Factor(offers.hint(&factor));
+    if has_denominator && !is_product && !term.has_binder() {
+        let weight = if goal.is_rational() { DECISIVE } else { FAIR };
+        offers.steps(weight, vec![step.clone(), Step::Simplify { expand: true }]);
+        offers.step(DOUBTFUL, step);
+    } else {
+        offers.step(PROMISING, step);
+    }
+}
+
+fn compare(offers: &mut Offers, weight: f64, by: Increasing, left: &Term, right: &Term) {
+    let step = Step::Compare { by, left: offers.hint(left), right: offers.hint(right) };
+    offers.steps(weight, vec![step, Step::Simplify { expand: by != Increasing::Log }]);
+}
+
+/// Turns a sum of logarithms into a product.
+fn exponentiate(goal: &Survey, offers: &mut Offers) {
+    let is_log = |part: &Part| matches!(&part.factors[..], [(Atom::Call(Function::Log, _), q)] if q.is_one());
+    let parts = goal.term().parts();
+    if parts.iter().any(is_log) {
+        let only_logs = parts.iter().all(|part| is_log(part) || part.term().is_closed());
+        compare(offers, if only_logs { FAIR } else { REMOTE }, Increasing::Exp, goal.term(), &Term::int(0));
+    }
+}
+
+/// Puts the largest square root on a side of its own, and squares.
+fn square(goal: &Survey, offers: &mut Offers, signs: &Signs) {
+    let roots = goal.term().factors().filter(|(_, q)| q.denom() % 2 == 0);
+    let Some((root, _)) = roots.max_by_key(|(atom, _)| atom.shape().size) else { return };
+    let has_root = |part: &&Part| part.factors.iter().any(|(atom, q)| atom == root && !q.is_integer());
+    let with = Term::sum(goal.term().parts().iter().filter(has_root).cloned());
+    let rest = goal.term() - &with;
+    // A root of a variable is better removed by a change of variable.
+    let weight = if matches!(root, Atom::Variable(_)) { DOUBTFUL } else { NEUTRAL };
+    if goal.seems_nonnegative(&with) {
+        if goal.seems_nonnegative(&(with.raised(2) - rest.raised(2))) {
+            compare(offers, weight, Increasing::Square, &with, &-rest);
+        } else {
+            offers.split(weight, &rest);
         }
-        let centre = b * (Term::int(2) * &a).raised(-1);
-        let rest = c - &a * centre.raised(2);
-        if !self.seems_nonnegative(&rest) {
-            return;
+    } else if goal.seems_nonnegative(&-&with) {
+        compare(offers, weight, Increasing::Square, &rest, &-with);
+    } else {
+        offers.split(DOUBTFUL, &with);
+    }
+    if signs.mixed.is_empty() {
+        let left = Term::sum(signs.positive.clone());
+        compare(offers, DOUBTFUL, Increasing::Square, &left, &-Term::sum(signs.negative.clone()));
+    }
+}
+
+/// Whether the factor is simpler in a logarithm.
+fn is_steep((atom, q): &Factor) -> bool {
+    let size = q.numer().abs();
+    if atom.is_closed() {
+        return matches!(atom, Atom::Base(_)) && size > MAX_PLAIN_POWER_OF_NUMBER;
+    }
+    !q.is_integer() || size > MAX_PLAIN_POWER || matches!(atom, Atom::Call(Function::Exp | Function::Factorial, _))
+}
+
+/// Compares logarithms, if a steep product stands alone on one side, or each side is a product.
+fn take_logarithms(goal: &Survey, offers: &mut Offers, signs: &Signs) {
+    let term = goal.term();
+    let steep_product = |side: &[Part]| match side {
+        [part] if part.factors.iter().any(is_steep) => Some(part.term()),
+        _ => None,
+    };
+    let two_products = term.parts().len() == 2;
+    let steep_weight = if two_products { LIKELY } else { DOUBTFUL };
+    let (left, weight) = match (steep_product(&signs.positive), steep_product(&signs.negative)) {
+        _ if term.parts().len() < 2 => return,
+        (Some(positive), _) => (positive, steep_weight),
+        (None, Some(negative)) => (term - negative, steep_weight),
+        _ if two_products && signs.mixed.is_empty() => (Term::sum(signs.positive.clone()), DOUBTFUL),
+        _ => return,
+    };
+    let right = &left - term;
+    let positive = Fact::strict(right.clone());
+    if !goal.values(&right).iter().any(|value| value.violates(&positive)) {
+        compare(offers, weight, Increasing::Log, &left, &right);
+    }
+    let bases = right.as_part().factors.into_iter().map(|(atom, _)| atom.term());
+    if let Some(vanishing) = bases.into_iter().find(|base| !goal.domain().range(base).nonzero) {
+        offers.split_by_sign(2.0 * weight, &vanishing);
+    }
+}
+
+/// a x² + b x + c is a (x + b/2a)² plus something without x.
+fn complete_square(goal: &Survey, offers: &mut Offers, x: usize) {
+    let variable = Term::variable(x);
+    let mut groups = collect(goal.term(), x);
+    let coefficients = [2, 1, 0].map(|k| groups.remove(&variable.raised(Exponent::from(k))));
+    let [Some(a), Some(b), c] = coefficients else { return };
+    if !groups.is_empty() || !goal.seems_nonnegative(&a) {
+        return;
+    }
+    let offset = b * (Term::int(2) * &a).raised(-1);
+    let rest = c.unwrap_or(Term::int(0)) - &a * offset.raised(2);
+    if !goal.seems_nonnegative(&rest) {
+        return;
+    }
+    // If a is the square of a product, nothing need be divided.
+    let Part { factors, coefficient } = a.as_part();
+    let root = Term::product(One::one(), factors.iter().map(|(atom, q)| (atom.clone(), q / 2)).collect());
+    let base = (&variable + &offset).distribute().times_each(&root.as_part());
+    let is_square = factors.iter().all(|(_, q)| is_even(*q));
+    if is_square && base.common_factor().factors.iter().all(|(_, q)| q.is_positive()) {
+        let square = base.raised(2).scale(&coefficient);
+        if let Ok(rest) = goal.domain().expand(&(goal.term() - &square)) {
+            offers.sum(DECISIVE, &[rest, square]);
         }
-        // If a is the square of a product, nothing need be divided.
-        let Part { factors, coefficient } = a.as_part();
-        let root = Term::product(
-            One::one(),
-            factors.iter().map(|(atom, q)| (atom.clone(), q / 2)).collect(),
-        );
-        let base = (&variable + &centre).distribute().times_each(&root.as_part());
-        if factors.iter().all(|(_, q)| is_even(*q))
-            && base.common_factor().factors.iter().all(|(_, q)| *q > 0.into())
-        {
-            let square = base.raised(2).scale(&coefficient);
-            let Ok(rest) = self.domain().expand(&(&self.term - &square)) else { return };
-            return self.offer(0.2, Step::Sum(vec![self.hint(&rest), self.hint(&square)]));
-        }
-        if self.values(&a).iter().any(|value| value.is_zero()) {
-            return self.split(1.0, &-&a);
-        }
-        let square = a * (variable + centre).raised(2);
-        self.offer(0.3, Step::Sum(vec![self.hint(&rest), self.hint(&square)]));
+    } else if goal.values(&a).iter().any(|value| value.is_zero()) {
+        offers.split(NEUTRAL, &-a);
+    } else {
+        offers.sum(PROMISING, &[rest, a * (variable + offset).raised(2)]);
     }
 }

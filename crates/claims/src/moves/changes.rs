@@ -2,198 +2,182 @@
 
 use num_integer::Integer;
 
-use super::Site;
+use super::offers::Offers;
+use super::survey::Survey;
+use super::weight::{DECISIVE, DOUBTFUL, LIKELY, NEUTRAL, PROMISING, UNLIKELY};
 use crate::guess::{Approx, Program};
 use crate::spell::Writer;
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Exponent, Term};
+use orthant_checker::claim::kernel::{Atom, Direction, Exponent, Term};
+
+/// The highest root of a variable that is made the new variable. Higher ones give high degrees.
+const MAX_ROOT: i64 = 12;
+/// The most variables that are put in order. The number of orders grows like a factorial.
+const MAX_ORDERED: usize = 4;
+/// Unremarkable numbers, at which the term is evaluated on the diagonal.
+const DIAGONAL: [f64; 3] = [0.3, 1.0, 2.5];
+/// The points that test a symmetry…
+const SYMMETRY_POINTS: usize = 12;
+/// …of which so many must give a value.
+const SYMMETRY_EVIDENCE: usize = 6;
+/// log₂ of the least margin at which a ratio of two values is accurate.
+const LEAST_CLEAR_MARGIN: f64 = -20.0;
 
 fn change(variable: usize, new: &Term, old: &Term) -> Step {
     let writer = Writer::default();
     Step::Change { variable, new: writer.postfix(new), old: writer.postfix(old) }
 }
 
-impl Site {
-    pub(super) fn changes(&mut self) {
-        if self.term.shape().height > 0 {
-            return;
-        }
-        let unordered = self.order_variables();
-        self.shift(unordered);
-        self.use_symmetry();
-        for x in self.variables.clone() {
-            let (variable, domain) = (Term::variable(x), self.domain().clone());
-            let own = self.factors.iter().filter(|(atom, _)| *atom == Atom::Variable(x));
-            let degree = own.fold(
-                1,
-                |degree, (_, q)| if degree > 100 { degree } else { degree.lcm(q.denom()) },
-            );
-            if (2..=12).contains(&degree) {
-                self.offer(
-                    2.0,
-                    change(x, &variable.raised(Exponent::new(1, degree)), &variable.raised(degree)),
-                );
-            }
-            let range = domain.range(&variable).interval;
-            if range.is_positive() && !range.is_bounded() && self.term.derivative(x).is_some() {
-                self.offer(
-                    2.0 * self.variables.len() as f64,
-                    change(x, &variable.raised(-1), &variable.raised(-1)),
-                );
-            }
-        }
-    }
+/// Measures x from `origin`.
+fn translate(x: usize, origin: &Term) -> Step {
+    change(x, &(Term::variable(x) - origin), &(Term::variable(x) + origin))
+}
 
-    /// Whether the term is a rational function of its variables, without denominators if `whole`.
-    pub(super) fn is_rational(&self, whole: bool) -> bool {
-        self.factors.iter().all(|(atom, q)| {
-            atom.shape().variables == 0
-                || (q.is_integer()
-                    && (!whole || *q > 0.into())
-                    && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
-        })
-    }
+/// Measures x in units of `unit`.
+fn rescale(x: usize, unit: &Term) -> Step {
+    change(x, &(Term::variable(x) * unit.raised(-1)), &(Term::variable(x) * unit))
+}
 
-    /// Measures each variable from its bound, after which a polynomial may have no negative part.
-    fn shift(&mut self, early: bool) {
-        let mut shifts = Vec::new();
-        for x in self.variables.clone() {
-            let (variable, [low, high]) =
-                (Term::variable(x), [false, true].map(|upper| self.bounds(x, upper)));
-            let (low, high) = (low.into_iter().next(), high.into_iter().next());
-            if let (Some(low), Some(high)) = (&low, &high)
-                && low.shape().variables != 0
-                && self.domain().positive(&(high - low))
-            {
-                let width = high - low;
-                match width.as_constant() {
-                    Some(_) if self.domain().integer[x] && !self.domain().is_integer(low) => {}
-                    Some(_) => self.offer(0.6, change(x, &(&variable - low), &(&variable + low))),
-                    None => self.offer(
-                        3.0,
-                        change(
-                            x,
-                            &((&variable - low) * width.raised(-1)),
-                            &(low + &variable * width),
-                        ),
-                    ),
-                }
+pub fn suggest(goal: &Survey, offers: &mut Offers) {
+    if goal.term().has_binder() {
+        return;
+    }
+    // Shifting is best left until the variables are in order.
+    let shift_weight = match order_variables(goal, offers) {
+        Some(()) => UNLIKELY,
+        None if goal.variables.len() > 1 => PROMISING,
+        None => DOUBTFUL,
+    };
+    shift(goal, offers, shift_weight);
+    use_symmetry(goal, offers);
+    for &x in &goal.variables {
+        let variable = Term::variable(x);
+        let mut powers = goal.factors().iter().filter(|(atom, _)| *atom == Atom::Variable(x));
+        let root = powers.try_fold(1, |root: i64, (_, q)| Some(root.lcm(q.denom())).filter(|r| *r <= MAX_ROOT));
+        if let Some(root @ 2..) = root {
+            offers.step(DOUBTFUL, change(x, &variable.raised(Exponent::new(1, root)), &variable.raised(root)));
+        }
+        // The reciprocal brings infinity within the reach of branch and bound.
+        let range = goal.domain().range(&variable).interval;
+        if range.is_positive() && !range.is_bounded() && goal.term().derivative(x).is_some() {
+            let reciprocal = variable.raised(-1);
+            offers.step(DOUBTFUL * goal.variables.len() as f64, change(x, &reciprocal, &reciprocal));
+        }
+    }
+}
+
+/// Makes a range that moves with other variables stand still.
+fn fix_range(goal: &Survey, offers: &mut Offers, x: usize, low: &Term, high: &Term) {
+    let domain = goal.domain();
+    let width = high - low;
+    if low.is_closed() || !domain.positive(&width) {
+        return;
+    }
+    if width.as_constant().is_none() {
+        let variable = Term::variable(x);
+        let share = (&variable - low) * width.raised(-1);
+        offers.step(UNLIKELY, change(x, &share, &(low + variable * width)));
+    } else if !domain.integer[x] || domain.is_integer(low) {
+        offers.step(LIKELY, translate(x, low));
+    }
+}
+
+/// Measures each variable from its bound, after which a polynomial may have no negative part.
+fn shift(goal: &Survey, offers: &mut Offers, weight: f64) {
+    struct Shift {
+        x: usize,
+        bound: Term,
+        step: Step,
+    }
+    let mut shifts = Vec::new();
+    for &x in &goal.variables {
+        let [low, high] = Direction::BOTH.map(|side| goal.bounds(x, side).into_iter().next());
+        if let (Some(low), Some(high)) = (&low, &high) {
+            fix_range(goal, offers, x, low, high);
+        }
+        match (low, high) {
+            (Some(bound), _) if !bound.is_zero() => shifts.push(Shift { x, step: translate(x, &bound), bound }),
+            (None, Some(bound)) => {
+                let reflected = &bound - Term::variable(x);
+                shifts.push(Shift { x, step: change(x, &reflected, &reflected), bound });
             }
-            match (low, high) {
-                (Some(low), _) if !low.is_zero() => shifts.push((
-                    x,
-                    low.clone(),
-                    change(x, &(&variable - &low), &(&variable + low)),
-                )),
-                (None, Some(high)) => shifts.push((
-                    x,
-                    high.clone(),
-                    change(x, &(&high - &variable), &(high - variable)),
-                )),
-                _ => {}
-            }
-        }
-        if !self.is_rational(true) {
-            return;
-        }
-        // A variable is shifted before those that its bound mentions.
-        let mut steps = Vec::new();
-        while let Some(next) =
-            shifts.iter().position(|(x, ..)| shifts.iter().all(|(_, bound, _)| !bound.mentions(*x)))
-        {
-            steps.push(shifts.remove(next).2);
-        }
-        if !steps.is_empty() {
-            self.offer_all(
-                if early {
-                    4.0
-                } else if self.variables.len() > 1 {
-                    0.3
-                } else {
-                    1.5
-                },
-                steps,
-            );
+            _ => {}
         }
     }
+    // A variable is shifted before those that its bound mentions.
+    let mut steps = Vec::new();
+    while let Some(next) = shifts.iter().position(|own| shifts.iter().all(|s| !s.bound.mentions(own.x))) {
+        steps.push(shifts.remove(next).step);
+    }
+    if goal.is_polynomial() && !steps.is_empty() {
+        offers.steps(weight, steps);
+    }
+}
 
-    /// Whether moving the variables by `map` seems to multiply the term by one number.
-    fn scales_under(&self, map: impl Fn(usize, Approx) -> Approx) -> bool {
-        let program = Program::new(&self.term);
-        let clear = self
-            .points
-            .iter()
-            .zip(&self.margins)
-            .filter(|(_, margin)| margin.is_positive() && margin.log2() > -20.0);
-        let ratios = clear.take(12).map(|(point, _)| {
-            let moved: Vec<Approx> =
-                point.values.iter().enumerate().map(|(x, value)| map(x, *value)).collect();
-            program.at(&moved, self.domain()) / program.at(&point.values, self.domain())
-        });
-        let ratios: Vec<Approx> = ratios.filter(|ratio| ratio.is_known()).collect();
-        ratios.len() > 5 && ratios.iter().all(|ratio| !(*ratio - ratios[0]).has_sign())
-    }
+/// Whether moving the variables by `map` seems to multiply the term by one number.
+fn scales_under(goal: &Survey, map: impl Fn(usize, Approx) -> Approx) -> bool {
+    let program = Program::new(goal.term());
+    let is_clear = |margin: &Approx| margin.is_positive() && margin.log2() > LEAST_CLEAR_MARGIN;
+    let clear = goal.points.iter().zip(&goal.margins).filter(|(_, margin)| is_clear(margin));
+    let ratios = clear.take(SYMMETRY_POINTS).map(|(point, _)| {
+        let moved: Vec<Approx> = point.values.iter().enumerate().map(|(x, v)| map(x, *v)).collect();
+        program.at(&moved) / program.at(&point.values)
+    });
+    let ratios: Vec<Approx> = ratios.filter(|ratio| ratio.is_known()).collect();
+    ratios.len() >= SYMMETRY_EVIDENCE && ratios.iter().all(|ratio| !(*ratio - ratios[0]).has_sign())
+}
 
-    fn use_symmetry(&mut self) {
-        let variables = self.variables.clone();
-        let (Some((&last, others)), 2..) = (variables.split_last(), variables.len()) else {
-            return;
-        };
-        let each = |others: &[usize], step: &dyn Fn(usize, Term) -> Step| {
-            others.iter().map(|x| step(*x, Term::variable(*x))).collect()
-        };
-        if self.scales_under(|_, value| value + Approx::ONE) {
-            let y = Term::variable(last);
-            self.offer_all(0.5, each(others, &|x, own| change(x, &(&own - &y), &(own + &y))));
-        }
-        let mut groups = vec![variables.clone()];
-        if variables.len() == 3 {
-            groups.extend((0..3).map(|skip| [&variables[..skip], &variables[skip + 1..]].concat()));
-        }
-        let doubled = |group: &Vec<usize>| {
-            self.scales_under(|x, value| if group.contains(&x) { value + value } else { value })
-        };
-        if let Some(mut group) = groups.into_iter().find(doubled) {
-            match group.iter().rposition(|y| self.domain().positive(&Term::variable(*y))) {
-                Some(unit) => {
-                    let y = Term::variable(group.remove(unit));
-                    self.offer_all(
-                        if group.len() > 1 && self.is_rational(false) {
-                            3.0
-                        } else {
-                            0.4 * group.len() as f64
-                        },
-                        each(&group, &|x, own| change(x, &(&own * y.raised(-1)), &(own * &y))),
-                    );
-                }
-                None => self.split_by_sign(1.5, &Term::variable(group[0])),
-            }
-        }
-        let y = Term::variable(last);
-        if let [x] = *others
-            && self.domain().positive(&y)
-            && self.scales_under(|own, value| value * if own == x { 2.0 } else { 0.5 }.into())
-        {
-            let own = Term::variable(x);
-            self.offer(0.5, change(x, &(&own * &y), &(own * y.raised(-1))));
-        }
+/// A symmetry of the term lets one variable drop out.
+fn use_symmetry(goal: &Survey, offers: &mut Offers) {
+    let [others @ .., last] = &goal.variables[..] else { return };
+    if others.is_empty() {
+        return;
     }
+    let y = Term::variable(*last);
+    if scales_under(goal, |_, value| value + Approx::ONE) {
+        offers.steps(LIKELY, others.iter().map(|x| translate(*x, &y)).collect());
+    }
+    use_homogeneity(goal, offers);
+    // The term may depend on two variables only through their product.
+    if let [x] = *others
+        && goal.domain().positive(&y)
+        && scales_under(goal, |own, value| value * if own == x { 2.0 } else { 0.5 }.into())
+    {
+        offers.step(LIKELY, rescale(x, &y.raised(-1)));
+    }
+}
 
-    /// Where the term is zero on the diagonal, it helps to know the order of the variables. Whether that
-    /// is still open.
-    fn order_variables(&mut self) -> bool {
-        let program = Program::new(&self.term);
-        let level = [0.3, 1.0, 2.5].map(|value| {
-            program.at(&vec![value.into(); self.domain().integer.len()], self.domain())
-        });
-        let zeros = level.iter().filter(|value| value.is_known() && !value.has_sign()).count();
-        let variables = || self.variables.iter().map(|x| Term::variable(*x));
-        let mut gaps =
-            variables().enumerate().flat_map(|(i, x)| variables().skip(i + 1).map(move |y| &x - y));
-        let unordered = |gap: &Term| !self.seems_nonnegative(gap) && !self.seems_nonnegative(&-gap);
-        let gap = (zeros > 0 && self.variables.len() <= 4).then(|| gaps.find(unordered)).flatten();
-        drop(gaps);
-        let weight = if zeros == level.len() && self.is_rational(true) { 0.2 } else { 1.0 };
-        gap.map(|gap| self.split(weight, &gap)).is_some()
+/// If the term is homogeneous in all of its variables, or in all but one, one of them becomes the unit.
+fn use_homogeneity(goal: &Survey, offers: &mut Offers) {
+    let all = &goal.variables;
+    let mut groups = vec![all.clone()];
+    if all.len() > 2 {
+        groups.extend((0..all.len()).map(|skip| [&all[..skip], &all[skip + 1..]].concat()));
     }
+    let is_homogeneous =
+        |group: &Vec<usize>| scales_under(goal, |x, value| if group.contains(&x) { value + value } else { value });
+    let Some(mut group) = groups.into_iter().take(1 + MAX_ORDERED).find(is_homogeneous) else { return };
+    let Some(unit) = group.iter().rposition(|y| goal.domain().positive(&Term::variable(*y))) else {
+        return offers.split_by_sign(DOUBTFUL, &Term::variable(group[0]));
+    };
+    let unit = Term::variable(group.remove(unit));
+    // A rational function of several variables is better left symmetric, for the algebraic moves.
+    let weight = if group.len() > 1 && goal.is_rational() { UNLIKELY } else { LIKELY * group.len() as f64 };
+    offers.steps(weight, group.iter().map(|x| rescale(*x, &unit)).collect());
+}
+
+/// Where the term is zero on the diagonal, it helps to know the order of the variables. `None` if there
+/// is no order to find.
+fn order_variables(goal: &Survey, offers: &mut Offers) -> Option<()> {
+    let program = Program::new(goal.term());
+    let values = DIAGONAL.map(|value| program.at(&vec![value.into(); goal.domain().dimension()]));
+    let zeros = values.iter().filter(|value| value.is_known() && !value.has_sign()).count();
+    if zeros == 0 || goal.variables.len() > MAX_ORDERED {
+        return None;
+    }
+    let variables = || goal.variables.iter().map(|x| Term::variable(*x));
+    let mut gaps = variables().enumerate().flat_map(|(i, x)| variables().skip(i + 1).map(move |y| &x - y));
+    let gap = gaps.find(|gap| !goal.seems_nonnegative(gap) && !goal.seems_nonnegative(&-gap))?;
+    offers.split(if zeros == DIAGONAL.len() && goal.is_polynomial() { DECISIVE } else { NEUTRAL }, &gap);
+    Some(())
 }

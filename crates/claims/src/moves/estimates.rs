@@ -1,194 +1,206 @@
 //! Moves that give something away: they write a goal as a sum of easier ones.
 
-use std::collections::BTreeMap;
+use num_traits::One;
 
-use super::Site;
+use super::offers::Offers;
+use super::survey::{Signs, Survey};
+use super::weight::{DECISIVE, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, UNLIKELY};
 use crate::guess::Approx;
-use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Fact, Part, Term};
+use orthant_checker::claim::kernel::{Atom, Fact, Function, Part, Term};
 
-/// The most parts of a term that are compared with each other.
+/// The most parts of a term that are compared with each other, which takes quadratic time.
 const MAX_PARTS: usize = 24;
+/// The most multiples of one hypothesis that are tried.
+const MAX_MULTIPLES: usize = 4;
+/// The rounding error that is allowed a ratio of two samples.
+const ROUNDING: f64 = 1e-12;
+/// A part counts as overdrawn once more than this much of it is needed.
+const WHOLE: f64 = 1.0 + 1e-9;
+/// With less than this to spare, the true share is likely a simple fraction that no sample reached.
+const LITTLE_TO_SPARE: f64 = 0.05;
+/// Otherwise a share takes at least this much of what is spare, as a margin beyond the samples.
+const LEAST_OF_SPARE: f64 = 0.7;
 
-impl Site {
-    pub(super) fn estimates(&mut self) {
-        if self.term.parts().len() > MAX_PARTS {
-            return;
-        }
-        for hypothesis in self.domain().hypotheses.clone() {
-            self.subtract(&hypothesis);
-        }
-        self.share();
-        self.pair();
-        for x in self.variables.clone() {
-            self.relax(x);
+pub fn suggest(goal: &Survey, offers: &mut Offers) {
+    if goal.term().parts().len() > MAX_PARTS {
+        return;
+    }
+    for hypothesis in &goal.domain().hypotheses {
+        subtract(goal, offers, hypothesis);
+    }
+    let Signs { positive, mut negative, mixed } = goal.signs();
+    negative.extend(mixed);
+    if negative.is_empty() {
+        take_apart(goal, offers, &positive);
+    } else {
+        share(goal, offers, &positive, &negative);
+        pair(goal, offers, &positive, &negative);
+    }
+    for &x in &goal.variables {
+        relax(goal, offers, x);
+    }
+}
+
+/// The multiples of `hypothesis` that cancel one of its parts or atoms in `term`.
+fn cancelling_multiples(term: &Term, hypothesis: &Term) -> Vec<Term> {
+    let coefficient = |term: &Term, atom: &Atom| {
+        let having = term.parts().iter().filter(|part| part.factors.iter().any(|(own, _)| own == atom));
+        Term::sum(having.cloned()).times_each(&atom.term().as_part().inverse())
+    };
+    let mut multiples = Vec::new();
+    for part in hypothesis.parts() {
+        // Exponentials merge, so an exponential can cancel any part.
+        let has_exponential = part.factors.iter().any(|(a, _)| matches!(a, Atom::Call(Function::Exp, _)));
+        let alike = term.parts().iter().filter(|other| has_exponential || other.factors == part.factors);
+        multiples.extend(alike.map(|other| other.times(&part.inverse())));
+        for (atom, _) in part.factors.iter().filter(|(atom, _)| !matches!(atom, Atom::Base(_))) {
+            multiples.push(coefficient(term, atom) * coefficient(hypothesis, atom).raised(-1));
         }
     }
+    multiples.sort();
+    multiples.dedup();
+    multiples
+}
 
-    fn offer_sum(&mut self, weight: f64, terms: &[Term]) {
-        self.offer(weight, Step::Sum(terms.iter().map(|term| self.hint(term)).collect()));
+/// Takes away a multiple of a hypothesis.
+fn subtract(goal: &Survey, offers: &mut Offers, hypothesis: &Fact) {
+    let own = &hypothesis.term;
+    let variables = own.shape().variables;
+    let is_linear = |part: &Part| match &part.factors[..] {
+        [] => true,
+        [(atom, q)] => atom.shape().depth < 2 && q.is_one(),
+        _ => false,
+    };
+    let linear = own.parts().iter().all(is_linear);
+    // A bound on one variable is already in its range.
+    if (linear && variables.count_ones() < 2) || variables & !goal.term().shape().variables != 0 {
+        return;
     }
-
-    /// Takes away a multiple of a hypothesis that cancels one of its atoms or parts.
-    fn subtract(&mut self, hypothesis: &Fact) {
-        let (own, shape) = (&hypothesis.term, hypothesis.term.shape());
-        let linear = own.parts().iter().all(|part| {
-            part.factors.len() < 2
-                && part.term().shape().depth < 2
-                && part.factors.iter().all(|f| f.1 == 1.into())
-        });
-        if (linear && shape.variables.count_ones() < 2)
-            || shape.variables & !self.term.shape().variables != 0
-        {
-            return;
+    let multiples = cancelling_multiples(goal.term(), own).into_iter();
+    let multiples = multiples.filter(|m| !m.is_zero() && goal.domain().nonnegative(m));
+    // A linear hypothesis is usually better used by moving a variable to it.
+    let mut weight = if linear { UNLIKELY } else { LIKELY };
+    for multiple in multiples.take(MAX_MULTIPLES) {
+        let rest = goal.domain().expand(&(goal.term() - own.times_each(&multiple.as_part())));
+        if let Some(rest) = rest.ok().filter(|rest| goal.seems_nonnegative(rest)) {
+            // The first term is the one that must be positive.
+            let taken = multiple * own;
+            offers.sum(weight, &if hypothesis.strict { [taken, rest] } else { [rest, taken] });
+            weight *= NEXT_VARIANT;
         }
-        let mut multiples = Vec::new();
-        let having = |term: &Term, atom: &Atom| {
-            let parts =
-                term.parts().iter().filter(|part| part.factors.iter().any(|(own, _)| own == atom));
-            Term::sum(parts.cloned()).times_each(&atom.term().as_part().inverse())
+    }
+}
+
+/// Shows each part on its own. The one that is least often zero goes first.
+fn take_apart(goal: &Survey, offers: &mut Offers, parts: &[Part]) {
+    if parts.len() > 1 {
+        let mut terms: Vec<Term> = parts.iter().map(Part::term).collect();
+        terms.sort_by_cached_key(|term| goal.values(term).iter().filter(|v| !v.is_positive()).count());
+        offers.sum(PROMISING, &terms);
+    }
+}
+
+/// A negative part, and the largest share of a positive part that it seems to need.
+struct Debt {
+    part: Term,
+    need: f64,
+}
+
+fn total_need(debts: &[Debt]) -> f64 {
+    debts.iter().map(|debt| debt.need).sum()
+}
+
+/// For each positive part, the negative parts that it is to outweigh. `None` if one is overdrawn.
+fn assign(goal: &Survey, positive: &[Part], negative: &[Part]) -> Option<Vec<Vec<Debt>>> {
+    let sizes: Vec<Vec<Approx>> = positive.iter().map(|part| goal.values(&part.term())).collect();
+    let mut debts: Vec<Vec<Debt>> = positive.iter().map(|_| Vec::new()).collect();
+    for part in negative.iter().rev().map(Part::term) {
+        let values = goal.values(&-&part);
+        let ratio = |(value, size): (&Approx, &Approx)| match size.is_zero() && value.is_positive() {
+            true => f64::INFINITY,
+            false => (*value / *size).to_f64(),
         };
-        for part in own.parts().iter().rev() {
-            let alike = self.term.parts().iter().filter(|other| {
-                other.factors == part.factors
-                    || part.factors.iter().any(|(a, _)| matches!(a, Atom::Exp(_)))
-            });
-            multiples.extend(alike.map(|other| other.times(&part.inverse())));
-            for (atom, _) in part.factors.iter().filter(|(atom, _)| !matches!(atom, Atom::Base(_)))
-            {
-                let (above, below) = (having(&self.term, atom), having(own, atom));
-                multiples.push(above * below.raised(-1));
-            }
-        }
-        multiples.sort();
-        multiples.dedup();
-        multiples.retain(|multiple| !multiple.is_zero() && self.domain().nonnegative(multiple));
-        let mut weight = if linear { 3.0 } else { 0.4 };
-        for multiple in multiples.into_iter().take(4) {
-            let Ok(rest) =
-                self.domain().expand(&(&self.term - own.times_each(&multiple.as_part())))
-            else {
-                continue;
-            };
-            if self.seems_nonnegative(&rest) {
-                let mut terms = [rest, multiple * own];
-                terms.rotate_left(usize::from(hypothesis.strict));
-                self.offer_sum(weight, &terms);
-                weight *= 2.0;
-            }
-        }
+        let needs = sizes.iter().map(|size| values.iter().zip(size).map(ratio).fold(0.0, f64::max));
+        let load = |(index, need): &(usize, f64)| need + total_need(&debts[*index]);
+        let lightest = needs.enumerate().min_by(|a, b| load(a).total_cmp(&load(b)));
+        let (index, need) = lightest.filter(|choice| load(choice) <= WHOLE)?;
+        debts[index].push(Debt { part, need });
     }
+    Some(debts)
+}
 
-    /// Sets each negative part against a share of the positive part that exceeds it the most.
-    fn share(&mut self) {
-        let [positive, mut negative, mixed] = self.parts_by_sign();
-        negative.extend(mixed);
-        if negative.is_empty() && positive.len() > 1 {
-            // Any of the parts may be the one that is never zero.
-            let mut terms: Vec<Term> = positive.iter().map(Part::term).collect();
-            terms.sort_by_key(|term| {
-                self.values(term).iter().filter(|value| !value.is_positive()).count()
-            });
-            return self.offer_sum(0.3, &terms);
+/// Sets each negative part against a share of a positive one.
+fn share(goal: &Survey, offers: &mut Offers, positive: &[Part], negative: &[Part]) {
+    if goal.term().parts().len() < 3 || goal.variables.is_empty() {
+        return;
+    }
+    let Some(debts) = assign(goal, positive, negative) else { return };
+    let mut terms = Vec::new();
+    for (part, debts) in positive.iter().map(Part::term).zip(debts) {
+        let count = debts.len() as f64;
+        let spare = (1.0 - total_need(&debts)).max(0.0) / count;
+        let (least, most) = if spare < LITTLE_TO_SPARE { (0.0, count) } else { (LEAST_OF_SPARE, 1.0) };
+        // The first debt gets what the others leave.
+        let mut left = Term::int(1);
+        for debt in debts.iter().skip(1) {
+            let low = Approx::from(debt.need + least * spare - ROUNDING);
+            let share = low.simplest_up_to((debt.need + most * spare + ROUNDING).into());
+            left = left - &share;
+            terms.push(share * &part + &debt.part);
         }
-        if self.term.parts().len() < 3 || self.variables.is_empty() {
+        terms.push(debts.iter().take(1).fold(left * part, |sum, debt| sum + &debt.part));
+    }
+    if goal.fact.strict {
+        terms.sort_by_cached_key(|term| goal.values(term).iter().any(|value| !value.is_positive()));
+    }
+    offers.sum(NEUTRAL, &terms);
+}
+
+/// Sets each part that may be negative against two whose geometric mean it is.
+fn pair(goal: &Survey, offers: &mut Offers, positive: &[Part], negative: &[Part]) {
+    let monomial = |a: &Part, b: &Part| a.times(b).as_part().factors;
+    let mut chosen = Vec::new();
+    let mut uses = vec![0; positive.len()];
+    for part in negative {
+        let square = monomial(part, part);
+        let pairs = (0..positive.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+        let fitting = pairs.filter(|[i, j]| monomial(&positive[*i], &positive[*j]) == square);
+        let Some(pair) = fitting.min_by_key(|[i, j]| uses[*i] + uses[*j]) else { return };
+        pair.iter().for_each(|i| uses[*i] += 1);
+        chosen.push((part, pair));
+    }
+    let share = |i: usize| positive[i].term() * Term::ratio(1, uses[i]);
+    let unused = (0..positive.len()).filter(|i| uses[*i] == 0).map(|i| positive[i].term());
+    let means = chosen.iter().map(|(part, [i, j])| share(*i) + share(*j) + part.term());
+    let terms: Vec<Term> = unused.chain(means).collect();
+    if terms.len() > 1 && terms.iter().all(|term| goal.seems_nonnegative(term)) {
+        offers.sum(DECISIVE, &terms);
+    }
+}
+
+/// Puts for the factors that mention x the worst value that their product takes.
+fn relax(goal: &Survey, offers: &mut Offers, x: usize) {
+    if goal.variables.len() < 2 {
+        return;
+    }
+    let domain = goal.domain();
+    let mut rest = Term::int(0);
+    let mut given_away = Vec::new();
+    for part in goal.term().parts().iter().map(Part::term) {
+        let (varying, fixed) = part.separate(x);
+        let range = domain.range(&varying).interval;
+        let worst = if !varying.mentions(x) || domain.nonnegative(&fixed) {
+            range.lo()
+        } else if domain.nonnegative(&-&fixed) {
+            range.hi()
+        } else {
             return;
-        }
-        let sizes: Vec<Vec<Approx>> =
-            positive.iter().map(|part| self.values(&part.term())).collect();
-        let mut claims = BTreeMap::<usize, Vec<(Term, f64)>>::new();
-        let load = |claims: &BTreeMap<usize, Vec<(Term, f64)>>, i| {
-            claims.get(&i).into_iter().flatten().map(|c| c.1).sum::<f64>()
         };
-        for part in negative.iter().rev() {
-            let values = self.values(&-&part.term());
-            let ratio = |(n, p): (&Approx, &Approx)| {
-                if p.is_zero() && n.is_positive() { f64::INFINITY } else { (*n / *p).to_f64() }
-            };
-            let needs = sizes
-                .iter()
-                .map(|size| values.iter().zip(size).map(ratio).fold(0.0, f64::max))
-                .enumerate();
-            let Some((index, need)) = needs
-                .min_by(|a, b| (a.1 + load(&claims, a.0)).total_cmp(&(b.1 + load(&claims, b.0))))
-            else {
-                return;
-            };
-            claims.entry(index).or_default().push((part.term(), need));
-            if load(&claims, index) > 1.0 + 1e-9 {
-                return;
-            }
-        }
-        let mut terms = Vec::new();
-        for (index, part) in positive.iter().enumerate() {
-            let (own, mut left) = (claims.get(&index).map_or(&[][..], Vec::as_slice), Term::int(1));
-            let spare = (1.0 - load(&claims, index)).max(0.0) / own.len() as f64;
-            for (negative, need) in own.iter().skip(1) {
-                let simplest = |least: f64, most: f64| {
-                    Approx::from(need + least * spare - 1e-12)
-                        .simplest_up_to((need + most * spare + 1e-12).into())
-                };
-                // With little to spare, the true share is likely a simple fraction that no sample reached.
-                let share =
-                    if spare < 0.05 { simplest(0.0, own.len() as f64) } else { simplest(0.7, 1.0) };
-                left = left - &share;
-                terms.push(share * part.term() + negative);
-            }
-            terms.push(
-                own.iter().take(1).fold(left * part.term(), |sum, (negative, _)| sum + negative),
-            );
-        }
-        terms.sort_by_key(|term| {
-            self.strict && self.values(term).iter().any(|value| !value.is_positive())
-        });
-        self.offer_sum(1.0, &terms);
+        let Some(worst) = worst.to_rational().map(Term::constant) else { return };
+        given_away.extend(varying.mentions(x).then(|| &fixed * (varying - &worst)));
+        rest = rest + fixed * worst;
     }
-
-    /// Sets each part that may be negative against two whose geometric mean it is.
-    fn pair(&mut self) {
-        let [positive, negative, mixed] = self.parts_by_sign();
-        let pairs = || (0..positive.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
-        let (mut chosen, mut uses) = (Vec::new(), vec![0; positive.len()]);
-        for part in negative.iter().chain(&mixed) {
-            let square = part.times(part).as_part().factors;
-            let fitting = pairs()
-                .filter(|[i, j]| positive[*i].times(&positive[*j]).as_part().factors == square);
-            let Some(pair) = fitting.min_by_key(|[i, j]| uses[*i] + uses[*j]) else { return };
-            pair.iter().for_each(|i| uses[*i] += 1);
-            chosen.push((part, pair));
-        }
-        let share = |i: usize| positive[i].term() * Term::int(uses[i]).raised(-1);
-        let unused = (0..positive.len()).filter(|i| uses[*i] == 0).map(|i| positive[i].term());
-        let terms: Vec<Term> = unused
-            .chain(chosen.iter().map(|(part, [i, j])| share(*i) + share(*j) + part.term()))
-            .collect();
-        if terms.len() > 1
-            && !chosen.is_empty()
-            && terms.iter().all(|term| self.seems_nonnegative(term))
-        {
-            self.offer_sum(0.2, &terms);
-        }
-    }
-
-    /// Puts for the factors that mention x the least or the greatest value that their product takes.
-    fn relax(&mut self, x: usize) {
-        let (mut rest, mut given) = (Vec::new(), Vec::new());
-        for part in self.term.parts().iter().map(Part::term) {
-            let (varying, fixed) = part.separate(x);
-            let range = self.domain().range(&varying).interval;
-            let end = match () {
-                () if !varying.mentions(x) => range.lo(),
-                () if self.domain().nonnegative(&fixed) => range.lo(),
-                () if self.domain().nonnegative(&-&fixed) => range.hi(),
-                () => return,
-            };
-            let Some(end) = end.to_rational().map(Term::constant) else { return };
-            given.extend(varying.mentions(x).then(|| &fixed * (varying - &end)));
-            rest.push(fixed * end);
-        }
-        let rest: Term = rest.into_iter().sum();
-        if self.variables.len() > 1 && self.seems_nonnegative(&rest) {
-            self.offer_sum(0.6, &[&[rest], &given[..]].concat());
-        }
+    if goal.seems_nonnegative(&rest) {
+        offers.sum(LIKELY, &[&[rest], &given_away[..]].concat());
     }
 }

@@ -1,215 +1,215 @@
-//! Changes of variable in integrals, and those that Γ gives.
+//! Moves on integrals without a primitive: quadrature, changes of variable, and Γ.
 
-use std::collections::BTreeSet;
+use num_traits::One;
 
-use super::Site;
-use super::binders::Opened;
+use super::offers::{Offers, Tactic};
+use super::opened::Opened;
+use super::survey::Survey;
+use super::weight::{LAST_RESORT, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, REMOTE, UNLIKELY};
+use crate::goals::{self, LEAST_BITS};
 use crate::guess::{collect, roots};
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Domain, Exponent, Part, Term, bit, rational};
+use orthant_checker::claim::kernel::{
+    Atom, Domain, Exponent, Form, Function, Part, Sort, Term, bit, rational,
+};
 
-impl Site {
-    pub(super) fn transform_integral(&mut self, opened: &Opened) {
-        let Opened { inside, x, body, binder, index, atom } = opened;
-        let parameters = atom.shape().variables != 0;
-        let weight = if parameters || self.margins.iter().all(|margin| !margin.has_sign()) {
-            0.4
-        } else {
-            8.0
-        };
-        self.use_bound_as_primitive(opened);
-        let Ok(expanded) = inside.expand(body) else { return };
-        if expanded.parts().len() > 1 {
-            return self.offer(2.0 * weight, Step::Distribute(*index));
+/// The bits that floats can resolve of a margin with an integral in it.
+const VISIBLE_BITS: u32 = 40;
+/// The accuracy beyond the margin that the first enclosure aims for.
+const SPARE_BITS: u32 = 4;
+/// What each further try adds to the accuracy.
+const MORE_BITS: u32 = 12;
+/// The bits of the working precision that rounding uses up.
+const ROUNDING_BITS: u32 = 16;
+/// The powers of a parameter that are tried as the unit of length, as numerator and denominator.
+const UNIT_POWERS: [(i64, i64); 4] = [(1, 1), (-1, 1), (1, 2), (-1, 2)];
+
+/// Offers to enclose the integrals, to as many bits as the margin needs and then to more.
+pub fn enclose(goal: &Survey, offers: &mut Offers) {
+    let precision = goal.domain().at.bits();
+    let most = precision - ROUNDING_BITS;
+    // The precision was chosen for the squares of the goal's numbers, so this is about their length.
+    let least_fine = LEAST_BITS - ROUNDING_BITS;
+    let fine = (precision.saturating_sub(LEAST_BITS) / 2 + ROUNDING_BITS).max(least_fine);
+    let signed = goal.margins.iter().filter(|margin| margin.has_sign());
+    let tries = match signed.map(|margin| -margin.log2()).reduce(f64::max) {
+        Some(needed) => {
+            let bits = (needed.max(0.0) as u32).min(VISIBLE_BITS) + SPARE_BITS;
+            let last = fine.max(bits + 2 * MORE_BITS);
+            [(bits, PROMISING), (bits + MORE_BITS, REMOTE), (last, LAST_RESORT * UNLIKELY)]
         }
-        let exponent = |term: &Term| match term
-            .as_part()
-            .factors
-            .into_iter()
-            .find(|(a, _)| matches!(a, Atom::Exp(_)) && a.mentions(*x))
+        None if fine > least_fine => {
+            [(fine - 2 * SPARE_BITS, PROMISING), (fine + ROUNDING_BITS, REMOTE), (most, LAST_RESORT)]
+        }
+        None => [(VISIBLE_BITS, NEUTRAL), (fine, UNLIKELY), (most, LAST_RESORT)],
+    };
+    // The width of a parameter's range limits the accuracy, so more bits would not help.
+    let has_parameter = goal.atoms().iter().any(|atom| matches!(atom, Atom::Binder(_)) && !atom.is_closed());
+    for (bits, weight) in tries.into_iter().take(if has_parameter { 1 } else { tries.len() }) {
+        offers.tactic(weight, Tactic::Integrate(bits));
+    }
+}
+
+pub fn suggest(goal: &Survey, offers: &mut Offers, integral: &Opened) {
+    let Opened { inside, x, body, binder, index, atom, .. } = integral;
+    // A number is best enclosed, unless the goal is an identity.
+    let weight = if !atom.is_closed() || goal.seems_identity() { LIKELY } else { REMOTE };
+    use_bound_as_primitive(goal, offers, integral);
+    let Ok(expanded) = inside.expand(body) else { return };
+    if expanded.parts().len() > 1 {
+        return offers.step(weight * NEXT_VARIANT, Step::Distribute(*index));
+    }
+    let zero = Term::int(0);
+    match (gamma_form(goal.domain(), &expanded, *x), &binder.from, &binder.to) {
+        (Some(form), Some(from), None) if from.is_zero() => {
+            let [power, rate, degree] = form.map(|term| offers.hint(&term));
+            offers.step(weight / NEXT_VARIANT, Step::Gamma { atom: *index, power, rate, degree });
+        }
+        (Some(_), None, None) => offers.step(weight, integral.cut(offers, &zero)),
+        (Some(_), None, Some(_)) => rescale(goal, offers, weight, integral, &zero, &Term::int(-1)),
+        (None, None, None) => {
+            let peaks = exponent_of(&expanded, *x).derivative(*x).map(|slope| roots(inside, &slope, *x));
+            if let Some([peak]) = peaks.as_deref().filter(|peaks| !peaks.contains(&zero)) {
+                rescale(goal, offers, weight, integral, peak, &Term::int(1));
+            }
+        }
+        _ => {}
+    }
+    zoom(goal, offers, integral);
+    scale_out(goal, offers, integral);
+}
+
+/// The t for which the product has a factor exp t that mentions x, or else 0.
+fn exponent_of(product: &Term, x: usize) -> Term {
+    let exponent = product.as_part().factors.into_iter().find_map(|(atom, _)| match atom {
+        Atom::Call(Function::Exp, t) if t.mentions(x) => Some(t),
+        _ => None,
+    });
+    exponent.unwrap_or(Term::int(0))
+}
+
+/// For a bound on an integral up to or from a variable, the bound itself may serve as a primitive.
+fn use_bound_as_primitive(goal: &Survey, offers: &mut Offers, integral: &Opened) {
+    let coefficient = integral.coefficient_in(goal.term());
+    let with_integral = coefficient.times_each(&integral.atom.term().as_part());
+    let bound = (with_integral - goal.term()) * coefficient.raised(-1);
+    if coefficient.is_zero() || bound.has_binder() {
+        return;
+    }
+    for (limit, sign) in [(&integral.binder.from, -1), (&integral.binder.to, 1)] {
+        if let Some(limit @ Atom::Variable(y)) = limit.as_ref().and_then(Term::atom)
+            && !integral.binder.body.mentions(*y)
         {
-            Some((Atom::Exp(t), _)) => t,
-            _ => Term::int(0),
-        };
-        let (zero, one) = (Term::int(0), Term::int(1));
-        match (gamma_form(self.domain(), &expanded, *x), &binder.from, &binder.to) {
-            (Some([power, rate, degree]), Some(from), None) if from.is_zero() => {
-                let [power, rate, degree] = [power, rate, degree].map(|term| self.hint(&term));
-                self.offer(weight / 2.0, Step::Gamma { atom: *index, power, rate, degree });
-            }
-            (Some(_), None, None) => self.offer(weight, Step::Cut { atom: *index, at: "0".into() }),
-            (Some(_), None, Some(_)) => self.rescale(weight, opened, &zero, &-&one),
-            (None, None, None) => {
-                let peaks =
-                    exponent(&expanded).derivative(*x).map(|slope| roots(inside, &slope, *x));
-                if let Some([peak]) = peaks.as_deref().filter(|peaks| !peaks.contains(&zero)) {
-                    self.rescale(weight, opened, peak, &one);
-                }
-            }
-            _ => {}
-        }
-        self.zoom(opened, &exponent(body));
-        self.scale_out(opened);
-    }
-
-    /// For a bound on an integral up to or from a variable, the bound itself may serve as a primitive.
-    fn use_bound_as_primitive(&mut self, Opened { x, binder, atom, index, .. }: &Opened) {
-        let having = |part: &&Part| part.factors.contains(&((*atom).clone(), 1.into()));
-        let with = Term::sum(self.term.parts().iter().filter(having).cloned());
-        let multiple = with.times_each(&atom.term().as_part().inverse());
-        let bound = (&with - &self.term) * multiple.raised(-1);
-        for (limit, sign) in [(&binder.from, -1), (&binder.to, 1)] {
-            let own = self
-                .variables
-                .iter()
-                .copied()
-                .find(|y| limit.as_ref() == Some(&Term::variable(*y)));
-            if let Some(y) = own.filter(|y| {
-                !with.is_zero() && !binder.body.mentions(*y) && bound.shape().height == 0
-            }) {
-                let primitive = self.hint(
-                    &(Term::int(sign) * bound.rename(&Atom::Variable(y), &Atom::Variable(*x))),
-                );
-                for side in self.sides(atom) {
-                    self.offer(
-                        0.4,
-                        Step::Primitive { atom: *index, primitive: primitive.clone(), side },
-                    );
-                }
-            }
+            let primitive = Term::int(sign) * bound.replace(limit, &Term::variable(integral.x));
+            integral.bound_by_primitive(offers, LIKELY, &primitive);
         }
     }
+}
 
-    /// Looks for a power of the only parameter that is the unit in which the integrand is written.
-    fn scale_out(&mut self, Opened { x, body, index, atom, .. }: &Opened) {
-        let own = self.variables.iter().copied().filter(|y| atom.mentions(*y));
-        let [parameter] = own.collect::<Vec<_>>()[..] else { return };
-        let mut domain = self.domain().clone();
-        domain.fresh(false);
-        for (p, q) in [(1, 1), (-1, 1), (1, 2), (-1, 2)]
-            .into_iter()
-            .filter(|_| domain.positive(&Term::variable(parameter)))
-        {
-            let scale = Term::variable(parameter).raised(Exponent::new(p, q));
-            let Ok(body) =
-                domain.rebuild(body, &[(Atom::Variable(*x), &scale * Term::variable(*x))], true)
-            else {
-                return;
-            };
-            if !body.separate(*x).0.mentions(parameter) {
-                return self.offer(
-                    0.3,
-                    Step::Rescale {
-                        atom: *index,
-                        shift: "0".into(),
-                        scale: self.hint(&scale),
-                        body: self.hint(&body),
-                    },
-                );
-            }
+/// The goal's domain, with the integral's variable free to be anything.
+fn with_free_variable(goal: &Survey) -> Domain {
+    let mut domain = goal.domain().clone();
+    domain.fresh(Sort::Real);
+    domain
+}
+
+fn rescaling(offers: &Offers, integral: &Opened, [shift, scale, body]: [&Term; 3]) -> Step {
+    let [shift, scale, body] = [shift, scale, body].map(|term| offers.hint(term));
+    Step::Rescale { atom: integral.index, shift, scale, body }
+}
+
+/// Looks for a power of the only parameter that is the unit in which the integrand is written.
+fn scale_out(goal: &Survey, offers: &mut Offers, integral: &Opened) {
+    let Opened { x, body, atom, .. } = integral;
+    let parameters: Vec<usize> = goal.variables.iter().copied().filter(|y| atom.mentions(*y)).collect();
+    let [parameter] = parameters[..] else { return };
+    if !goal.domain().positive(&Term::variable(parameter)) {
+        return;
+    }
+    let domain = with_free_variable(goal);
+    for power in UNIT_POWERS {
+        let unit = Term::variable(parameter).raised(power);
+        let in_units = (Atom::Variable(*x), &unit * Term::variable(*x));
+        let Ok(body) = domain.rewrite(body, &[in_units], Form::Expanded) else { return };
+        if !body.separate(*x).0.mentions(parameter) {
+            return offers.step(PROMISING, rescaling(offers, integral, [&Term::int(0), &unit, &body]));
         }
     }
+}
 
-    /// Rescales about a peak whose width depends on the parameters, so that the width becomes 1.
-    fn zoom(&mut self, opened: &Opened, exponent: &Term) {
-        let Opened { inside, x, binder, index, .. } = opened;
-        let steep = collect(exponent, *x).into_iter().find(|(shape, rate)| {
-            shape.shape().variables == bit(*x)
-                && rate.shape().variables != 0
-                && !matches!(shape.atom(), Some(Atom::Log(_)))
-        });
-        let Some((shape, rate)) = steep else { return };
-        let within = |peak: &Term| {
-            binder.from.iter().all(|from| self.domain().nonnegative(&(peak - from)))
-                && binder.to.iter().all(|to| self.domain().nonnegative(&(to - peak)))
-        };
-        let mut peaks = roots(inside, &shape, *x);
-        peaks.retain(|peak| within(peak));
-        match &peaks[..] {
-            [peak] => {
-                let order =
-                    shape.as_part().factors.iter().map(|(_, q)| *q).max().unwrap_or(1.into());
-                let size =
-                    Term::product(num_traits::one(), self.domain().abs(&rate).as_part().factors);
-                let scale = self.domain().power(&size, &Term::constant(rational(-order.recip())));
-                self.rescale(0.3, opened, peak, &scale);
-            }
-            [first, second, ..] => {
-                let between = (first + second) * Term::int(2).raised(-1);
-                self.offer(0.3, Step::Cut { atom: *index, at: self.hint(&between) });
-            }
-            [] => {}
+/// Rescales about a peak whose width depends on the parameters, so that the width becomes 1.
+fn zoom(goal: &Survey, offers: &mut Offers, integral: &Opened) {
+    let Opened { inside, x, binder, body, .. } = integral;
+    let domain = goal.domain();
+    let is_well = |(shape, rate): &(Term, Term)| {
+        let is_power = matches!(shape.atom(), Some(Atom::Call(Function::Log, _)));
+        shape.shape().variables == bit(*x) && !rate.is_closed() && !is_power
+    };
+    let Some((well, rate)) = collect(&exponent_of(body, *x), *x).into_iter().find(is_well) else { return };
+    let mut peaks = roots(inside, &well, *x);
+    peaks.retain(|peak| {
+        binder.from.iter().all(|from| domain.nonnegative(&(peak - from)))
+            && binder.to.iter().all(|to| domain.nonnegative(&(to - peak)))
+    });
+    match &peaks[..] {
+        [] => {}
+        [peak] => {
+            // exp(−rate · h^order) has a width of about rate^(−1/order).
+            let order = well.as_part().factors.iter().map(|(_, q)| *q).max().unwrap_or(One::one());
+            let size = Term::product(One::one(), domain.abs(&rate).as_part().factors);
+            let width = domain.power(&size, &Term::constant(rational(-order.recip())));
+            rescale(goal, offers, PROMISING, integral, peak, &width);
+        }
+        [first, second, ..] => {
+            offers.step(PROMISING, integral.cut(offers, &((first + second) * Term::ratio(1, 2))));
         }
     }
+}
 
-    /// Puts shift + scale · u for x. A sum that is zero at the shift is written as its lowest term times the rest.
-    fn rescale(
-        &mut self,
-        weight: f64,
-        Opened { x, body, index, .. }: &Opened,
-        shift: &Term,
-        scale: &Term,
-    ) {
-        let mut domain = self.domain().clone();
-        domain.fresh(false);
-        let mut values = vec![(Atom::Variable(*x), shift + scale * Term::variable(*x))];
-        let mut factors = BTreeSet::new();
-        body.collect_factors(&mut factors);
-        for (atom, _) in factors
-            .into_iter()
-            .filter(|(atom, _)| matches!(atom, Atom::Base(_)) && atom.mentions(*x))
-        {
-            let Ok(moved) = domain.rebuild(&atom.term(), &values[..1], true) else { return };
-            let degree = |part: &&Part| {
-                part.factors.iter().find(|(own, _)| *own == Atom::Variable(*x)).map(|f| f.1)
-            };
-            if let Some(lowest) =
-                moved.parts().iter().min_by_key(degree).filter(|lowest| degree(lowest).is_some())
-            {
-                values.push((atom, lowest.term() * moved.times_each(&lowest.inverse())));
-            }
+/// Puts shift + scale · u for x. A sum that is zero at the shift is written as its lowest part times the
+/// rest, so that its size near the shift is evident.
+fn rescale(goal: &Survey, offers: &mut Offers, weight: f64, integral: &Opened, shift: &Term, scale: &Term) {
+    let x = Atom::Variable(integral.x);
+    let domain = with_free_variable(goal);
+    let mut values = vec![(x.clone(), shift + scale * x.term())];
+    let degree = |part: &&Part| part.factors.iter().find(|(own, _)| *own == x).map(|(_, q)| *q);
+    for (atom, _) in goals::all_factors(&integral.body) {
+        if !matches!(atom, Atom::Base(_)) || !atom.mentions(integral.x) {
+            continue;
         }
-        let Ok(body) = domain.rebuild(body, &values, scale.as_constant().is_some()) else { return };
-        self.offer(
-            weight,
-            Step::Rescale {
-                atom: *index,
-                shift: self.hint(shift),
-                scale: self.hint(scale),
-                body: self.hint(&body),
-            },
-        );
+        let Ok(moved) = domain.rewrite(&atom.term(), &values[..1], Form::Expanded) else { return };
+        if let Some(lowest) = moved.parts().iter().min_by_key(degree).filter(|part| degree(part).is_some()) {
+            values.push((atom, lowest.term() * moved.times_each(&lowest.inverse())));
+        }
+    }
+    let form = if scale.as_constant().is_some() { Form::Expanded } else { Form::Simplified };
+    if let Ok(body) = domain.rewrite(&integral.body, &values, form) {
+        offers.step(weight, rescaling(offers, integral, [shift, scale, &body]));
     }
 }
 
 /// The power, the rate and the degree, if the body is x^power · exp(−rate · x^degree), and Γ is known there.
-pub(super) fn gamma_form(domain: &Domain, body: &Term, x: usize) -> Option<[Term; 3]> {
-    let (variable, mut power, mut decay) = (Term::variable(x), Term::int(0), None);
-    let degree = |shape: &Term| match shape.as_part().factors[..] {
-        [(Atom::Variable(_), q)] => Some::<Exponent>(q),
-        _ => None,
-    };
-    for (atom, q) in
-        body.as_part().factors.into_iter().filter(|(atom, _)| atom.shape().variables & bit(x) != 0)
-    {
+pub fn gamma_form(domain: &Domain, body: &Term, x: usize) -> Option<[Term; 3]> {
+    let variable = Term::variable(x);
+    let mut power = Term::int(0);
+    let mut decays: Vec<(Term, Exponent)> = Vec::new();
+    for (atom, q) in body.as_part().factors.into_iter().filter(|(atom, _)| atom.mentions(x)) {
         match atom {
             Atom::Variable(_) => power = power + Term::constant(rational(q)),
             Atom::Power(base, n) if base == variable => power = power + n,
-            Atom::Exp(t) => {
-                for (shape, multiple) in
-                    collect(&t, x).into_iter().filter(|(shape, _)| shape.mentions(x))
-                {
-                    if shape == Atom::Log(variable.clone()).term() {
-                        power = power + multiple;
-                    } else if decay.replace((-&multiple, degree(&shape)?)).is_some() {
-                        return None;
+            Atom::Call(Function::Exp, t) => {
+                for (shape, multiple) in collect(&t, x).into_iter().filter(|(shape, _)| shape.mentions(x)) {
+                    match shape.as_part().factors[..] {
+                        [(Atom::Variable(_), degree)] => decays.push((-multiple, degree)),
+                        _ if shape == Function::Log.of(variable.clone()) => power = power + multiple,
+                        _ => return None,
                     }
                 }
             }
             _ => return None,
         }
     }
-    let (rate, degree) = decay?;
-    let doubled = (&power + Term::int(1)).scale(&rational(degree.recip() * 2));
-    domain.is_integer(&doubled).then(|| [power, rate, Term::constant(rational(degree))])
+    let [(rate, degree)] = &decays[..] else { return None };
+    let twice_argument = (&power + Term::int(1)).scale(&rational(degree.recip() * 2));
+    domain.is_integer(&twice_argument).then(|| [power, rate.clone(), Term::constant(rational(*degree))])
 }

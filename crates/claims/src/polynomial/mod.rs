@@ -19,7 +19,7 @@ use self::ring::Ring;
 use crate::guess::{Point, Program, Sampler};
 use crate::spell::Writer;
 use orthant_checker::certificate::claim::{Increasing, Step};
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Factor, Goal, Term};
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Factor, Function, Goal, Term};
 use orthant_numeric::budget::{Budget, Meter};
 use orthant_numeric::poly::Polynomial;
 
@@ -42,7 +42,7 @@ fn applies(goal: &Goal) -> bool {
     let is_algebraic = |(atom, _): &Factor| {
         matches!(atom, Atom::Variable(_) | Atom::Base(_)) || absolute(atom).is_some()
     };
-    goal.domain.integer.len() <= MAX_VARIABLES as usize && factors(term).iter().all(is_algebraic)
+    goal.domain.dimension() <= MAX_VARIABLES as usize && factors(term).iter().all(is_algebraic)
 }
 
 /// All the steps of a proof of `goal`, if the method finds one.
@@ -61,7 +61,7 @@ fn factors(term: &Term) -> Vec<Factor> {
 }
 
 fn absolute(atom: &Atom) -> Option<&Term> {
-    if let Atom::Abs(argument) = atom { Some(argument) } else { None }
+    if let Atom::Call(Function::Abs, argument) = atom { Some(argument) } else { None }
 }
 
 fn product(factors: impl IntoIterator<Item = Factor>) -> Term {
@@ -81,7 +81,7 @@ impl<'a> Samples<'a> {
 
     fn seems_nonnegative(&self, term: &Term) -> bool {
         let program = Program::new(term);
-        !self.points.iter().any(|point| program.at(&point.values, &self.goal.domain).is_negative())
+        !self.points.iter().any(|point| program.at(&point.values).is_negative())
     }
 }
 

@@ -100,12 +100,12 @@ struct Centre<'a> {
 impl<'a> Centre<'a> {
     /// The one with the least margin.
     fn of(term: &Term, domain: &'a Domain) -> Option<Self> {
-        let count = domain.integer.len();
+        let count = domain.dimension();
         let sampler = Sampler::new(domain);
         let program = Program::new(term);
         let points =
             CENTRES.iter().map(|&x| vec![Approx::from(x).widen((x * f64::EPSILON).into()); count]);
-        let margin = |point: &Vec<Approx>| (program.margin(point, domain).to_f64() / EXACT).round();
+        let margin = |point: &Vec<Approx>| (program.margin(point).to_f64() / EXACT).round();
         let values = points
             .filter(|point| sampler.admits(point))
             .min_by(|a, b| margin(a).abs().total_cmp(&margin(b).abs()))?;
@@ -113,7 +113,7 @@ impl<'a> Centre<'a> {
     }
 
     fn value(&self, term: &Term) -> Option<Term> {
-        let value = Program::new(term).at(&self.values, self.domain).to_f64();
+        let value = Program::new(term).at(&self.values).to_f64();
         let exact = simplest_near(value, EXACT * value.abs().max(1.0))?;
         let is_short = *exact.denominator_ref() < 1_000u32;
         Some(constant(&if is_short { exact } else { simplest_near(value, ROUGH * value.abs())? }))
