@@ -114,3 +114,22 @@ fn midpoints(body: impl Fn(f64) -> f64, from: f64, to: f64, count: u32) -> f64 {
     let x = |i| (start + step * (f64::from(i) + 0.5)).tan();
     (0..count).map(x).map(|x| body(x) * (1.0 + x * x) * step).sum()
 }
+
+#[test]
+fn the_fixtures_use_every_rule() {
+    use orthant::certificate::{Certificate, claim::Step};
+    let mut used = String::new();
+    for (_, certificate) in crate::fixtures() {
+        if let Certificate::Claim(claim) = certificate {
+            for step in claim.steps {
+                let step = serde_json::to_string(&step).unwrap();
+                used += &format!("`{}`", step.split('"').nth(1).unwrap());
+            }
+        }
+    }
+    // Serde's refusal of an unknown rule lists the known ones.
+    let known = serde_json::from_str::<Step>(r#""x""#).unwrap_err().to_string();
+    let known: Vec<_> = known.split([' ', ',']).filter(|w| w.starts_with('`')).skip(1).collect();
+    let unused: Vec<_> = known.iter().filter(|rule| !used.contains(**rule)).collect();
+    assert!(known.len() > 20 && unused.is_empty(), "{unused:?}");
+}

@@ -59,7 +59,8 @@ pub fn step(cell: &Cell) -> Covered {
         Axes::All => matters(goal, fact, x),
         Axes::Only(only) => x == only,
     };
-    let free: Vec<usize> = (0..sides.len()).filter(|x| is_axis(*x) && !sides[*x].is_point()).collect();
+    let free: Vec<usize> =
+        (0..sides.len()).filter(|x| is_axis(*x) && !sides[*x].is_point()).collect();
     let cut = |(side, integer): (&Interval, &bool)| match integer {
         true => middle::of_integers(side),
         false => middle::of_reals(side),
@@ -74,7 +75,8 @@ pub fn step(cell: &Cell) -> Covered {
         },
     };
     let lower_half = Term::constant(middles[x].clone()) - Term::variable(x);
-    by(goal, Step::Split(Writer::default().postfix(&lower_half))).unwrap_or(Covered::Stuck(Vec::new()))
+    by(goal, Step::Split(Writer::default().postfix(&lower_half)))
+        .unwrap_or(Covered::Stuck(Vec::new()))
 }
 
 fn by(goal: &Goal, step: Step) -> Option<Covered> {
@@ -89,8 +91,9 @@ fn matters(goal: &Goal, fact: &Fact, x: usize) -> bool {
 
 /// Simplifies, if the cell has become small enough to decide a sign or a floor.
 fn without_a_corner(goal: &Goal) -> Option<Covered> {
-    let is_corner =
-        |atom: &&Atom| matches!(atom, Atom::Call(Function::Abs | Function::Floor, _) | Atom::Power(..));
+    let is_corner = |atom: &&Atom| {
+        matches!(atom, Atom::Call(Function::Abs | Function::Floor, _) | Atom::Power(..))
+    };
     let corners = |goal: &Goal| goal.atoms().iter().filter(is_corner).count();
     let before = Some(corners(goal)).filter(|before| *before > 0)?;
     let step = Step::Simplify { expand: false };

@@ -36,8 +36,11 @@ fn take_turns(statement: &Statement, budget: &Budget) -> Decision {
     let goals = derivation.goals.clone();
     let mut refuters: Vec<_> = goals.iter().map(|goal| Refuter::new(statement, goal)).collect();
     let most = work::allowed();
-    let turns =
-        [(Effort::Quick, FIRST_WORK.min(most / 2)), (Effort::Thorough, most / 8), (Effort::Last, most)];
+    let turns = [
+        (Effort::Quick, FIRST_WORK.min(most / 2)),
+        (Effort::Thorough, most / 8),
+        (Effort::Last, most),
+    ];
     let mut failed = false;
     for (effort, share) in turns {
         if work::done() > most || work::is_late() {
@@ -57,7 +60,8 @@ fn take_turns(statement: &Statement, budget: &Budget) -> Decision {
                     return Decision::Proved { certificate: Certificate::Claim(proof), vacuous };
                 }
                 Progress::Suspects(index, points) => {
-                    let follow_up = |refuter: &mut Refuter| points.iter().find_map(|p| refuter.follow_up(p));
+                    let follow_up =
+                        |refuter: &mut Refuter| points.iter().find_map(|p| refuter.follow_up(p));
                     if let Some(refutation) = refuters.get_mut(index).and_then(follow_up) {
                         return Decision::refuted(statement, refutation);
                     }

@@ -47,7 +47,14 @@ impl Derivation {
     pub fn new(statement: &Statement, witness: Option<Witness>, bits: u32) -> Result<Self, Reason> {
         let claim = goals::blank(statement, witness, bits);
         let goals = work::at_precision(bits, || goals::open(&claim))?;
-        Ok(Self { claim, goals, proved: 0, node: None, polynomials_due: Some(WORK_BEFORE_POLYNOMIALS), findings: Findings::default() })
+        Ok(Self {
+            claim,
+            goals,
+            proved: 0,
+            node: None,
+            polynomials_due: Some(WORK_BEFORE_POLYNOMIALS),
+            findings: Findings::default(),
+        })
     }
 
     /// The index of the open goal, and the part of it that took the most work.
@@ -83,9 +90,12 @@ impl Derivation {
             node.advance(&mut self.findings);
         }
         let is_stuck = node.has_failed() && self.findings.suspects.is_empty();
-        self.polynomials_due = self.polynomials_due.map(|due| due.saturating_sub(work::done() - before));
-        let is_due = !node.is_proved() && self.polynomials_due.take_if(|due| *due == 0 || is_stuck).is_some();
-        let by_polynomials = || work::uncounted(|budget| polynomial::prove(&self.goals[self.proved], budget));
+        self.polynomials_due =
+            self.polynomials_due.map(|due| due.saturating_sub(work::done() - before));
+        let is_due = !node.is_proved()
+            && self.polynomials_due.take_if(|due| *due == 0 || is_stuck).is_some();
+        let by_polynomials =
+            || work::uncounted(|budget| polynomial::prove(&self.goals[self.proved], budget));
         let steps = is_due.then(by_polynomials).flatten();
         if steps.is_some() || node.is_proved() {
             self.claim.steps.extend(steps.unwrap_or_else(|| node.into_steps()));

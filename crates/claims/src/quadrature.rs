@@ -10,8 +10,8 @@ use crate::{goals, work};
 use orthant_checker::arith::{Interval, Rational};
 use orthant_checker::certificate::claim::{Panel, Piece, Step};
 use orthant_checker::claim::kernel::{
-    Atom, Binder, Destination, Direction, Domain, Exponent, Function, Goal, Growth, Inside, Stretch,
-    Term, exponent,
+    Atom, Binder, Destination, Direction, Domain, Exponent, Function, Goal, Growth, Inside,
+    Stretch, Term, exponent,
 };
 
 /// The most pieces of one integral, which keeps its certificate readable.
@@ -47,9 +47,11 @@ pub fn plan(goal: &Goal, bits: u32) -> Option<Vec<Step>> {
     let mut steps = Vec::new();
     loop {
         let atoms = goal.atoms();
-        let mut integrals = atoms.iter().enumerate().filter_map(|(i, a)| Some((i, goals::as_integral(a)?)));
+        let mut integrals =
+            atoms.iter().enumerate().filter_map(|(i, a)| Some((i, goals::as_integral(a)?)));
         let Some((atom, integral)) = integrals.next() else { return Some(steps) };
-        let step = Step::Quadrature { atom, pieces: Planner::new(&goal.domain, integral, bits).pieces() };
+        let step =
+            Step::Quadrature { atom, pieces: Planner::new(&goal.domain, integral, bits).pieces() };
         goal = goals::after(&goal, &step)?;
         steps.push(step);
     }
@@ -100,15 +102,23 @@ impl<'a> Planner<'a> {
 
     /// Halves the piece with the widest enclosure, until the sum is narrow enough or stops narrowing.
     fn pieces(&self) -> Vec<Piece> {
-        let cuts: Vec<_> = [None].into_iter().chain(self.first_cuts().into_iter().map(Some)).chain([None]).collect();
-        let mut cells: Vec<Cell> = cuts.windows(2).map(|ends| self.cell([ends[0].clone(), ends[1].clone()])).collect();
+        let cuts: Vec<_> = [None]
+            .into_iter()
+            .chain(self.first_cuts().into_iter().map(Some))
+            .chain([None])
+            .collect();
+        let mut cells: Vec<Cell> =
+            cuts.windows(2).map(|ends| self.cell([ends[0].clone(), ends[1].clone()])).collect();
         let limit = work::done() + MAX_WORK;
         let mut at_last_review = f64::INFINITY;
         for round in 1..MAX_PIECES {
             let widths: Vec<f64> = cells.iter().map(|cell| width(&cell.value)).collect();
             let size: Approx = cells.iter().map(|cell| Approx::from(cell.value.abs().lo())).sum();
             let total = total(&widths);
-            if total <= size.log2() - f64::from(self.bits) || work::done() > limit || work::is_late() {
+            if total <= size.log2() - f64::from(self.bits)
+                || work::done() > limit
+                || work::is_late()
+            {
                 break;
             }
             if round % REVIEW_PERIOD == 0 {
@@ -119,7 +129,9 @@ impl<'a> Planner<'a> {
             }
             // Two unbounded pieces take turns.
             let turn = |index: &usize| (index + round) % 2;
-            let order = |a: &usize, b: &usize| widths[*a].total_cmp(&widths[*b]).then(turn(a).cmp(&turn(b)));
+            let order = |a: &usize, b: &usize| {
+                widths[*a].total_cmp(&widths[*b]).then(turn(a).cmp(&turn(b)))
+            };
             let Some(worst) = (0..cells.len()).max_by(order) else { break };
             let Some(halves) = self.halves(&cells[worst].ends) else { break };
             cells.splice(worst..=worst, halves.map(|ends| self.cell(ends)));
@@ -141,7 +153,8 @@ impl<'a> Planner<'a> {
     /// `None` if the precision allows no cut.
     fn halves(&self, ends @ [low, high]: &Ends) -> Option<[Ends; 2]> {
         let at = self.domain.at;
-        let [from, to] = ends.each_ref().map(|end| end.as_ref().map_or(at.entire(), |q| at.rational(q)));
+        let [from, to] =
+            ends.each_ref().map(|end| end.as_ref().map_or(at.entire(), |q| at.rational(q)));
         let cut = middle::of_reals(&at.between(from.lo().clone(), to.hi().clone()).ok()?);
         let is_inside = low.iter().all(|low| *low < cut) && high.iter().all(|high| cut < *high);
         is_inside.then(|| [[low.clone(), Some(cut.clone())], [Some(cut), high.clone()]])
@@ -162,7 +175,9 @@ impl<'a> Planner<'a> {
                 cuts.insert(exact);
             } else {
                 let range = self.domain.range(&mark).interval;
-                cuts.extend([range.lo(), range.hi()].into_iter().filter_map(|end| end.to_rational()));
+                cuts.extend(
+                    [range.lo(), range.hi()].into_iter().filter_map(|end| end.to_rational()),
+                );
             }
         }
         cuts
@@ -170,7 +185,12 @@ impl<'a> Planner<'a> {
 
     /// The piece, with the panel that encloses it best.
     fn cell(&self, ends: Ends) -> Cell {
-        let Ok(stretch) = Stretch::new(self.domain, self.integral, &self.inside, ends.each_ref().map(Option::as_ref)) else {
+        let Ok(stretch) = Stretch::new(
+            self.domain,
+            self.integral,
+            &self.inside,
+            ends.each_ref().map(Option::as_ref),
+        ) else {
             return Cell { ends, panel: Panel::Range, value: self.domain.at.entire() };
         };
         let mut best = Cell { ends, panel: Panel::Range, value: stretch.by_range() };
@@ -178,9 +198,15 @@ impl<'a> Planner<'a> {
             return best;
         }
         let order = (self.bits / BITS_PER_ORDER + 2).min(MAX_ORDER);
-        let mut others = Vec::from_iter(stretch.by_taylor(order).map(|value| (Panel::Taylor(order), value)));
-        if !best.value.is_bounded() && let Some(majorant) = self.majorant(&stretch, &best.ends) {
-            others.push((Panel::Majorant(Writer::default().postfix(&majorant)), stretch.by_majorant(&majorant)));
+        let mut others =
+            Vec::from_iter(stretch.by_taylor(order).map(|value| (Panel::Taylor(order), value)));
+        if !best.value.is_bounded()
+            && let Some(majorant) = self.majorant(&stretch, &best.ends)
+        {
+            others.push((
+                Panel::Majorant(Writer::default().postfix(&majorant)),
+                stretch.by_majorant(&majorant),
+            ));
         }
         for (panel, value) in others {
             if width(&value) < width(&best.value) {
@@ -215,12 +241,14 @@ impl<'a> Planner<'a> {
 
     /// With y growing towards the end, the integrand is at most a multiple of the slope of y^−decay.
     fn decay(&self, integrand: &Term, x: usize, end: &Destination) -> Option<Exponent> {
-        let Some(Growth::Like { power, logs, .. }) = goals::growth(self.domain, integrand, x, end) else {
+        let Some(Growth::Like { power, logs, .. }) = goals::growth(self.domain, integrand, x, end)
+        else {
             return Some(1.into());
         };
         // The power at which the integral would just diverge, less the integrand's own.
         let room = Term::int(if end.at.is_some() { 1 } else { -1 }) - power;
-        let least = room.as_constant().or_else(|| self.domain.range(&room).interval.lo().to_rational())?;
+        let least =
+            room.as_constant().or_else(|| self.domain.range(&room).interval.lo().to_rational())?;
         let decay = exponent(&least).filter(Signed::is_positive)?;
         Some(if logs.is_positive() || room.as_constant().is_none() { decay / 2 } else { decay })
     }
@@ -235,9 +263,11 @@ impl<'a> Planner<'a> {
             let value = |term: &Term| Program::new(term).at(&point.values);
             let origin = end.at.as_ref().map_or(Approx::ZERO, value);
             let offset = value(start) - origin;
-            let limits = limits.each_ref().map(|limit| (limit.direction, limit.at.as_ref().map(value)));
+            let limits =
+                limits.each_ref().map(|limit| (limit.direction, limit.at.as_ref().map(value)));
             for step in (0..24).map(|thirds| f64::from(thirds) / 3.0).chain(FAR_STEPS) {
-                let place = origin + offset * Approx::exp2(if end.at.is_some() { -step } else { step });
+                let place =
+                    origin + offset * Approx::exp2(if end.at.is_some() { -step } else { step });
                 let is_inside = limits.iter().all(|(side, limit)| match (side, limit) {
                     (_, None) => true,
                     (Direction::Down, Some(from)) => (place - *from).is_positive(),
@@ -252,6 +282,7 @@ impl<'a> Planner<'a> {
         let floor = self.negligible.min(MAX_FLOOR) - 2.0 * MAJORANT_MARGIN;
         // A ratio that still grows may grow further than was seen.
         let is_settled = most <= at_start.max(floor) + MAJORANT_MARGIN;
-        is_settled.then(|| (most + MAJORANT_MARGIN).max(floor).clamp(-MAX_SCALE, MAX_SCALE).ceil() as i64)
+        is_settled
+            .then(|| (most + MAJORANT_MARGIN).max(floor).clamp(-MAX_SCALE, MAX_SCALE).ceil() as i64)
     }
 }

@@ -117,8 +117,10 @@ impl<'a> Refuter<'a> {
         };
         let factors = goals::all_factors(&fact.term);
         let subterms = factors.iter().flat_map(|(atom, _)| atom.operands()).take(MAX_MARKED_TERMS);
-        let slopes = (0..goal.domain.dimension().min(MAX_MARKED_SLOPES)).filter_map(|x| fact.term.derivative(x));
-        let marks: Vec<Term> = [&fact.term].into_iter().chain(subterms).cloned().chain(slopes).collect();
+        let slopes = (0..goal.domain.dimension().min(MAX_MARKED_SLOPES))
+            .filter_map(|x| fact.term.derivative(x));
+        let marks: Vec<Term> =
+            [&fact.term].into_iter().chain(subterms).cloned().chain(slopes).collect();
         Self {
             statement,
             goal,
@@ -137,7 +139,9 @@ impl<'a> Refuter<'a> {
     /// Whether the term may jump, so that it can be wrong at a point where its enclosures hold zero.
     fn may_jump(&self) -> bool {
         use Function::{Factorial, Floor};
-        let jumps = |a: &Atom| matches!(a, Atom::Call(Floor | Factorial, _) | Atom::Binom(..) | Atom::Power(..));
+        let jumps = |a: &Atom| {
+            matches!(a, Atom::Call(Floor | Factorial, _) | Atom::Binom(..) | Atom::Power(..))
+        };
         self.goal.atoms().iter().any(jumps)
     }
 
@@ -149,7 +153,8 @@ impl<'a> Refuter<'a> {
         let cost = if self.is_costly() { COSTLY_FACTOR * nesting.pow(3) } else { 1 };
         let mut points = self.sampler.points(allowance.points / cost + 1);
         points.sort_by(|a, b| extremity(a).total_cmp(&extremity(b)));
-        let samples: Vec<(Approx, Point)> = points.into_iter().map(|p| (self.program.margin(&p.values), p)).collect();
+        let samples: Vec<(Approx, Point)> =
+            points.into_iter().map(|p| (self.program.margin(&p.values), p)).collect();
         let suspects = self.suspects(&samples);
 
         let start = work::done();
@@ -163,10 +168,12 @@ impl<'a> Refuter<'a> {
         let is_identity = !samples.iter().any(|(margin, _)| margin.has_sign());
         let count = if is_identity { FIRST_UNCLEAR } else { allowance.unclear_points };
         let is_unclear = |margin: &Approx| !margin.has_sign() && !margin.is_zero();
-        let unclear: Vec<_> = samples.iter().filter(|(m, p)| is_unclear(m) && extremity(p) < MAX_EXTREMITY).collect();
+        let unclear: Vec<_> =
+            samples.iter().filter(|(m, p)| is_unclear(m) && extremity(p) < MAX_EXTREMITY).collect();
         let stride = unclear.len() / count + 1;
         let digits = if self.is_costly() { SHORT_DIGITS } else { FULL_DIGITS };
-        let chosen = unclear.iter().enumerate().filter(|(i, _)| *i < FIRST_UNCLEAR || i % stride == 0);
+        let chosen =
+            unclear.iter().enumerate().filter(|(i, _)| *i < FIRST_UNCLEAR || i % stride == 0);
         chosen
             .take_while(|_| work::done() - start <= allowance.work_on_unclear)
             .find_map(|(_, (_, point))| self.test(&point.terms(digits)))
@@ -175,9 +182,12 @@ impl<'a> Refuter<'a> {
     /// The samples that look false, and the points that a descent from the others reaches.
     fn suspects(&self, samples: &[(Approx, Point)]) -> Vec<Point> {
         let false_ones = samples.iter().filter(|(margin, _)| margin.violates(&self.fact));
-        let mut suspects: Vec<Point> = false_ones.map(|(_, point)| point.clone()).take(MAX_SUSPECTS).collect();
+        let mut suspects: Vec<Point> =
+            false_ones.map(|(_, point)| point.clone()).take(MAX_SUSPECTS).collect();
         if self.effort > Effort::Quick {
-            let is_start = |(m, p): &&(Approx, Point)| m.is_positive() && extremity(p) < MAX_EXTREMITY_OF_START;
+            let is_start = |(m, p): &&(Approx, Point)| {
+                m.is_positive() && extremity(p) < MAX_EXTREMITY_OF_START
+            };
             let mut starts: Vec<_> = samples.iter().filter(is_start).collect();
             starts.sort_by(|a, b| a.0.order(&b.0));
             let count = if self.is_costly() { COSTLY_DESCENTS } else { DESCENTS };
@@ -190,7 +200,8 @@ impl<'a> Refuter<'a> {
 
     /// A pattern search for a point whose margin is not clearly positive.
     fn descend(&self, mut point: Point) -> Option<Point> {
-        let first_step = |v: &Approx| (v.abs() * FIRST_STEP.0.into() + FIRST_STEP.1.into()).middle();
+        let first_step =
+            |v: &Approx| (v.abs() * FIRST_STEP.0.into() + FIRST_STEP.1.into()).middle();
         let mut steps: Vec<Approx> = point.values.iter().map(first_step).collect();
         let mut best = self.program.margin(&point.values);
         let rounds = DESCENT_ROUNDS / if self.is_costly() { COSTLY_FACTOR } else { 1 };
@@ -277,15 +288,21 @@ impl<'a> Refuter<'a> {
         let margin = self.program.margin(&floats);
         let is_clear = margin.violates(&self.fact);
         let is_postponed = !is_clear && self.effort < Effort::Last && self.fact.term.has_binder();
-        let is_outside = || domain.hypotheses.iter().any(|h| Program::new(&h.term).at(&floats).violates(h));
-        if margin.is_positive() || is_postponed || is_outside() || !self.tried.insert(values.clone()) {
+        let is_outside =
+            || domain.hypotheses.iter().any(|h| Program::new(&h.term).at(&floats).violates(h));
+        if margin.is_positive()
+            || is_postponed
+            || is_outside()
+            || !self.tried.insert(values.clone())
+        {
             return None;
         }
         let bits = match is_clear || self.fact.term.has_binder() {
             true => domain.at.bits(),
             false => self.precision_that_refutes(&values)?,
         };
-        let allowed = if is_clear { WORK_PER_POINT } else { self.effort.allowance().work_per_unclear };
+        let allowed =
+            if is_clear { WORK_PER_POINT } else { self.effort.allowance().work_per_unclear };
         let (own, inner) = values.split_at(self.statement.variables.len());
         let mut probes = self.probes(own, inner).into_iter();
         probes.find_map(|probe| self.derive(own, probe, bits, allowed.min(left)))
@@ -297,13 +314,21 @@ impl<'a> Refuter<'a> {
         let symbols = values.iter().map(|value| value.shape().size.min(MAX_COUNTED_SYMBOLS)).max();
         let most = PRECISION_FACTOR * at.bits() + BITS_PER_SYMBOL * symbols.unwrap_or(0) as u32;
         match precise::sign(at, &self.fact.term, values, most) {
-            Some((sign, bits)) => (sign.is_lt() || (sign.is_eq() && self.fact.strict)).then_some(bits),
+            Some((sign, bits)) => {
+                (sign.is_lt() || (sign.is_eq() && self.fact.strict)).then_some(bits)
+            }
             // The term may be exactly zero, which only algebra can show.
             None => (self.fact.strict || self.may_jump()).then_some(at.bits()),
         }
     }
 
-    fn derive(&self, values: &[Term], probe: Option<Probe>, bits: u32, allowed: u64) -> Option<Refutation> {
+    fn derive(
+        &self,
+        values: &[Term],
+        probe: Option<Probe>,
+        bits: u32,
+        allowed: u64,
+    ) -> Option<Refutation> {
         let must_be_undefined = matches!(probe, Some(Probe::Pole(_) | Probe::Stretch(..)));
         let witness = Witness { values: values.iter().map(spell).collect(), probe };
         let mut derivation = Derivation::new(self.statement, Some(witness), bits).ok()?;
@@ -320,20 +345,26 @@ impl<'a> Refuter<'a> {
     fn probes(&self, own: &[Term], inner: &[Term]) -> Vec<Option<Probe>> {
         let domain = &self.goal.domain;
         let poles = |low: Option<&Term>, high: Option<&Term>| {
-            let ends = [End { upper: false, at: low.map(spell) }, End { upper: true, at: high.map(spell) }];
+            let ends = [
+                End { upper: false, at: low.map(spell) },
+                End { upper: true, at: high.map(spell) },
+            ];
             ends.map(|end| Some(Probe::Pole(end)))
         };
         match (&self.goal.aim, inner) {
             (Aim::Convergence(binder), _) => {
                 let values: Vec<_> = (0..).map(Atom::Variable).zip(own.iter().cloned()).collect();
-                let limits = domain.ordered(binder).unwrap_or([binder.from.clone(), binder.to.clone()]);
-                let [from, to] = limits.map(|limit| domain.rewrite(&limit?, &values, Form::Simplified).ok());
+                let limits =
+                    domain.ordered(binder).unwrap_or([binder.from.clone(), binder.to.clone()]);
+                let [from, to] =
+                    limits.map(|limit| domain.rewrite(&limit?, &values, Form::Simplified).ok());
                 poles(from.as_ref(), to.as_ref()).into()
             }
             (_, []) => vec![None],
             (_, [x, ..]) if !domain.integer[own.len()] => {
                 let radii = STRETCH_RADII.map(|k| Term::int(2).raised(k));
-                let stretches = radii.map(|r| Some(Probe::Stretch(spell(&(x - &r)), spell(&(x + r)))));
+                let stretches =
+                    radii.map(|r| Some(Probe::Stretch(spell(&(x - &r)), spell(&(x + r)))));
                 stretches.into_iter().chain(poles(Some(x), Some(x))).collect()
             }
             _ => vec![Some(Probe::Indices(inner.iter().map(spell).collect()))],

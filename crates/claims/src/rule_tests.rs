@@ -12,7 +12,9 @@ use orthant_expr::Case;
 
 /// `steps` are in JSON, separated by semicolons. A bare word is a step without arguments.
 fn certificate(claim: &str, witness: &str, steps: &str) -> Claim {
-    let step = |text: &str| serde_json::from_str(text).or_else(|_| serde_json::from_str(&format!("{text:?}")));
+    let step = |text: &str| {
+        serde_json::from_str(text).or_else(|_| serde_json::from_str(&format!("{text:?}")))
+    };
     let steps = steps.split(';').map(str::trim).filter(|text| !text.is_empty());
     let statement = statement(&Case::parse(claim).unwrap());
     let blank = goals::blank(&statement, serde_json::from_str(witness).unwrap(), 64);
@@ -40,7 +42,8 @@ fn table(witness: &str, steps: &str, right: &str, misses: &[(&str, Fault)]) -> V
 type Table<'a> = (&'a str, &'a str, &'a [(&'a str, Fault)]);
 
 fn proofs(tables: &[Table]) {
-    let faults = tables.iter().flat_map(|(steps, right, misses)| table("null", steps, right, misses));
+    let faults =
+        tables.iter().flat_map(|(steps, right, misses)| table("null", steps, right, misses));
     assert_eq!(faults.collect::<Vec<_>>(), Vec::<String>::new());
 }
 
@@ -69,7 +72,10 @@ fn ranges_and_definedness() {
             "forall real x in [0.4, 0.6]: x - x^2 <= 0.251",
             &[
                 ("forall real x in [0.4, 0.6]: x - x^2 <= 0.2499", At(1, TaylorTooWide)),
-                ("forall real x in [0, 1]: sqrt(x) <= 0.9", At(1, Arithmetic(arith::Fault::Division))),
+                (
+                    "forall real x in [0, 1]: sqrt(x) <= 0.9",
+                    At(1, Arithmetic(arith::Fault::Division)),
+                ),
                 ("forall real x in [-1, 1]: abs(x) <= 0.9", At(1, TaylorTooWide)),
             ],
         ),
@@ -257,7 +263,10 @@ fn sums() {
             r#"{"primitive": {"atom": 1, "primitive": "$1 2 ^", "side": "equal"}}; bound"#,
             "forall int n >= 0: sum(k, 1, n, 2*k - 1) >= n^2",
             &[
-                ("forall int n >= 0: sum(k, 1, n, 2*k - 2) >= n^2", At(1, NotEqual(Identity::Slope))),
+                (
+                    "forall int n >= 0: sum(k, 1, n, 2*k - 2) >= n^2",
+                    At(1, NotEqual(Identity::Slope)),
+                ),
                 ("forall int n: sum(k, 1, n, 2*k - 1) >= n^2", At(2, RangeTooWide)),
             ],
         ),
@@ -265,8 +274,14 @@ fn sums() {
             r#"{"binomial": {"atom": 4, "scale": "$0 factorial -1 ^", "a": "1", "b": "1"}}; {"sum": []}"#,
             "forall int n >= 1: sum(k, 0, n, binom(n, k)) >= 2^n",
             &[
-                ("forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n", At(1, WrongAtom(Expected::SumFromZero))),
-                ("forall int n >= 1: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n", At(1, NotEqual(Identity::Body))),
+                (
+                    "forall int n >= 1: sum(k, 1, n, binom(n, k)) >= 2^n",
+                    At(1, WrongAtom(Expected::SumFromZero)),
+                ),
+                (
+                    "forall int n >= 1: sum(k, 0, n, binom(n, k)/(k + 1)) >= 2^n",
+                    At(1, NotEqual(Identity::Body)),
+                ),
             ],
         ),
         (
@@ -332,7 +347,10 @@ fn integrals() {
             r#"converge; {"gamma": {"atom": 0, "power": "2", "rate": "1", "degree": "1"}}; bound"#,
             "integral(x, 0, inf, x^2*exp(-x)) >= 2",
             &[
-                ("integral(x, 1, inf, x^2*exp(-x)) >= 2", At(2, WrongAtom(Expected::IntegralOverHalfLine))),
+                (
+                    "integral(x, 1, inf, x^2*exp(-x)) >= 2",
+                    At(2, WrongAtom(Expected::IntegralOverHalfLine)),
+                ),
                 ("integral(x, 0, inf, x*exp(-x)) >= 2", At(2, NotEqual(Identity::Body))),
             ],
         ),
@@ -450,7 +468,10 @@ fn series() {
             r#"converge; {"exponential": {"atom": 1, "scale": "1", "x": "2"}}; bound"#,
             "sum(k, 0, inf, 2^k/factorial(k)) >= exp(2)",
             &[
-                ("sum(k, 1, inf, 2^k/factorial(k)) >= exp(2)", At(2, WrongAtom(Expected::SeriesFromZero))),
+                (
+                    "sum(k, 1, inf, 2^k/factorial(k)) >= exp(2)",
+                    At(2, WrongAtom(Expected::SeriesFromZero)),
+                ),
                 ("sum(k, 0, inf, 2^k/factorial(k + 1)) >= exp(2)", At(2, NotEqual(Identity::Body))),
             ],
         ),

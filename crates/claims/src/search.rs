@@ -64,8 +64,10 @@ impl Ancestry {
 
     /// Whether the goal leads nowhere new. Notes its form as reached.
     fn is_dead_end(&self, goal: &Goal) -> bool {
-        let mut ancestors = std::iter::successors(self.parent.as_ref(), |link| link.1.parent.as_ref());
-        let same = |old: &Goal| old.aim == goal.aim && old.domain.hypotheses == goal.domain.hypotheses;
+        let mut ancestors =
+            std::iter::successors(self.parent.as_ref(), |link| link.1.parent.as_ref());
+        let same =
+            |old: &Goal| old.aim == goal.aim && old.domain.hypotheses == goal.domain.hypotheses;
         self.depth > MAX_DEPTH
             || ancestors.any(|link| same(&link.0))
             || !self.forms.borrow_mut().insert(goal.aim.clone())
@@ -225,7 +227,9 @@ impl Node {
         let longest = attempts.iter().max_by_key(|attempt| attempt.spent);
         match longest.and_then(|attempt| attempt.tasks.last()) {
             Some(Task::Cover(cell)) => &cell.goal,
-            Some(Task::Solve(node)) if node.ancestry.trail.as_ref().is_some_and(Trail::is_empty) => {
+            Some(Task::Solve(node))
+                if node.ancestry.trail.as_ref().is_some_and(Trail::is_empty) =>
+            {
                 node.hardest()
             }
             _ => &self.goal,
@@ -318,10 +322,13 @@ impl Attempt {
         findings: &mut Findings,
     ) -> Option<()> {
         use Step::{Change, Compare, Divide, Factor, Name, Quadrature, Simplify};
-        let rewrites = |step: &Step| matches!(step, Simplify { .. } | Factor(_) | Compare { .. } | Change { .. });
+        let rewrites = |step: &Step| {
+            matches!(step, Simplify { .. } | Factor(_) | Compare { .. } | Change { .. })
+        };
         // After mere rewriting, the last premise is another form of the same goal.
         let mut same_forms = steps.iter().all(rewrites).then(|| ancestry.forms.clone());
-        let names_an_atom = matches!(steps.last(), Some(Quadrature { .. } | Name(_) | Divide { .. }));
+        let names_an_atom =
+            matches!(steps.last(), Some(Quadrature { .. } | Name(_) | Divide { .. }));
         let (premises, closing) = chain(goal, ancestry.trail.clone(), steps)?;
         if !closing.is_empty() && !premises.is_empty() {
             return None;

@@ -33,7 +33,8 @@ impl Writer {
             (self.names.len()..MAX_NAMED).map(|x| format!("t_{}", x + 1 - self.names.len()));
         let names = self.names.iter().cloned().chain(indices).collect();
         let writer = Self { atoms: Vec::new(), names };
-        Expression::parse(&writer.postfix(term)).map_or_else(|_| "…".into(), |expression| expression.to_string())
+        Expression::parse(&writer.postfix(term))
+            .map_or_else(|_| "…".into(), |expression| expression.to_string())
     }
 
     fn part(&self, Part { factors, coefficient }: &Part) -> Postfix {

@@ -52,7 +52,9 @@ impl Trail {
 /// Whether the step's last premise can be false although the goal is true.
 fn gives_something_away(goal: &Goal, step: &Step) -> bool {
     match step {
-        Step::Sum(_) | Step::Contradict(_) | Step::Quadrature { .. } | Step::Estimate { .. } => true,
+        Step::Sum(_) | Step::Contradict(_) | Step::Quadrature { .. } | Step::Estimate { .. } => {
+            true
+        }
         Step::Monotone { .. } | Step::Concave { .. } | Step::Induct { .. } => true,
         Step::Primitive { side, .. } => *side != Side::Equal,
         Step::Name(atom) => matches!(goal.atoms()[*atom], Atom::Call(Function::Factorial, _)),

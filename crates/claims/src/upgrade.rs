@@ -43,7 +43,8 @@ fn with_new_conditions(old: &Claim) -> Option<Vec<Step>> {
         Old(Goal),
         New(Goal),
     }
-    let mut stack: Vec<Pending> = goals::open(old).ok()?.into_iter().rev().map(Pending::Old).collect();
+    let mut stack: Vec<Pending> =
+        goals::open(old).ok()?.into_iter().rev().map(Pending::Old).collect();
     let mut old_steps = old.steps.iter();
     let mut steps = Vec::new();
     while let Some(pending) = stack.pop() {
@@ -70,4 +71,34 @@ fn with_new_conditions(old: &Claim) -> Option<Vec<Step>> {
         }
     }
     old_steps.next().is_none().then_some(steps)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use orthant_checker::Interrupt;
+    use orthant_checker::certificate::Certificate;
+    use orthant_checker::claim::verify;
+
+    /// Each of these was valid for 0.1.0.
+    fn upgraded(text: &str) -> Option<Claim> {
+        let Ok(Certificate::Claim(old)) = Certificate::from_json(text) else { panic!("{text}") };
+        assert!(verify(&old, &Interrupt::NEVER).is_err());
+        upgrade(&old, &Budget::unlimited()).inspect(|new| assert_eq!(new.statement, old.statement))
+    }
+
+    #[test]
+    fn a_true_claim_of_version_1_becomes_valid() {
+        for text in [
+            include_str!("../../../fixtures/claims/version-1/limit.json"),
+            include_str!("../../../fixtures/claims/version-1/induction.json"),
+        ] {
+            verify(&upgraded(text).unwrap(), &Interrupt::NEVER).unwrap();
+        }
+    }
+
+    #[test]
+    fn a_false_claim_of_version_1_stays_invalid() {
+        assert_eq!(upgraded(include_str!("../../../fixtures/claims/version-1/false.json")), None);
+    }
 }

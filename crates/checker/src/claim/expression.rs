@@ -124,7 +124,8 @@ impl Expression {
         let mut stack: Vec<Self> = Vec::new();
         for token in text.split(' ') {
             let (head, arity) = Head::parse(token)?;
-            let operands = stack.split_off(stack.len().checked_sub(arity).ok_or(Reason::NotPostfix)?);
+            let operands =
+                stack.split_off(stack.len().checked_sub(arity).ok_or(Reason::NotPostfix)?);
             let next = Self::new(head, operands);
             ensure(next.depth <= MAX_DEPTH, Reason::Beyond(Limit::Nesting))?;
             ensure(next.binders <= MAX_BINDERS, Reason::Beyond(Limit::BinderNesting))?;
@@ -213,7 +214,9 @@ impl Display for Expression {
             Head::Max => write!(f, "max({})", arguments()),
             Head::Binom => write!(f, "binom({})", arguments()),
             Head::Binder(BinderKind::Sum, name) => write!(f, "sum({name}, {})", arguments()),
-            Head::Binder(BinderKind::Integral, name) => write!(f, "integral({name}, {})", arguments()),
+            Head::Binder(BinderKind::Integral, name) => {
+                write!(f, "integral({name}, {})", arguments())
+            }
         }
     }
 }

@@ -17,8 +17,8 @@ use crate::arith::{self, Interval};
 const MAX_FACTORIAL: i64 = 20_000;
 /// The same for the ends of a range of factorials, which is asked for far more often.
 const MAX_FACTORIAL_OF_RANGE: i64 = 200;
-/// The multiplications that take about as long as enclosing an ordinary factor.
-const FACTORS_PER_POLL: i64 = 8;
+/// The multiplications that take about as long as enclosing one logarithm.
+const FACTORS_PER_POLL: i64 = 32;
 /// The deepest argument of a sine that is compared with 0 and π as a term. That encloses it twice more.
 const MAX_COMPARED_DEPTH: usize = 2;
 
@@ -226,7 +226,8 @@ fn known_sine(t: &Term) -> Option<Term> {
     // The square of the sine is 0, 1/4, 2/4, 3/4 and 4/4 there.
     let angles = [(0, 1), (1, 6), (1, 4), (1, 3), (1, 2)];
     let multiple = (t * Atom::Pi.term().raised(-1)).as_constant()?;
-    let is_angle = |(p, q): &(i64, i64)| Term::ratio(*p, *q).as_constant() == Some(multiple.clone());
+    let is_angle =
+        |(p, q): &(i64, i64)| Term::ratio(*p, *q).as_constant() == Some(multiple.clone());
     let root = match angles.iter().position(is_angle)? {
         0 => Term::int(0),
         1 => Term::int(1),

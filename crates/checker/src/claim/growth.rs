@@ -400,7 +400,9 @@ impl Approach<'_> {
             return Some(Like { coefficient: limit.exp(), power, logs: Zero::zero() });
         }
         let side = match &rest {
-            Like { power, logs, .. } if self.order(power, logs - 1)?.is_gt() => self.escape(&rest)?,
+            Like { power, logs, .. } if self.order(power, logs - 1)?.is_gt() => {
+                self.escape(&rest)?
+            }
             Explosive if power.is_zero() && self.domain.positive(&-t) => Direction::Down,
             _ => return None,
         };
@@ -454,14 +456,21 @@ impl Approach<'_> {
         let mirrored = integral.from.as_ref().zip(integral.to.as_ref());
         let mirrored = mirrored.is_some_and(|(from, to)| (from + to).is_zero());
         let tail = integral.body_at(&side.along(Term::variable(self.y)));
-        if !(other_stays || mirrored) || self.domain.integer[self.y] || !tail.is_continuous(self.y) {
+        if !(other_stays || mirrored) || self.domain.integer[self.y] || !tail.is_continuous(self.y)
+        {
             return None;
         }
         self.is_integrable(&self.growth(&self.domain.expand(&tail).ok()?, guide)?, 0)
     }
 
     /// Writes the factor log t of one part as p · log y + log(t / yᵖ).
-    fn with_logarithm_split(&self, term: &Term, part: usize, factor: usize, p: &str) -> Option<Term> {
+    fn with_logarithm_split(
+        &self,
+        term: &Term,
+        part: usize,
+        factor: usize,
+        p: &str,
+    ) -> Option<Term> {
         let part = term.parts().get(part)?;
         let (Atom::Call(Function::Log, t), q) = part.factors.get(factor)? else { return None };
         let p = exponent(&crate::arith::parse(p).ok()?).filter(|_| q.is_one())?;
@@ -482,7 +491,8 @@ impl Approach<'_> {
             return None;
         }
         let Like { coefficient, power, logs } = self.leading(term, guide)? else { return None };
-        let p = exponent(&power.as_constant()?).filter(|_| coefficient.is_zero() && logs.is_zero())?;
+        let p =
+            exponent(&power.as_constant()?).filter(|_| coefficient.is_zero() && logs.is_zero())?;
         let vanishing = term.times_each(&Term::variable(self.y).raised(-p).as_part());
         let slope = limited(vanishing.derivative(self.y)?.distribute()).ok()?;
         let Like { coefficient, power, logs } = self.growth(&slope, guide)? else { return None };
@@ -500,7 +510,11 @@ fn with_exponential_out(product: &Term, factor: usize, part: usize) -> Option<Te
     let [product] = product.parts() else { return None };
     let (Atom::Base(sum), q) = product.factors.get(factor)? else { return None };
     let varies = |atom: &&Atom| matches!(atom, Atom::Call(Function::Exp, _)) && !atom.is_closed();
-    let exponential = sum.parts().get(part)?.factors.iter().map(|(atom, _)| atom).find(varies)?.term();
+    let exponential =
+        sum.parts().get(part)?.factors.iter().map(|(atom, _)| atom).find(varies)?.term();
     let quotient = sum.times_each(&exponential.as_part().inverse());
-    limited(product.without(factor).times(&(exponential.raised(*q) * quotient.raised(*q)).as_part())).ok()
+    limited(
+        product.without(factor).times(&(exponential.raised(*q) * quotient.raised(*q)).as_part()),
+    )
+    .ok()
 }

@@ -116,8 +116,8 @@ pub fn verify(claim: &Claim, interrupt: &Interrupt) -> Result<Established, Fault
 fn replay(claim: &Claim, interrupt: Interrupt, planner: Planner) -> Result<Established, Fault> {
     // An interrupted computation only knows less, so a failure after an interrupt says nothing.
     let unless_stopped = |fault| interrupt.poll().map_or_else(Fault::Interrupted, |()| fault);
-    let (established, mut goals) =
-        open(claim, interrupt, planner).map_err(|reason| unless_stopped(Fault::Statement(reason)))?;
+    let (established, mut goals) = open(claim, interrupt, planner)
+        .map_err(|reason| unless_stopped(Fault::Statement(reason)))?;
     goals.reverse();
     for (number, step) in (1..).zip(&claim.steps) {
         let premises = goals.pop().ok_or(Reason::NoGoal).and_then(|goal| goal.apply(step));
@@ -133,7 +133,10 @@ fn open<'a>(
     planner: Planner<'a>,
 ) -> Checked<(Established, Vec<Goal<'a>>)> {
     ensure(claim.bits <= MAX_BITS, Reason::Beyond(Limit::Precision))?;
-    ensure(claim.statement.variables.len() <= rules::MAX_VARIABLES, Reason::Beyond(Limit::Variables))?;
+    ensure(
+        claim.statement.variables.len() <= rules::MAX_VARIABLES,
+        Reason::Beyond(Limit::Variables),
+    )?;
     let statement = Established::parse(&claim.statement, claim.witness.as_ref())?;
     let probe = claim.witness.as_ref().and_then(|witness| witness.probe.as_ref());
     let domain = Domain::new(Precision::new(claim.bits)?, interrupt);

@@ -100,7 +100,11 @@ impl Established {
         };
         Ok(Self {
             variables: statement.variables.clone(),
-            hypotheses: statement.hypotheses.iter().map(Comparison::parse).collect::<Checked<_>>()?,
+            hypotheses: statement
+                .hypotheses
+                .iter()
+                .map(Comparison::parse)
+                .collect::<Checked<_>>()?,
             conclusion: Comparison::parse(&statement.conclusion)?,
             counterexample: witness.map(point).transpose()?,
         })

@@ -208,7 +208,8 @@ impl Tree {
 
     /// The first terms of a series, if the last of them have become negligible.
     fn series<'a>(&'a self, index: &'a str, from: f64, names: &mut Names<'a>) -> Value {
-        let terms = (0..MAX_TERMS as u32).map(|k| self.body(index, Ball::exact(from + f64::from(k)), names));
+        let terms = (0..MAX_TERMS as u32)
+            .map(|k| self.body(index, Ball::exact(from + f64::from(k)), names));
         let terms = terms.collect::<Result<Vec<_>, _>>()?;
         if terms.iter().rev().take(10).any(|term| term.middle.abs() > ROUNDING) {
             return Err(NoValue::Unknown);

@@ -88,8 +88,21 @@ impl Dice {
             }
             5 if depth > 1 => self.binder(names, depth - 1),
             _ => {
-                let functions =
-                    ["sqrt", "sqrt", "log", "-1 ^", "2 ^", "exp", "abs", "floor", "factorial", "~", "sin()", "cos()", "atan()"];
+                let functions = [
+                    "sqrt",
+                    "sqrt",
+                    "log",
+                    "-1 ^",
+                    "2 ^",
+                    "exp",
+                    "abs",
+                    "floor",
+                    "factorial",
+                    "~",
+                    "sin()",
+                    "cos()",
+                    "atan()",
+                ];
                 format!("{operand} {}", self.word(&functions))
             }
         }
@@ -124,7 +137,15 @@ impl Dice {
                 format!("{from} {to} {body} integral:{index}")
             }
             8 => {
-                let bodies = ["k -2 ^", "k -1 ^", "-1 k ^", "1/2 k ^", "a k ^", "2 k ^ k factorial /", &body.replace(&index, "k")];
+                let bodies = [
+                    "k -2 ^",
+                    "k -1 ^",
+                    "-1 k ^",
+                    "1/2 k ^",
+                    "a k ^",
+                    "2 k ^ k factorial /",
+                    &body.replace(&index, "k"),
+                ];
                 format!("{} inf {} sum:k", self.word(&["0", "0", "1", whole]), self.word(&bodies))
             }
             9 => {
@@ -172,8 +193,9 @@ impl Dice {
         let writer = Writer::of(goal);
         let count = goal.domain.integer.len();
         let atoms = goal.atoms();
-        let named =
-            |atom: &Atom| matches!(atom, Atom::Binder(_) | Atom::Call(Function::Floor | Function::Factorial, _));
+        let named = |atom: &Atom| {
+            matches!(atom, Atom::Binder(_) | Atom::Call(Function::Floor | Function::Factorial, _))
+        };
         let targets: Vec<usize> = (0..atoms.len()).filter(|atom| named(&atoms[*atom])).collect();
         if !targets.is_empty() && self.coin() {
             let atom = self.pick(&targets);

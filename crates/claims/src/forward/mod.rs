@@ -11,6 +11,7 @@
 
 mod evaluate;
 mod generate;
+mod printing;
 
 use std::collections::BTreeMap;
 
@@ -232,7 +233,9 @@ impl Walk {
     }
 
     fn statement(&mut self, statement: &Statement) {
-        let Ok(goals) = goals::open(&goals::blank(statement, None, goals::LEAST_BITS)) else { return };
+        let Ok(goals) = goals::open(&goals::blank(statement, None, goals::LEAST_BITS)) else {
+            return;
+        };
         let hypotheses: Vec<Test> = statement.hypotheses.iter().map(Test::stated).collect();
         let conclusion = Test::stated(&statement.conclusion);
         let mut points = Vec::new();

@@ -18,7 +18,8 @@ pub fn in_floats(function: Function) -> fn(Approx) -> Approx {
         Function::Atan => |x| match x.has_sign() && x.log2() > 0.0 {
             // The reciprocal keeps the error small, however large x is.
             true => {
-                let right_angle = Approx::inexact(if x.is_positive() { FRAC_PI_2 } else { -FRAC_PI_2 });
+                let right_angle =
+                    Approx::inexact(if x.is_positive() { FRAC_PI_2 } else { -FRAC_PI_2 });
                 right_angle - x.recip().like_identity(f64::atan)
             }
             false => x.like_identity(f64::atan),
@@ -28,7 +29,8 @@ pub fn in_floats(function: Function) -> fn(Approx) -> Approx {
 
 /// Some arguments at which the function has this value. They need not be all, and may be undefined.
 pub fn preimages(function: Function, value: &Term, domain: &Domain) -> Vec<Term> {
-    let half_turns = |halves: &[i64]| halves.iter().map(|k| Term::ratio(*k, 2) * Atom::Pi.term()).collect();
+    let half_turns =
+        |halves: &[i64]| halves.iter().map(|k| Term::ratio(*k, 2) * Atom::Pi.term()).collect();
     match function {
         Function::Exp if !domain.nonnegative(&-value) => vec![domain.log(value)],
         Function::Log => vec![value.exp()],

@@ -57,7 +57,8 @@ impl Calculus<'_> {
         for (atom, q) in part.factors.iter().filter(|(atom, _)| atom.mentions(self.x)) {
             let base = atom.term();
             // The sine and the cosine are each other's primitives, and 1/(1 + x²) has the arctangent.
-            let other = |function: Function, t: &Term| &own * base.raised(-q) * function.of(t.clone());
+            let other =
+                |function: Function, t: &Term| &own * base.raised(-q) * function.of(t.clone());
             match atom {
                 Atom::Call(Function::Sin, t) => forms.push(other(Function::Cos, t)),
                 Atom::Call(Function::Cos, t) => forms.push(other(Function::Sin, t)),

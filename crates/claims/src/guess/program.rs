@@ -60,9 +60,7 @@ impl Program {
         let code = |atom: &Atom| match atom {
             Atom::Variable(x) => Code::Variable(*x),
             Atom::Index(i) => Code::Index(*i),
-            Atom::Pi => {
-                Code::Unary(|_| Approx::inexact(PI), Self { parts: Vec::new() })
-            }
+            Atom::Pi => Code::Unary(|_| Approx::inexact(PI), Self { parts: Vec::new() }),
             Atom::Base(t) => Code::Unary(|x| x, Self::new(t)),
             Atom::Call(function, t) => Code::Unary(functions::in_floats(*function), Self::new(t)),
             Atom::Binom(n, k) => Code::Binary(Approx::binom, Self::new(n), Self::new(k)),
@@ -138,7 +136,9 @@ impl Code {
                     (BinderKind::Sum, [Some(from), to]) => {
                         let indices = from.to_integer().zip(to.and_then(Approx::to_integer));
                         match indices.filter(|(first, last)| last - first < MAX_TERMS) {
-                            Some((first, last)) => (first..=last).map(|k| body((k as f64).into())).sum(),
+                            Some((first, last)) => {
+                                (first..=last).map(|k| body((k as f64).into())).sum()
+                            }
                             None if *smooth => long_sum(from, to, body),
                             None if to.is_none() => fast_series(from, body),
                             None => Approx::UNKNOWN,
@@ -171,7 +171,8 @@ fn long_sum(from: Approx, to: Option<Approx>, body: impl Fn(Approx) -> Approx) -
 fn fast_series(from: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
     const NEGLIGIBLE_BITS: f64 = 40.0;
     let head = head(from, &body);
-    let next: Approx = [HEAD, HEAD + 1].map(|k| body(from + f64::from(k).into()).abs()).into_iter().sum();
+    let next: Approx =
+        [HEAD, HEAD + 1].map(|k| body(from + f64::from(k).into()).abs()).into_iter().sum();
     let has_settled = next.is_zero() || next.log2() < head.log2() - NEGLIGIBLE_BITS;
     if has_settled { head.widen(next * f64::from(HEAD).into()) } else { Approx::UNKNOWN }
 }

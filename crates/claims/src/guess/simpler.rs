@@ -29,7 +29,8 @@ fn round_exponents() -> impl Iterator<Item = i64> {
 /// Numbers to try in place of the closed term `value`, the simplest first.
 pub fn simpler_numbers(domain: &Domain, value: &Term) -> Vec<Term> {
     let float = Program::new(value).at(&[]);
-    let float = if float.has_sign() { float } else { domain.range(value).interval.lo().into() }.middle();
+    let float =
+        if float.has_sign() { float } else { domain.range(value).interval.lo().into() }.middle();
     let sign = if float.is_negative() { -1 } else { 1 };
     let mut all: Vec<Term> = (0..=MAX_SMALL).flat_map(|k| [k, -k]).map(Term::int).collect();
     all.extend(DENOMINATORS.map(|q| Term::ratio(sign, q)));
@@ -37,7 +38,10 @@ pub fn simpler_numbers(domain: &Domain, value: &Term) -> Vec<Term> {
 
     let decades = float.log2() * LOG10_2;
     let exponents = round_exponents().take_while(|k| *k as f64 <= decades.abs() + 1.0);
-    all.extend(exponents.map(|k| Term::int(sign) * Term::int(10).raised(if decades < 0.0 { -k } else { k })));
+    all.extend(
+        exponents
+            .map(|k| Term::int(sign) * Term::int(10).raised(if decades < 0.0 { -k } else { k })),
+    );
 
     let most_digits = match value.as_constant() {
         _ if !float.has_sign() => 0,

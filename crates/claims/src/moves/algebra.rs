@@ -22,7 +22,8 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     offers.step(if term.has_binder() { DOUBTFUL } else { FAIR }, Step::Simplify { expand: true });
     factor(goal, offers);
     // A binder is best worked out first, unless it is only a constant beside the variables.
-    let is_in_the_way = |atom: &Atom| matches!(atom, Atom::Binder(_)) && (!atom.is_closed() || term.is_closed());
+    let is_in_the_way =
+        |atom: &Atom| matches!(atom, Atom::Binder(_)) && (!atom.is_closed() || term.is_closed());
     if !goal.atoms().iter().any(is_in_the_way) {
         let signs = goal.signs();
         exponentiate(goal, offers);
@@ -31,7 +32,9 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     }
     for &x in &goal.variables {
         complete_square(goal, offers, x);
-        if let Some((repeated, rest)) = repeated_factor(term, x).filter(|(h, _)| h.parts().len() > 1) {
+        if let Some((repeated, rest)) =
+            repeated_factor(term, x).filter(|(h, _)| h.parts().len() > 1)
+        {
             offers.sum(DECISIVE, &[repeated.raised(2) * rest]);
         }
     }
@@ -64,14 +67,16 @@ fn factor(goal: &Survey, offers: &mut Offers) {
     let is_product = term.parts().len() == 1;
     let common = term.common_factor().factors;
     let has_denominator = common.iter().any(|(_, q)| q.is_negative());
-    let mut taken: Vec<Term> = common.into_iter().filter_map(|f| signed_part(goal, offers, f)).collect();
+    let mut taken: Vec<Term> =
+        common.into_iter().filter_map(|f| signed_part(goal, offers, f)).collect();
     if is_product && taken.len() > 1 {
         // The hardest factor stays behind as the quotient.
         taken.sort_by_key(|factor| !goal.domain().nonnegative(factor));
         taken.pop();
     }
     if is_product
-        && let [(Atom::Base(base) | Atom::Call(Function::Abs, base), q)] = &term.parts()[0].factors[..]
+        && let [(Atom::Base(base) | Atom::Call(Function::Abs, base), q)] =
+            &term.parts()[0].factors[..]
         && q.is_integer()
         && !is_even(*q)
     {
@@ -102,7 +107,13 @@ fn exponentiate(goal: &Survey, offers: &mut Offers) {
     let parts = goal.term().parts();
     if parts.iter().any(is_log) {
         let only_logs = parts.iter().all(|part| is_log(part) || part.term().is_closed());
-        compare(offers, if only_logs { FAIR } else { REMOTE }, Increasing::Exp, goal.term(), &Term::int(0));
+        compare(
+            offers,
+            if only_logs { FAIR } else { REMOTE },
+            Increasing::Exp,
+            goal.term(),
+            &Term::int(0),
+        );
     }
 }
 
@@ -110,7 +121,8 @@ fn exponentiate(goal: &Survey, offers: &mut Offers) {
 fn square(goal: &Survey, offers: &mut Offers, signs: &Signs) {
     let roots = goal.term().factors().filter(|(_, q)| q.denom() % 2 == 0);
     let Some((root, _)) = roots.max_by_key(|(atom, _)| atom.shape().size) else { return };
-    let has_root = |part: &&Part| part.factors.iter().any(|(atom, q)| atom == root && !q.is_integer());
+    let has_root =
+        |part: &&Part| part.factors.iter().any(|(atom, q)| atom == root && !q.is_integer());
     let with = Term::sum(goal.term().parts().iter().filter(has_root).cloned());
     let rest = goal.term() - &with;
     // A root of a variable is better removed by a change of variable.
@@ -138,7 +150,9 @@ fn is_steep((atom, q): &Factor) -> bool {
     if atom.is_closed() {
         return matches!(atom, Atom::Base(_)) && size > MAX_PLAIN_POWER_OF_NUMBER;
     }
-    !q.is_integer() || size > MAX_PLAIN_POWER || matches!(atom, Atom::Call(Function::Exp | Function::Factorial, _))
+    !q.is_integer()
+        || size > MAX_PLAIN_POWER
+        || matches!(atom, Atom::Call(Function::Exp | Function::Factorial, _))
 }
 
 /// Compares logarithms, if a steep product stands alone on one side, or each side is a product.
@@ -154,7 +168,9 @@ fn take_logarithms(goal: &Survey, offers: &mut Offers, signs: &Signs) {
         _ if term.parts().len() < 2 => return,
         (Some(positive), _) => (positive, steep_weight),
         (None, Some(negative)) => (term - negative, steep_weight),
-        _ if two_products && signs.mixed.is_empty() => (Term::sum(signs.positive.clone()), DOUBTFUL),
+        _ if two_products && signs.mixed.is_empty() => {
+            (Term::sum(signs.positive.clone()), DOUBTFUL)
+        }
         _ => return,
     };
     let right = &left - term;
@@ -184,7 +200,8 @@ fn complete_square(goal: &Survey, offers: &mut Offers, x: usize) {
     }
     // If a is the square of a product, nothing need be divided.
     let Part { factors, coefficient } = a.as_part();
-    let root = Term::product(One::one(), factors.iter().map(|(atom, q)| (atom.clone(), q / 2)).collect());
+    let root =
+        Term::product(One::one(), factors.iter().map(|(atom, q)| (atom.clone(), q / 2)).collect());
     let base = (&variable + &offset).distribute().times_each(&root.as_part());
     let is_square = factors.iter().all(|(_, q)| is_even(*q));
     if is_square && base.common_factor().factors.iter().all(|(_, q)| q.is_positive()) {

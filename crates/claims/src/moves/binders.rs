@@ -49,10 +49,13 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     let atoms = offers.atoms();
     let binders: Vec<(&Atom, &Binder)> = atoms
         .iter()
-        .filter_map(|atom| if let Atom::Binder(binder) = atom { Some((atom, &**binder)) } else { None })
+        .filter_map(
+            |atom| if let Atom::Binder(binder) = atom { Some((atom, &**binder)) } else { None },
+        )
         .collect();
     let own = goal.atoms();
-    let open = binders.iter().filter(|(atom, _)| own.contains(atom) && !is_known_number(goal, atom));
+    let open =
+        binders.iter().filter(|(atom, _)| own.contains(atom) && !is_known_number(goal, atom));
     for &(atom, binder) in open.take(MAX_BINDERS) {
         if let Some(length) = binder.length() {
             if !goal.domain().nonnegative(&length) && !goal.seems_nonnegative(&length) {
@@ -73,7 +76,10 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
         }
         if let Some(exact) = primitive(&opened.inside, &opened.body, opened.x, binder.kind) {
             let primitive = offers.hint(&exact);
-            offers.step(DECISIVE, Step::Primitive { atom: opened.index, primitive, side: Side::Equal });
+            offers.step(
+                DECISIVE,
+                Step::Primitive { atom: opened.index, primitive, side: Side::Equal },
+            );
         } else if binder.is_sum() {
             sums::suggest(goal, offers, &opened);
         } else {
@@ -87,8 +93,9 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
 
 /// Whether interval arithmetic adds the atom up to a number, and the goal is not too tight for that.
 fn is_known_number(goal: &Survey, atom: &Atom) -> bool {
-    let is_small_identity =
-        goal.variables.is_empty() && goal.seems_identity() && goal.term().shape().size < MAX_IDENTITY_SIZE;
+    let is_small_identity = goal.variables.is_empty()
+        && goal.seems_identity()
+        && goal.term().shape().size < MAX_IDENTITY_SIZE;
     let is_sharp = || goal.domain().range(&atom.term()).interval.spread().magnitude() < SHARP;
     atom.is_closed() && !is_small_identity && is_sharp()
 }
@@ -105,11 +112,15 @@ fn align(goal: &Survey, offers: &mut Offers, opened: &Opened, other: &Binder) {
         let is_inside = |own: &Term| goal.seems_nonnegative(&side.along(own - limit));
         own.as_ref().is_none_or(is_inside).then(|| limit.clone())
     };
-    let before_start = || Some(inner_limit(&own.from, &other.from, Direction::Down)? - own.spacing());
+    let before_start =
+        || Some(inner_limit(&own.from, &other.from, Direction::Down)? - own.spacing());
     if own.kind == other.kind
         && let Some(at) = inner_limit(&own.to, &other.to, Direction::Up).or_else(before_start)
     {
-        offers.step(if own.body == other.body { DECISIVE } else { DOUBTFUL }, opened.cut(offers, &at));
+        offers.step(
+            if own.body == other.body { DECISIVE } else { DOUBTFUL },
+            opened.cut(offers, &at),
+        );
     }
 }
 
@@ -118,7 +129,9 @@ fn factors_of(body: &Term) -> Vec<Term> {
     let mut factors = Vec::new();
     for (atom, q) in body.as_part().factors {
         match atom {
-            Atom::Call(Function::Exp, t) => factors.extend(t.parts().iter().map(|part| part.term().exp())),
+            Atom::Call(Function::Exp, t) => {
+                factors.extend(t.parts().iter().map(|part| part.term().exp()))
+            }
             _ => factors.push(atom.term().raised(q)),
         }
     }
@@ -139,9 +152,14 @@ fn estimate_body(goal: &Survey, offers: &mut Offers, opened: &Opened) {
         }
     }
     let mut estimate = |weight, body: &Term, side: &Side| {
-        offers.step(weight, Step::Estimate { atom: *index, body: offers.hint(body), upper: *side == Side::Above });
+        offers.step(
+            weight,
+            Step::Estimate { atom: *index, body: offers.hint(body), upper: *side == Side::Above },
+        );
     };
-    if body.has_binder() && let Some(worked_out) = work_out(inside, body) {
+    if body.has_binder()
+        && let Some(worked_out) = work_out(inside, body)
+    {
         sides.iter().for_each(|side| estimate(DECISIVE, &worked_out, side));
     }
     let factors = factors_of(body);
@@ -150,13 +168,18 @@ fn estimate_body(goal: &Survey, offers: &mut Offers, opened: &Opened) {
     }
     for factor in factors.iter().take(MAX_BOUNDED_FACTORS) {
         let rest = body * factor.raised(-1);
-        if primitive(inside, &rest, *x, binder.kind).is_none() && integrals::gamma_form(inside, &rest, *x).is_none() {
+        if primitive(inside, &rest, *x, binder.kind).is_none()
+            && integrals::gamma_form(inside, &rest, *x).is_none()
+        {
             continue;
         }
         let range = inside.range(factor).interval;
         for side in sides {
             let extreme = if *side == Side::Above { range.hi() } else { range.lo() };
-            let extreme = extreme.to_rational().map(Term::constant).filter(|q| q.shape().size <= MAX_BOUND_SIZE);
+            let extreme = extreme
+                .to_rational()
+                .map(Term::constant)
+                .filter(|q| q.shape().size <= MAX_BOUND_SIZE);
             let bounds: BTreeSet<Term> = at_ends(factor).into_iter().chain(extreme).collect();
             for bound in bounds.iter().filter(|bound| !bound.is_zero()) {
                 estimate(NEUTRAL, &(bound * &rest), side);
@@ -173,10 +196,11 @@ fn work_out(domain: &Domain, term: &Term) -> Option<Term> {
         let Inside { domain: inside, x, body } = domain.open(binder);
         let exact = primitive(&inside, &work_out(&inside, &body)?, x, binder.kind)?;
         let before = binder.from.as_ref().map(|from| from - binder.spacing());
-        let [first, last] = Destination::ends([before, binder.to.clone()]).map(|end| match &end.at {
-            Some(at) => domain.put(&exact, x, at).ok(),
-            None => goals::limit(domain, &exact, x, &end),
-        });
+        let [first, last] =
+            Destination::ends([before, binder.to.clone()]).map(|end| match &end.at {
+                Some(at) => domain.put(&exact, x, at).ok(),
+                None => goals::limit(domain, &exact, x, &end),
+            });
         values.push((atom.clone(), last? - first?));
     }
     domain.rewrite(term, &values, Form::Simplified).ok()

@@ -69,7 +69,9 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
             let range = goal.domain().range(&Term::variable(x)).interval;
             offers.split(DOUBTFUL, &(Term::variable(x) - Term::constant(middle::of_reals(&range))));
         }
-        let Some(slope) = term.derivative(x).filter(|_| term.shape().size <= MAX_SIZE) else { continue };
+        let Some(slope) = term.derivative(x).filter(|_| term.shape().size <= MAX_SIZE) else {
+            continue;
+        };
         let slopes = goal.values(&slope);
         let falls = slopes.iter().any(|slope| slope.is_negative());
         if falls && slopes.iter().any(|slope| slope.is_positive()) {
@@ -88,15 +90,21 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     }
     descend(goal, offers, descents);
     if !goal.variables.is_empty() && !term.has_binder() {
-        let has_equation = goal.domain().hypotheses.iter().any(|h| goal.domain().nonnegative(&-&h.term));
-        let by_dimension = if has_equation { NEUTRAL } else { DECISIVE * goal.variables.len() as f64 };
-        offers.tactic(if resists_bisection { UNLIKELY } else { by_dimension }, Tactic::Cover(Axes::All));
+        let has_equation =
+            goal.domain().hypotheses.iter().any(|h| goal.domain().nonnegative(&-&h.term));
+        let by_dimension =
+            if has_equation { NEUTRAL } else { DECISIVE * goal.variables.len() as f64 };
+        offers.tactic(
+            if resists_bisection { UNLIKELY } else { by_dimension },
+            Tactic::Cover(Axes::All),
+        );
     }
 }
 
 fn border(goal: &Survey, x: usize, direction: Direction) -> Border {
     let bounds = goal.bounds(x, direction);
-    let is_tight = |end| goal.values_with(goal.term(), x, end).iter().any(|value| !value.has_sign());
+    let is_tight =
+        |end| goal.values_with(goal.term(), x, end).iter().any(|value| !value.has_sign());
     Border { direction, is_hard: bounds.first().is_none_or(is_tight), bounds }
 }
 
@@ -129,7 +137,10 @@ fn move_to_end(goal: &Survey, offers: &mut Offers, descent: &Descent, mut weight
         let open = values.iter().filter(|value| !value.is_known()).count() * 2 > values.len();
         let end = end(Some(offers.hint(bound)));
         if goal.fact.strict && !values.iter().all(|value| value.is_positive()) {
-            offers.step(weight, Step::Monotone { variable: *x, end: end.clone(), open, strictly: true });
+            offers.step(
+                weight,
+                Step::Monotone { variable: *x, end: end.clone(), open, strictly: true },
+            );
         }
         offers.step(weight, Step::Monotone { variable: *x, end, open, strictly: false });
         weight *= NEXT_VARIANT;
@@ -140,7 +151,10 @@ fn move_to_end(goal: &Survey, offers: &mut Offers, descent: &Descent, mut weight
         [only] if only.is_closed() && !goal.values(only).iter().any(|v| v.log2() > FAR_AWAY) => {}
         _ => {
             for strictly in [false, goal.fact.strict] {
-                offers.step(weight, Step::Monotone { variable: *x, end: end(None), open: true, strictly });
+                offers.step(
+                    weight,
+                    Step::Monotone { variable: *x, end: end(None), open: true, strictly },
+                );
             }
         }
     }
@@ -155,14 +169,24 @@ struct Sample {
 
 /// The samples at which the slope has a sign, from the lowest x up.
 fn along(goal: &Survey, x: usize, slopes: &[Approx]) -> Vec<Sample> {
-    let samples = goal.points.iter().zip(slopes).map(|(point, &slope)| Sample { place: point.values[x], slope });
+    let samples = goal
+        .points
+        .iter()
+        .zip(slopes)
+        .map(|(point, &slope)| Sample { place: point.values[x], slope });
     let mut samples: Vec<Sample> = samples.filter(|sample| sample.slope.has_sign()).collect();
     samples.sort_by(|a, b| a.place.order(&b.place));
     samples
 }
 
 /// Cuts where the slope is zero. Tells whether the term seems to be zero at such a place.
-fn cut_at_turns(goal: &Survey, offers: &mut Offers, x: usize, slope: &Term, slopes: &[Approx]) -> bool {
+fn cut_at_turns(
+    goal: &Survey,
+    offers: &mut Offers,
+    x: usize,
+    slope: &Term,
+    slopes: &[Approx],
+) -> bool {
     if !slope.mentions(x) {
         offers.split(FAIR, slope);
         return false;
@@ -234,7 +258,9 @@ fn minima(goal: &Survey, x: usize, slope: &Term, slopes: &[Approx]) -> Vec<Term>
         signed
     };
     let samples = along(goal, x, slopes);
-    let valleys = samples.windows(2).filter(|pair| pair[0].slope.is_negative() && pair[1].slope.is_positive());
+    let valleys = samples
+        .windows(2)
+        .filter(|pair| pair[0].slope.is_negative() && pair[1].slope.is_positive());
     let simplest = |pair: &[Sample]| {
         let low = edge(pair[0].place, pair[1].place, Approx::is_negative);
         low.simplest_up_to(edge(pair[1].place, pair[0].place, Approx::is_positive))
@@ -272,7 +298,8 @@ fn cut_beyond(
     good: Approx,
     bad: Approx,
 ) {
-    let [good, bad] = [good, bad].map(|place| if direction == Direction::Up { place } else { -place });
+    let [good, bad] =
+        [good, bad].map(|place| if direction == Direction::Up { place } else { -place });
     let is_sparse = good.log2() > 2.0 * bad.log2().max(LEAST_FAR_CUT.log2());
     let start = if is_sparse { bad * bad + LEAST_FAR_CUT.into() } else { good };
     if goal.variables.len() > 1 && start.log2() > MAX_CUT {
@@ -291,10 +318,14 @@ fn dominate(goal: &Survey, offers: &mut Offers, x: usize, direction: Direction) 
     }
     let program = Program::new(goal.term());
     let rows = goal.points.iter().map(|point| (point.values[x], program.parts_at(&point.values)));
-    let mut inwards: Vec<_> = rows.filter(|(_, row)| row.iter().all(|part| part.has_sign())).collect();
-    inwards.sort_by(|a, b| if direction == Direction::Up { b.0.order(&a.0) } else { a.0.order(&b.0) });
+    let mut inwards: Vec<_> =
+        rows.filter(|(_, row)| row.iter().all(|part| part.has_sign())).collect();
+    inwards
+        .sort_by(|a, b| if direction == Direction::Up { b.0.order(&a.0) } else { a.0.order(&b.0) });
     let Some((_, farthest)) = inwards.first() else { return };
-    let Some(leader) = (0..parts.len()).max_by(|a, b| farthest[*a].order(&farthest[*b])) else { return };
+    let Some(leader) = (0..parts.len()).max_by(|a, b| farthest[*a].order(&farthest[*b])) else {
+        return;
+    };
     let leads = |row: &[Approx]| {
         let against: Approx = row.iter().copied().filter(|part| part.is_negative()).sum();
         (row[leader] * LEADING_SHARE.into() + against).is_positive()
@@ -314,6 +345,9 @@ fn concave(goal: &Survey, offers: &mut Offers, x: usize, slope: &Term, borders: 
         && let Some(curvature) = slope.derivative(x)
         && goal.seems_nonnegative(&-curvature)
     {
-        offers.step(LIKELY, Step::Concave { variable: x, low: offers.hint(low), high: offers.hint(high) });
+        offers.step(
+            LIKELY,
+            Step::Concave { variable: x, low: offers.hint(low), high: offers.hint(high) },
+        );
     }
 }

@@ -92,7 +92,8 @@ fn divide(goal: &Survey, offers: &mut Offers, weight: f64, polynomial: &Term) {
         let is_unbounded = |x: &usize| !domain.range(&Term::variable(*x)).interval.is_bounded();
         if let Some(by @ ..=MAX_DIVISOR) = part.coefficient.denom().to_u32()
             && domain.is_integer(&monomial)
-            && let Some(variable) = (0..domain.dimension()).filter(|x| monomial.mentions(*x)).find(is_unbounded)
+            && let Some(variable) =
+                (0..domain.dimension()).filter(|x| monomial.mentions(*x)).find(is_unbounded)
         {
             return offers.step(weight, Step::Divide { variable, by });
         }
@@ -113,7 +114,8 @@ fn apply_stirling(goal: &Survey, offers: &mut Offers) {
         steps.push(step);
     }
     if !steps.is_empty() {
-        let is_left = |atom: &Atom| matches!(atom, Atom::Call(Function::Factorial, _) | Atom::Binder(_));
+        let is_left =
+            |atom: &Atom| matches!(atom, Atom::Call(Function::Factorial, _) | Atom::Binder(_));
         offers.steps(if goal.atoms().iter().any(is_left) { UNLIKELY } else { FAIR }, steps);
     }
 }
@@ -150,7 +152,8 @@ fn induct(goal: &Survey, offers: &mut Offers, x: usize, first: &Term) {
         other => matches!(other, Atom::Call(Function::Factorial, _)),
     };
     // Such a hypothesis most likely comes from an induction that is under way.
-    let under_way = goal.domain().hypotheses.iter().any(|h| h.term.mentions(x) && h.term.shape().depth > 1);
+    let under_way =
+        goal.domain().hypotheses.iter().any(|h| h.term.mentions(x) && h.term.shape().depth > 1);
     let calls_for_it = atoms.iter().any(is_power) || goal.term().derivative(x).is_none();
     if !under_way && calls_for_it && seems_to_rise(goal, x) {
         let weight = if atoms.iter().any(is_recursive) { FAIR } else { REMOTE };

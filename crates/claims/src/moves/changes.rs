@@ -53,15 +53,20 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     for &x in &goal.variables {
         let variable = Term::variable(x);
         let mut powers = goal.factors().iter().filter(|(atom, _)| *atom == Atom::Variable(x));
-        let root = powers.try_fold(1, |root: i64, (_, q)| Some(root.lcm(q.denom())).filter(|r| *r <= MAX_ROOT));
+        let root = powers
+            .try_fold(1, |root: i64, (_, q)| Some(root.lcm(q.denom())).filter(|r| *r <= MAX_ROOT));
         if let Some(root @ 2..) = root {
-            offers.step(DOUBTFUL, change(x, &variable.raised(Exponent::new(1, root)), &variable.raised(root)));
+            offers.step(
+                DOUBTFUL,
+                change(x, &variable.raised(Exponent::new(1, root)), &variable.raised(root)),
+            );
         }
         // The reciprocal brings infinity within the reach of branch and bound.
         let range = goal.domain().range(&variable).interval;
         if range.is_positive() && !range.is_bounded() && goal.term().derivative(x).is_some() {
             let reciprocal = variable.raised(-1);
-            offers.step(DOUBTFUL * goal.variables.len() as f64, change(x, &reciprocal, &reciprocal));
+            offers
+                .step(DOUBTFUL * goal.variables.len() as f64, change(x, &reciprocal, &reciprocal));
         }
     }
 }
@@ -96,7 +101,9 @@ fn shift(goal: &Survey, offers: &mut Offers, weight: f64) {
             fix_range(goal, offers, x, low, high);
         }
         match (low, high) {
-            (Some(bound), _) if !bound.is_zero() => shifts.push(Shift { x, step: translate(x, &bound), bound }),
+            (Some(bound), _) if !bound.is_zero() => {
+                shifts.push(Shift { x, step: translate(x, &bound), bound })
+            }
             (None, Some(bound)) => {
                 let reflected = &bound - Term::variable(x);
                 shifts.push(Shift { x, step: change(x, &reflected, &reflected), bound });
@@ -106,7 +113,9 @@ fn shift(goal: &Survey, offers: &mut Offers, weight: f64) {
     }
     // A variable is shifted before those that its bound mentions.
     let mut steps = Vec::new();
-    while let Some(next) = shifts.iter().position(|own| shifts.iter().all(|s| !s.bound.mentions(own.x))) {
+    while let Some(next) =
+        shifts.iter().position(|own| shifts.iter().all(|s| !s.bound.mentions(own.x)))
+    {
         steps.push(shifts.remove(next).step);
     }
     if goal.is_polynomial() && !steps.is_empty() {
@@ -154,15 +163,19 @@ fn use_homogeneity(goal: &Survey, offers: &mut Offers) {
     if all.len() > 2 {
         groups.extend((0..all.len()).map(|skip| [&all[..skip], &all[skip + 1..]].concat()));
     }
-    let is_homogeneous =
-        |group: &Vec<usize>| scales_under(goal, |x, value| if group.contains(&x) { value + value } else { value });
-    let Some(mut group) = groups.into_iter().take(1 + MAX_ORDERED).find(is_homogeneous) else { return };
+    let is_homogeneous = |group: &Vec<usize>| {
+        scales_under(goal, |x, value| if group.contains(&x) { value + value } else { value })
+    };
+    let Some(mut group) = groups.into_iter().take(1 + MAX_ORDERED).find(is_homogeneous) else {
+        return;
+    };
     let Some(unit) = group.iter().rposition(|y| goal.domain().positive(&Term::variable(*y))) else {
         return offers.split_by_sign(DOUBTFUL, &Term::variable(group[0]));
     };
     let unit = Term::variable(group.remove(unit));
     // A rational function of several variables is better left symmetric, for the algebraic moves.
-    let weight = if group.len() > 1 && goal.is_rational() { UNLIKELY } else { LIKELY * group.len() as f64 };
+    let weight =
+        if group.len() > 1 && goal.is_rational() { UNLIKELY } else { LIKELY * group.len() as f64 };
     offers.steps(weight, group.iter().map(|x| rescale(*x, &unit)).collect());
 }
 
@@ -176,8 +189,12 @@ fn order_variables(goal: &Survey, offers: &mut Offers) -> Option<()> {
         return None;
     }
     let variables = || goal.variables.iter().map(|x| Term::variable(*x));
-    let mut gaps = variables().enumerate().flat_map(|(i, x)| variables().skip(i + 1).map(move |y| &x - y));
+    let mut gaps =
+        variables().enumerate().flat_map(|(i, x)| variables().skip(i + 1).map(move |y| &x - y));
     let gap = gaps.find(|gap| !goal.seems_nonnegative(gap) && !goal.seems_nonnegative(&-gap))?;
-    offers.split(if zeros == DIAGONAL.len() && goal.is_polynomial() { DECISIVE } else { NEUTRAL }, &gap);
+    offers.split(
+        if zeros == DIAGONAL.len() && goal.is_polynomial() { DECISIVE } else { NEUTRAL },
+        &gap,
+    );
     Some(())
 }

@@ -27,10 +27,17 @@ fn solutions(goal: &Survey) -> Vec<Solution> {
     let mut solutions = Vec::new();
     for equation in domain.hypotheses.iter().map(|h| &h.term).filter(|h| domain.nonnegative(&-*h)) {
         for x in goal.variables.iter().copied().filter(|x| equation.mentions(*x)) {
-            let nonlinear = equation.linear_coefficient(x).is_none_or(|c| c.as_constant().is_none());
+            let nonlinear =
+                equation.linear_coefficient(x).is_none_or(|c| c.as_constant().is_none());
             for value in roots(domain, equation, x) {
-                let loses_integrality = domain.integer[x] && !domain.is_integer(&value) && !value.is_closed();
-                solutions.push(Solution { loses_integrality, nonlinear, variable: Reverse(x), value });
+                let loses_integrality =
+                    domain.integer[x] && !domain.is_integer(&value) && !value.is_closed();
+                solutions.push(Solution {
+                    loses_integrality,
+                    nonlinear,
+                    variable: Reverse(x),
+                    value,
+                });
             }
         }
     }
@@ -59,7 +66,10 @@ pub fn forced(goal: &Survey, offers: &mut Offers) -> Option<Step> {
         if !nonlinear && !loses_integrality {
             return Some(step);
         }
-        offers.step(if loses_integrality || goal.seems_identity() { DOUBTFUL } else { PROMISING }, step);
+        offers.step(
+            if loses_integrality || goal.seems_identity() { DOUBTFUL } else { PROMISING },
+            step,
+        );
     }
     None
 }

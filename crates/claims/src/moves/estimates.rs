@@ -44,14 +44,17 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
 /// The multiples of `hypothesis` that cancel one of its parts or atoms in `term`.
 fn cancelling_multiples(term: &Term, hypothesis: &Term) -> Vec<Term> {
     let coefficient = |term: &Term, atom: &Atom| {
-        let having = term.parts().iter().filter(|part| part.factors.iter().any(|(own, _)| own == atom));
+        let having =
+            term.parts().iter().filter(|part| part.factors.iter().any(|(own, _)| own == atom));
         Term::sum(having.cloned()).times_each(&atom.term().as_part().inverse())
     };
     let mut multiples = Vec::new();
     for part in hypothesis.parts() {
         // Exponentials merge, so an exponential can cancel any part.
-        let has_exponential = part.factors.iter().any(|(a, _)| matches!(a, Atom::Call(Function::Exp, _)));
-        let alike = term.parts().iter().filter(|other| has_exponential || other.factors == part.factors);
+        let has_exponential =
+            part.factors.iter().any(|(a, _)| matches!(a, Atom::Call(Function::Exp, _)));
+        let alike =
+            term.parts().iter().filter(|other| has_exponential || other.factors == part.factors);
         multiples.extend(alike.map(|other| other.times(&part.inverse())));
         for (atom, _) in part.factors.iter().filter(|(atom, _)| !matches!(atom, Atom::Base(_))) {
             multiples.push(coefficient(term, atom) * coefficient(hypothesis, atom).raised(-1));
@@ -95,7 +98,9 @@ fn subtract(goal: &Survey, offers: &mut Offers, hypothesis: &Fact) {
 fn take_apart(goal: &Survey, offers: &mut Offers, parts: &[Part]) {
     if parts.len() > 1 {
         let mut terms: Vec<Term> = parts.iter().map(Part::term).collect();
-        terms.sort_by_cached_key(|term| goal.values(term).iter().filter(|v| !v.is_positive()).count());
+        terms.sort_by_cached_key(|term| {
+            goal.values(term).iter().filter(|v| !v.is_positive()).count()
+        });
         offers.sum(PROMISING, &terms);
     }
 }
@@ -116,7 +121,8 @@ fn assign(goal: &Survey, positive: &[Part], negative: &[Part]) -> Option<Vec<Vec
     let mut debts: Vec<Vec<Debt>> = positive.iter().map(|_| Vec::new()).collect();
     for part in negative.iter().rev().map(Part::term) {
         let values = goal.values(&-&part);
-        let ratio = |(value, size): (&Approx, &Approx)| match size.is_zero() && value.is_positive() {
+        let ratio = |(value, size): (&Approx, &Approx)| match size.is_zero() && value.is_positive()
+        {
             true => f64::INFINITY,
             false => (*value / *size).to_f64(),
         };
@@ -139,7 +145,8 @@ fn share(goal: &Survey, offers: &mut Offers, positive: &[Part], negative: &[Part
     for (part, debts) in positive.iter().map(Part::term).zip(debts) {
         let count = debts.len() as f64;
         let spare = (1.0 - total_need(&debts)).max(0.0) / count;
-        let (least, most) = if spare < LITTLE_TO_SPARE { (0.0, count) } else { (LEAST_OF_SPARE, 1.0) };
+        let (least, most) =
+            if spare < LITTLE_TO_SPARE { (0.0, count) } else { (LEAST_OF_SPARE, 1.0) };
         // The first debt gets what the others leave.
         let mut left = Term::int(1);
         for debt in debts.iter().skip(1) {

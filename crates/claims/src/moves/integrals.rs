@@ -38,13 +38,16 @@ pub fn enclose(goal: &Survey, offers: &mut Offers) {
             let last = fine.max(bits + 2 * MORE_BITS);
             [(bits, PROMISING), (bits + MORE_BITS, REMOTE), (last, LAST_RESORT * UNLIKELY)]
         }
-        None if fine > least_fine => {
-            [(fine - 2 * SPARE_BITS, PROMISING), (fine + ROUNDING_BITS, REMOTE), (most, LAST_RESORT)]
-        }
+        None if fine > least_fine => [
+            (fine - 2 * SPARE_BITS, PROMISING),
+            (fine + ROUNDING_BITS, REMOTE),
+            (most, LAST_RESORT),
+        ],
         None => [(VISIBLE_BITS, NEUTRAL), (fine, UNLIKELY), (most, LAST_RESORT)],
     };
     // The width of a parameter's range limits the accuracy, so more bits would not help.
-    let has_parameter = goal.atoms().iter().any(|atom| matches!(atom, Atom::Binder(_)) && !atom.is_closed());
+    let has_parameter =
+        goal.atoms().iter().any(|atom| matches!(atom, Atom::Binder(_)) && !atom.is_closed());
     for (bits, weight) in tries.into_iter().take(if has_parameter { 1 } else { tries.len() }) {
         offers.tactic(weight, Tactic::Integrate(bits));
     }
@@ -68,7 +71,8 @@ pub fn suggest(goal: &Survey, offers: &mut Offers, integral: &Opened) {
         (Some(_), None, None) => offers.step(weight, integral.cut(offers, &zero)),
         (Some(_), None, Some(_)) => rescale(goal, offers, weight, integral, &zero, &Term::int(-1)),
         (None, None, None) => {
-            let peaks = exponent_of(&expanded, *x).derivative(*x).map(|slope| roots(inside, &slope, *x));
+            let peaks =
+                exponent_of(&expanded, *x).derivative(*x).map(|slope| roots(inside, &slope, *x));
             if let Some([peak]) = peaks.as_deref().filter(|peaks| !peaks.contains(&zero)) {
                 rescale(goal, offers, weight, integral, peak, &Term::int(1));
             }
@@ -121,7 +125,8 @@ fn rescaling(offers: &Offers, integral: &Opened, [shift, scale, body]: [&Term; 3
 /// Looks for a power of the only parameter that is the unit in which the integrand is written.
 fn scale_out(goal: &Survey, offers: &mut Offers, integral: &Opened) {
     let Opened { x, body, atom, .. } = integral;
-    let parameters: Vec<usize> = goal.variables.iter().copied().filter(|y| atom.mentions(*y)).collect();
+    let parameters: Vec<usize> =
+        goal.variables.iter().copied().filter(|y| atom.mentions(*y)).collect();
     let [parameter] = parameters[..] else { return };
     if !goal.domain().positive(&Term::variable(parameter)) {
         return;
@@ -132,7 +137,8 @@ fn scale_out(goal: &Survey, offers: &mut Offers, integral: &Opened) {
         let in_units = (Atom::Variable(*x), &unit * Term::variable(*x));
         let Ok(body) = domain.rewrite(body, &[in_units], Form::Expanded) else { return };
         if !body.separate(*x).0.mentions(parameter) {
-            return offers.step(PROMISING, rescaling(offers, integral, [&Term::int(0), &unit, &body]));
+            return offers
+                .step(PROMISING, rescaling(offers, integral, [&Term::int(0), &unit, &body]));
         }
     }
 }
@@ -145,7 +151,9 @@ fn zoom(goal: &Survey, offers: &mut Offers, integral: &Opened) {
         let is_power = matches!(shape.atom(), Some(Atom::Call(Function::Log, _)));
         shape.shape().variables == bit(*x) && !rate.is_closed() && !is_power
     };
-    let Some((well, rate)) = collect(&exponent_of(body, *x), *x).into_iter().find(is_well) else { return };
+    let Some((well, rate)) = collect(&exponent_of(body, *x), *x).into_iter().find(is_well) else {
+        return;
+    };
     let mut peaks = roots(inside, &well, *x);
     peaks.retain(|peak| {
         binder.from.iter().all(|from| domain.nonnegative(&(peak - from)))
@@ -168,7 +176,14 @@ fn zoom(goal: &Survey, offers: &mut Offers, integral: &Opened) {
 
 /// Puts shift + scale · u for x. A sum that is zero at the shift is written as its lowest part times the
 /// rest, so that its size near the shift is evident.
-fn rescale(goal: &Survey, offers: &mut Offers, weight: f64, integral: &Opened, shift: &Term, scale: &Term) {
+fn rescale(
+    goal: &Survey,
+    offers: &mut Offers,
+    weight: f64,
+    integral: &Opened,
+    shift: &Term,
+    scale: &Term,
+) {
     let x = Atom::Variable(integral.x);
     let domain = with_free_variable(goal);
     let mut values = vec![(x.clone(), shift + scale * x.term())];
@@ -178,7 +193,9 @@ fn rescale(goal: &Survey, offers: &mut Offers, weight: f64, integral: &Opened, s
             continue;
         }
         let Ok(moved) = domain.rewrite(&atom.term(), &values[..1], Form::Expanded) else { return };
-        if let Some(lowest) = moved.parts().iter().min_by_key(degree).filter(|part| degree(part).is_some()) {
+        if let Some(lowest) =
+            moved.parts().iter().min_by_key(degree).filter(|part| degree(part).is_some())
+        {
             values.push((atom, lowest.term() * moved.times_each(&lowest.inverse())));
         }
     }
@@ -198,10 +215,14 @@ pub fn gamma_form(domain: &Domain, body: &Term, x: usize) -> Option<[Term; 3]> {
             Atom::Variable(_) => power = power + Term::constant(rational(q)),
             Atom::Power(base, n) if base == variable => power = power + n,
             Atom::Call(Function::Exp, t) => {
-                for (shape, multiple) in collect(&t, x).into_iter().filter(|(shape, _)| shape.mentions(x)) {
+                for (shape, multiple) in
+                    collect(&t, x).into_iter().filter(|(shape, _)| shape.mentions(x))
+                {
                     match shape.as_part().factors[..] {
                         [(Atom::Variable(_), degree)] => decays.push((-multiple, degree)),
-                        _ if shape == Function::Log.of(variable.clone()) => power = power + multiple,
+                        _ if shape == Function::Log.of(variable.clone()) => {
+                            power = power + multiple
+                        }
                         _ => return None,
                     }
                 }
@@ -211,5 +232,7 @@ pub fn gamma_form(domain: &Domain, body: &Term, x: usize) -> Option<[Term; 3]> {
     }
     let [(rate, degree)] = &decays[..] else { return None };
     let twice_argument = (&power + Term::int(1)).scale(&rational(degree.recip() * 2));
-    domain.is_integer(&twice_argument).then(|| [power, rate.clone(), Term::constant(rational(*degree))])
+    domain
+        .is_integer(&twice_argument)
+        .then(|| [power, rate.clone(), Term::constant(rational(*degree))])
 }

@@ -32,7 +32,10 @@ impl<'a> Opened<'a> {
     /// Offers the change of `primitive` as a bound, from each side that can help.
     pub fn bound_by_primitive(&self, offers: &mut Offers, weight: f64, primitive: &Term) {
         for &side in &self.sides {
-            offers.step(weight, Step::Primitive { atom: self.index, primitive: offers.hint(primitive), side });
+            offers.step(
+                weight,
+                Step::Primitive { atom: self.index, primitive: offers.hint(primitive), side },
+            );
         }
     }
 

@@ -6,7 +6,9 @@ use super::survey::Survey;
 use super::weight::{DECISIVE, DOUBTFUL, LIKELY, NEUTRAL, REMOTE, UNLIKELY};
 use crate::guess::primitive;
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Binder, BinderKind, Form, Function, Term, bit, rational};
+use orthant_checker::claim::kernel::{
+    Atom, Binder, BinderKind, Form, Function, Term, bit, rational,
+};
 
 /// The indices after which a sum is cut, so that its first terms are added up and only the rest is
 /// estimated. Each gains digits on the one before, and takes more work.
@@ -40,7 +42,12 @@ fn near_primitives(Opened { inside, x, body, .. }: &Opened) -> Vec<Term> {
     };
     // The midpoint rule, the trapezoidal rule, and the two rectangle rules.
     let shifted = |by: &Term| inside.put(&integral, *x, &(&k + by)).ok();
-    let rules = [shifted(&half), Some(&integral + body * &half), shifted(&Term::int(1)), Some(integral.clone())];
+    let rules = [
+        shifted(&half),
+        Some(&integral + body * &half),
+        shifted(&Term::int(1)),
+        Some(integral.clone()),
+    ];
     rules.into_iter().flatten().collect()
 }
 
@@ -50,7 +57,8 @@ fn cut_off_head(goal: &Survey, offers: &mut Offers, sum: &Opened) {
     if !starts_early || sum.body.shape().variables != bit(sum.x) {
         return;
     }
-    let count = if sum.body.derivative(sum.x).is_some() { HEADS.len() } else { HEADS_IF_NOT_SMOOTH };
+    let count =
+        if sum.body.derivative(sum.x).is_some() { HEADS.len() } else { HEADS_IF_NOT_SMOOTH };
     for (last, weight) in HEADS.into_iter().take(count) {
         let mut steps = vec![sum.cut(offers, &Term::int(last))];
         if let Some(to) = &sum.binder.to {
@@ -77,12 +85,15 @@ struct Geometric {
 fn geometric(sum: &Opened, weight: &Term, n: Option<&Term>) -> Option<Geometric> {
     sum.binder.from.as_ref().filter(|from| from.is_zero())?;
     let k = Term::variable(sum.x);
-    let (varying, scale) = sum.inside.expand(&(&sum.body * weight.raised(-1))).ok()?.separate(sum.x);
+    let (varying, scale) =
+        sum.inside.expand(&(&sum.body * weight.raised(-1))).ok()?.separate(sum.x);
     let mut form = Geometric { scale, a: Term::int(1), b: Term::int(1) };
     for (atom, _) in varying.as_part().factors {
         match atom {
             Atom::Power(base, exponent) if exponent == k => form.a = form.a * base,
-            Atom::Power(base, exponent) if n.is_some_and(|n| exponent == n - &k) => form.b = form.b * base,
+            Atom::Power(base, exponent) if n.is_some_and(|n| exponent == n - &k) => {
+                form.b = form.b * base
+            }
             Atom::Call(Function::Exp, t) => form.a = form.a * t.linear_coefficient(sum.x)?.exp(),
             _ => return None,
         }
@@ -121,7 +132,9 @@ fn binomial_tail(goal: &Survey, offers: &mut Offers, sum: &Opened) {
         _ => None,
     });
     let (Some(n), Some(d)) = (top, &sum.binder.to) else { return };
-    let Some(Geometric { scale, a, b }) = binomial_form(sum, &n).filter(|_| n != *d) else { return };
+    let Some(Geometric { scale, a, b }) = binomial_form(sum, &n).filter(|_| n != *d) else {
+        return;
+    };
     let weight = -sum.coefficient_in(goal.term());
     if weight.is_zero() || !goal.seems_nonnegative(&weight) {
         return;

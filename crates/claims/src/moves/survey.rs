@@ -7,7 +7,9 @@ use num_traits::Signed;
 
 use crate::guess::{Approx, Point, Program, Sampler, roots};
 use crate::{goals, work};
-use orthant_checker::claim::kernel::{Aim, Atom, Direction, Domain, Fact, Factor, Goal, Part, Term};
+use orthant_checker::claim::kernel::{
+    Aim, Atom, Direction, Domain, Fact, Factor, Goal, Part, Term,
+};
 
 /// The points for a term without variables. They only show whether the domain has any.
 const POINTS_FOR_A_NUMBER: usize = 4;
@@ -55,11 +57,14 @@ impl Survey {
             Aim::Convergence(_) => Fact::weak(Term::int(1)),
         };
         let term = &fact.term;
-        let variables: Vec<usize> = (0..goal.domain.dimension()).filter(|x| term.mentions(*x)).collect();
+        let variables: Vec<usize> =
+            (0..goal.domain.dimension()).filter(|x| term.mentions(*x)).collect();
         let count = match (variables.len(), term.shape().height) {
             (0, 0) => POINTS_FOR_A_NUMBER,
             (0, _) => 1,
-            (variables, 0) => BASE_POINTS + POINTS_PER_VARIABLE * variables.min(MAX_SAMPLED_VARIABLES),
+            (variables, 0) => {
+                BASE_POINTS + POINTS_PER_VARIABLE * variables.min(MAX_SAMPLED_VARIABLES)
+            }
             (_, nesting) => (POINTS_WITH_BINDER / nesting.pow(2)).max(2),
         };
         let points = Sampler::new(&goal.domain).suited_to(term).points(count);
@@ -107,12 +112,14 @@ impl Survey {
     /// Whether the term is a rational function of its variables.
     pub fn is_rational(&self) -> bool {
         self.factors().iter().all(|(atom, q)| {
-            atom.is_closed() || (q.is_integer() && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
+            atom.is_closed()
+                || (q.is_integer() && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
         })
     }
 
     pub fn is_polynomial(&self) -> bool {
-        self.is_rational() && self.factors().iter().all(|(atom, q)| atom.is_closed() || q.is_positive())
+        self.is_rational()
+            && self.factors().iter().all(|(atom, q)| atom.is_closed() || q.is_positive())
     }
 
     /// The value of a term at each point.

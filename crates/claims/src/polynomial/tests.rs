@@ -15,7 +15,8 @@ fn proves(text: &str) -> bool {
     let goals = Derivation::new(&statement, None, BITS).unwrap().goals;
     let proofs = goals.iter().map(|goal| super::prove(goal, &Budget::unlimited()));
     let Some(proofs) = proofs.collect::<Option<Vec<_>>>() else { return false };
-    let claim = Claim { statement, witness: None, bits: BITS, steps: proofs.concat() };
+    let claim =
+        Claim { statement, witness: None, bits: BITS, steps: proofs.concat(), limits: Vec::new() };
     orthant_checker::verify(&Certificate::Claim(claim)).unwrap();
     true
 }

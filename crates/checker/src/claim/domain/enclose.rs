@@ -60,7 +60,8 @@ impl Domain<'_> {
             return known.clone();
         }
         // The cache serves every domain, so no hypothesis of this one may enter it.
-        let blank = Self { constants: self.constants.clone(), ..Self::new(self.at, self.interrupt) };
+        let blank =
+            Self { constants: self.constants.clone(), ..Self::new(self.at, self.interrupt) };
         let range = blank.power_range(factor);
         self.constants.borrow_mut().insert(factor.clone(), range.clone());
         range

@@ -28,7 +28,10 @@ impl Premises<'_> {
                 let index = self.probed_number(index)?;
                 if self.domain.is_integer(&index) && self.covers(binder, &index, &index) {
                     let inner = scope.with(name, index);
-                    self.read(body, &Scope { probe: scope.probe, probed: scope.probed + 1, ..inner })?;
+                    self.read(
+                        body,
+                        &Scope { probe: scope.probe, probed: scope.probed + 1, ..inner },
+                    )?;
                 }
             }
             // The integrand is defined somewhere on this stretch.
@@ -38,7 +41,8 @@ impl Premises<'_> {
                 if self.domain.positive(&(&high - &low)) && self.covers(binder, &low, &high) {
                     let scope = scope.with(name, Term::variable(self.domain.dimension()));
                     let stretch = self.domain.between(binder.kind, Some(&low), Some(&high));
-                    let nowhere = self.within(stretch, |p| p.read(body, &scope).map(|_| p.domain.empty));
+                    let nowhere =
+                        self.within(stretch, |p| p.read(body, &scope).map(|_| p.domain.empty));
                     self.domain.empty |= nowhere?;
                 }
             }
@@ -79,7 +83,8 @@ impl Premises<'_> {
             None => ahead.at.is_none(),
             Some(_) if binder.is_sum() => false,
             Some(at) => {
-                let has_room = behind.distance_from(at).is_none_or(|gap| self.domain.positive(&gap));
+                let has_room =
+                    behind.distance_from(at).is_none_or(|gap| self.domain.positive(&gap));
                 has_room && self.covers(binder, at, at)
             }
         };

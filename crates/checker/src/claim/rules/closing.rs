@@ -59,7 +59,11 @@ pub fn converge(p: &Premises, aim: &Aim) -> Checked {
     if inside.domain.empty || p.domain.is_bounded(binder, &inside.body) {
         return Ok(());
     }
-    if binder.is_sum() { converge_series(p, &inside) } else { converge_integral(p, binder, &inside) }
+    if binder.is_sum() {
+        converge_series(p, &inside)
+    } else {
+        converge_integral(p, binder, &inside)
+    }
 }
 
 fn converge_integral(p: &Premises, integral: &Binder, inside: &Inside) -> Checked {
@@ -77,7 +81,8 @@ fn converge_integral(p: &Premises, integral: &Binder, inside: &Inside) -> Checke
 /// The comparison with Σ 1/(k log k), or else the ratio test.
 fn converge_series(p: &Premises, Inside { domain, x, body }: &Inside) -> Checked {
     let infinity = Destination { direction: Direction::Up, at: None };
-    let growth = |term: &Term| p.domain.asymptotics(term, (*x, Sort::Integer), &infinity, p.planner);
+    let growth =
+        |term: &Term| p.domain.asymptotics(term, (*x, Sort::Integer), &infinity, p.planner);
     if growth(body).and_then(|growth| growth.is_integrable()) == Some(true) {
         return Ok(());
     }

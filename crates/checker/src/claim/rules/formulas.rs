@@ -77,7 +77,9 @@ pub fn gamma(p: &mut Premises, goal: &Fact, atom: usize, m: &str, a: &str, d: &s
     for positive in [&numerator, &a, &d] {
         p.require(Fact::strict(positive.clone()));
     }
-    require_body(p, &binder, |inside, x| inside.power(x, &m) * (-(&a * inside.power(x, &d))).exp())?;
+    require_body(p, &binder, |inside, x| {
+        inside.power(x, &m) * (-(&a * inside.power(x, &d))).exp()
+    })?;
     let s = p.domain.expand(&(numerator * d.raised(-1)))?;
     let value = gamma_at(&p.domain, &s)? * (d * p.domain.power(&a, &s)).raised(-1);
     p.show_with(goal, atom, value)

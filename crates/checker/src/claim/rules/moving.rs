@@ -3,13 +3,13 @@
 //! Their premises are about points **outside** S, on the way from a point of S to an end. Only what is
 //! sure to hold there is kept of the hypotheses, and t must first be shown to be defined there.
 
+use crate::arith::Dyadic;
 use crate::claim::domain::{Domain, Sort, limited};
 use crate::claim::fact::Fact;
 use crate::claim::fault::{Checked, Reason, ensure};
 use crate::claim::growth::{Destination, Direction};
 use crate::claim::premises::{Premises, Regularity};
 use crate::claim::range::span;
-use crate::arith::Dyadic;
 use crate::claim::term::Term;
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -93,7 +93,8 @@ impl Premises<'_> {
             }
             rewritten.push((old, old.about(term)));
         }
-        let is_superseded = |own: &Fact| rewritten.iter().any(|(old, new)| own == *old && own != new);
+        let is_superseded =
+            |own: &Fact| rewritten.iter().any(|(old, new)| own == *old && own != new);
         self.domain.hypotheses.retain(|own| !is_superseded(own));
         for (_, new) in rewritten {
             if !self.domain.hypotheses.contains(&new) {

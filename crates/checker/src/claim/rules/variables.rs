@@ -96,7 +96,8 @@ pub fn name(p: &mut Premises, goal: &Fact, atom: usize) -> Checked {
             p.domain.assume(Fact::strict(r.clone()));
             p.domain.assume(Fact::strict(&r - least));
             p.domain.assume(Fact::strict(most - &r));
-            let log_of_root = p.domain.log(&(Atom::Pi.term() * Term::int(2) * n)) * Term::ratio(1, 2);
+            let log_of_root =
+                p.domain.log(&(Atom::Pi.term() * Term::int(2) * n)) * Term::ratio(1, 2);
             (n * p.domain.log(n) - n + log_of_root + r).exp()
         }
         _ => return Err(Reason::WrongAtom(Expected::FloorOrFactorial)),

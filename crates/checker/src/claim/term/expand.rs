@@ -116,7 +116,9 @@ impl Term {
             exponents.push(multiples);
         }
         let common = least(&exponents).into_iter();
-        Term::sum(common.map(|(factors, coefficient)| Part { factors: factors.clone(), coefficient }))
+        Term::sum(
+            common.map(|(factors, coefficient)| Part { factors: factors.clone(), coefficient }),
+        )
     }
 
     /// The greatest number of which every coefficient is a whole multiple.
