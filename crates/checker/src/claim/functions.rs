@@ -17,8 +17,8 @@ use crate::arith::{self, Interval};
 const MAX_FACTORIAL: i64 = 20_000;
 /// The same for the ends of a range of factorials, which is asked for far more often.
 const MAX_FACTORIAL_OF_RANGE: i64 = 200;
-/// The multiplications that take about as long as enclosing one logarithm.
-const FACTORS_PER_POLL: i64 = 32;
+/// The multiplications that are made between two polls of the interrupt.
+const FACTORS_PER_POLL: i64 = 128;
 /// The deepest argument of a sine that is compared with 0 and π as a term. That encloses it twice more.
 const MAX_COMPARED_DEPTH: usize = 2;
 

@@ -18,6 +18,21 @@ const SPARE: usize = 126;
 const MAX_VISITS: usize = 400_000;
 /// The visits that count as one operation of the kernel.
 const VISITS_PER_OPERATION: usize = 12;
+/// The bits that quadrature aims for, and the fewest that make its result worth having.
+const WANTED_BITS: f64 = 26.0;
+const USABLE_BITS: f64 = 7.0;
+/// The most panels of one integral.
+const MAX_PANELS: usize = 60;
+/// The transformed variable runs from minus this to this, which comes within 10⁻²³ of the ends.
+const REACH: f64 = 4.0;
+/// Beyond this, an integrand without a value has only been rounded into an end.
+const NEAR_END: f64 = 2.5;
+/// The centre of the first panel. It is off the grid, so that no node falls on a singularity in the middle.
+const FIRST_CENTRE: f64 = -3.487;
+/// What lies beyond the reach is taken to be at most so many times the last values.
+const TAIL_FACTOR: f64 = 100.0;
+/// The relative error of adding up the nodes.
+const ROUNDING: f64 = 1e-12;
 /// The nodes and weights of Lobatto's rule on [−1, 1]. It has the ends, so it sees a peak next to one.
 const LOBATTO: [(f64, f64); 7] = [
     (-1.0, 1.0 / 21.0),
@@ -180,7 +195,8 @@ fn fast_series(from: Approx, body: impl Fn(Approx) -> Approx) -> Approx {
 /// Adaptive quadrature, after a change of variable that crowds the nodes towards the ends.
 fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> Approx {
     let weighted = |u: f64| {
-        let (grown, rate) = (Approx::from((2.0 * u.sinh()).exp()), Approx::from(2.0 * u.cosh()));
+        let grown = Approx::from((2.0 * u.sinh()).exp());
+        let rate = Approx::from(2.0 * u.cosh());
         let (x, slope) = match limits {
             [Some(a), Some(b)] => {
                 let share = (Approx::ONE + grown).recip();
@@ -192,7 +208,7 @@ fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> App
             [None, None] => (grown - grown.recip(), grown + grown.recip()),
         };
         let value = body(x) * slope * rate;
-        if value.is_known() || u.abs() < 2.5 { value } else { Approx::ZERO }
+        if value.is_known() || u.abs() < NEAR_END { value } else { Approx::ZERO }
     };
     let rule = |centre: f64, radius: f64| {
         LOBATTO
@@ -206,22 +222,22 @@ fn integral(limits: [Option<Approx>; 2], body: impl Fn(Approx) -> Approx) -> App
             [-0.5, 0.5].map(|side| rule(centre + side * radius, radius / 2.0));
         (centre, radius, halves, (halves[0] + halves[1] - rough).abs().middle())
     };
-    let centres = (0..8).map(|i| f64::from(i) - 3.487);
+    let centres = (0..8).map(|i| f64::from(i) + FIRST_CENTRE);
     let mut panels: Vec<_> = centres.map(|centre| panel(centre, 0.5, rule(centre, 0.5))).collect();
     loop {
         let total: Approx = panels.iter().flat_map(|panel| panel.2).sum();
         let error: Approx = panels.iter().map(|panel| panel.3).sum();
         let size: Approx = panels.iter().flat_map(|panel| panel.2).map(Approx::abs).sum();
         if !total.is_known()
-            || error.log2() < size.log2() - 26.0
+            || error.log2() < size.log2() - WANTED_BITS
             || error.is_zero()
-            || panels.len() > 60
+            || panels.len() > MAX_PANELS
         {
             // The nodes stop short of the ends, which matters if the integrand is still large there.
-            let ends = weighted(-4.0).abs() + weighted(4.0).abs();
+            let ends = weighted(-REACH).abs() + weighted(REACH).abs();
 
-            let error = error + ends * 100.0.into() + size * 1e-12.into();
-            let resolved = size.is_zero() || error.log2() < size.log2() - 7.0;
+            let error = error + ends * TAIL_FACTOR.into() + size * ROUNDING.into();
+            let resolved = size.is_zero() || error.log2() < size.log2() - USABLE_BITS;
             return if resolved { total.widen(error) } else { Approx::UNKNOWN };
         }
         panels.sort_by(|a, b| a.3.order(&b.3));

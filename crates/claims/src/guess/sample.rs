@@ -9,6 +9,22 @@ use super::roots::roots;
 use crate::{goals, work};
 use orthant_checker::claim::kernel::{Domain, Term, bit};
 
+/// The draws for each point that is wanted, since some fall outside the domain.
+const DRAWS_PER_POINT: usize = 5;
+/// In one of so many draws all the variables are of one size, which is where their parts compete.
+const SHARED_SIZE_PERIOD: usize = 6;
+/// The largest log₂ of log₂ of a size that is drawn: to guide a proof, and to find a counterexample.
+const REACH: f64 = 14.0;
+const REACH_FOR_COUNTEREXAMPLES: f64 = 30.0;
+/// The share of the coordinates that lie at or near a mark, if there is one.
+const SHARE_AT_MARKS: f64 = 0.25;
+/// The largest log₂ of the bits that a point near a mark shares with it.
+const CLOSENESS: f64 = 8.0;
+/// The percentage of the coordinates that lie at an end. Half as many are simple numbers.
+const PERCENT_AT_ENDS: u32 = 30;
+/// With one variable, the ends have surely been drawn after so many draws.
+const DRAWS_FOR_ENDS: usize = 20;
+/// The numbers at which equality is common, the commonest twice.
 const SIMPLE: [f64; 10] = [0.0, 1.0, -1.0, 2.0, 0.5, 0.0, 1.0, 3.0, -2.0, -0.5];
 
 /// `base` + `offset`, where the base is in the variables before this one.
@@ -65,7 +81,8 @@ impl<'a> Sampler<'a> {
     pub fn new(domain: &'a Domain) -> Self {
         let axis = |x: usize| {
             let range = domain.range(&Term::variable(x));
-            let (range, nonzero) = (range.interval, range.nonzero);
+            let nonzero = range.nonzero;
+            let range = range.interval;
             let last = domain.hypotheses.iter().filter(|h| h.term.shape().variables >> x == 1);
             let mut walls = Vec::new();
             for (term, slope) in last.filter_map(|h| Some((&h.term, h.term.derivative(x)?))) {
@@ -81,7 +98,7 @@ impl<'a> Sampler<'a> {
             hypotheses: domain.hypotheses.iter().map(|h| Program::new(&h.term)).collect(),
             axes: (0..domain.integer.len()).map(axis).collect(),
             random: Xoshiro256PlusPlus::seed_from_u64(1),
-            reach: 14.0,
+            reach: REACH,
         }
     }
 
@@ -95,7 +112,7 @@ impl<'a> Sampler<'a> {
                 }
             }
         }
-        Self { reach: 30.0, ..self }
+        Self { reach: REACH_FOR_COUNTEREXAMPLES, ..self }
     }
 
     /// Draws only moderate numbers, if `term` has an integral, which plain quadrature could miss.
@@ -110,7 +127,7 @@ impl<'a> Sampler<'a> {
     /// Up to `count` points, and only one if there are no variables.
     pub fn points(&mut self, count: usize) -> Vec<Point> {
         let count = if self.axes.is_empty() { 1 } else { count };
-        (0..5 * count).filter_map(|number| self.draw(number)).take(count).collect()
+        (0..DRAWS_PER_POINT * count).filter_map(|number| self.draw(number)).take(count).collect()
     }
 
     /// Whether no hypothesis seems to fail.
@@ -124,8 +141,7 @@ impl<'a> Sampler<'a> {
     fn draw(&mut self, number: usize) -> Option<Point> {
         let mut point = Point::default();
         work::spend(self.axes.len());
-        // Now and then, all the variables are of one size.
-        let shared = (number % 6 == 5).then(|| self.size());
+        let shared = (number + 1).is_multiple_of(SHARED_SIZE_PERIOD).then(|| self.size());
         for x in 0..self.axes.len() {
             let ends = self.ends(x, &mut point.values);
             let ((mut base, anchor), mut offset) =
@@ -139,7 +155,8 @@ impl<'a> Sampler<'a> {
             } else if self.domain.integer[x] {
                 let below = value.middle().floor().middle();
                 let short = ends[0].as_ref().is_some_and(|(_, low)| (below - *low).is_negative());
-                (base, value) = (None, if short { below + Approx::ONE } else { below });
+                base = None;
+                value = if short { below + Approx::ONE } else { below };
             }
             let [low, high] = self.axes[x].ends;
             let outside = low.is_some_and(|low| (value - low).is_negative())
@@ -185,16 +202,18 @@ impl<'a> Sampler<'a> {
         ends: &[Option<Anchor>; 2],
         values: &[Approx],
     ) -> (Anchor, Approx) {
-        let (size, origin) = (size.unwrap_or_else(|| self.size()), (None, Approx::ZERO));
-        let (kind, upper) = (self.random.random_range(0..100), self.random.random_bool(0.5));
+        let size = size.unwrap_or_else(|| self.size());
+        let origin = (None, Approx::ZERO);
+        let kind = self.random.random_range(0..100i32) as u32;
+        let upper = self.random.random_bool(0.5);
         let inside = |value: Approx| {
             ends[0].iter().all(|end| (value - end.1).is_positive())
                 && ends[1].iter().all(|end| (end.1 - value).is_positive())
         };
         let marks = &self.axes[x].marks;
-        if !marks.is_empty() && self.random.random_bool(0.25) {
+        if !marks.is_empty() && self.random.random_bool(SHARE_AT_MARKS) {
             let (term, program) = &marks[self.random.random_range(0..marks.len())];
-            let near = Approx::exp2(-self.random.random_range(0.0..8.0f64).exp2()) * size;
+            let near = Approx::exp2(-self.random.random_range(0.0..CLOSENESS).exp2()) * size;
             let offset = if kind < 50 {
                 Approx::ZERO
             } else if upper {
@@ -207,8 +226,8 @@ impl<'a> Sampler<'a> {
         let simple = Approx::from(SIMPLE[self.random.random_range(0..SIMPLE.len())]);
         let side = usize::from(ends[0].is_none() || (upper && number > 0 && ends[1].is_some()));
         let inwards = |offset: Approx| if side == 0 { offset } else { -offset };
-        // With one variable, its corners need drawing only once.
-        let corners = if self.axes.len() == 1 && number > 20 { 0 } else { 30 };
+        let corners =
+            if self.axes.len() == 1 && number > DRAWS_FOR_ENDS { 0 } else { PERCENT_AT_ENDS };
         match (&ends[side], ends) {
             (_, [Some(low), Some(high)]) if !(high.1 - low.1).is_positive() => {
                 (if low.0.is_some() { low } else { high }.clone(), Approx::ZERO)
@@ -219,8 +238,9 @@ impl<'a> Sampler<'a> {
                 (end.clone(), inwards(((number / 2) as f64).into()))
             }
             (Some(end), [Some(low), Some(high)]) => {
-                let (width, share) =
-                    ((high.1 - low.1).middle(), self.random.random_range(0.0..1.0));
+                let width = (high.1 - low.1).middle();
+                let share = self.random.random_range(0.0..1.0);
+                // A fifth crowd towards the end, a fifth lie at an ordinary distance, and the rest are uniform.
                 let offset = match kind % 5 {
                     0 => width * (Approx::ONE + size + size.recip()).recip(),
                     1 if (width - size).is_positive() => size,
@@ -236,7 +256,8 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// A positive number, most often near 1.
+    /// A positive number. Half lie within a factor of 11 from 1, and a quarter are moderate. The rest are
+    /// large, tiny or huge, since a claim often fails only far out.
     fn size(&mut self) -> Approx {
         let spread = self.random.random_range(-1.0..1.0f64);
         Approx::exp2(match self.random.random_range(0..100) {

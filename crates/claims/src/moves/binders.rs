@@ -32,6 +32,7 @@ pub fn convergence(goal: &Survey, offers: &mut Offers, binder: &Binder) {
     }
     let Inside { x, body, .. } = goal.domain().open(binder);
     split_bases(offers, &body, x);
+    split_rates(goal, offers, &body, x);
 }
 
 /// A power such as aᵏ becomes an exponential once the sign of a is known.
@@ -41,6 +42,18 @@ fn split_bases(offers: &mut Offers, body: &Term, x: usize) {
             && !base.mentions(x)
         {
             offers.split_by_sign(PROMISING, base);
+        }
+    }
+}
+
+/// The limit of exp(r·x) depends on the sign of r, which is not evident for r = log a and a < 1.
+fn split_rates(goal: &Survey, offers: &mut Offers, body: &Term, x: usize) {
+    for (atom, _) in body.factors() {
+        if let Atom::Call(Function::Exp, t) = atom
+            && let Some(rate) = t.linear_coefficient(x)
+            && !goal.domain().range(&rate).nonzero
+        {
+            offers.split_by_sign(PROMISING, &rate);
         }
     }
 }
@@ -67,6 +80,9 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
         let opened = Opened::new(goal, offers, atom, binder);
         estimate_body(goal, offers, &opened);
         split_bases(offers, &opened.body, opened.x);
+        if binder.length().is_none() {
+            split_rates(goal, offers, &opened.body, opened.x);
+        }
         if opened.body.parts().len() > 1 {
             // The body may have one sign, although that is not evident.
             opened.bound_by_primitive(offers, LIKELY, &Term::int(0));

@@ -30,12 +30,17 @@ const MAX_DIVISOR: u32 = 60;
 /// The most factorials that Stirling's formula is used on at once. Each adds a variable.
 const MAX_FACTORIALS: usize = 6;
 
-pub fn suggest(goal: &Survey, offers: &mut Offers) {
+/// A domain in which no point was found may be empty.
+pub fn contradict(goal: &Survey, offers: &mut Offers) {
     if goal.points.is_empty() {
         for index in (0..goal.domain().hypotheses.len()).rev().take(MAX_CONTRADICTED) {
             offers.step(LIKELY, Step::Contradict(index));
         }
     }
+}
+
+pub fn suggest(goal: &Survey, offers: &mut Offers) {
+    contradict(goal, offers);
     split_atoms(goal, offers);
     apply_stirling(goal, offers);
     for &x in goal.variables.iter().filter(|x| goal.domain().integer[**x]) {

@@ -29,6 +29,7 @@ pub fn suggest(survey: &Survey) -> Vec<Move> {
     work::spend(WORK_PER_SYMBOL * survey.term().shape().size);
     let mut offers = Offers::new(survey);
     if let Aim::Convergence(binder) = &survey.goal.aim {
+        cases::contradict(survey, &mut offers);
         binders::convergence(survey, &mut offers, binder);
     } else if let Some(step) = equations::forced(survey, &mut offers) {
         return vec![Move { tactic: Tactic::Steps(vec![step]), weight: weight::PROMISING }];

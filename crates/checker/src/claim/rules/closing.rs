@@ -1,5 +1,7 @@
 //! The rules without premises.
 
+use num_traits::Signed;
+
 use crate::arith::Interval;
 use crate::claim::domain::{Domain, Inside, Sort};
 use crate::claim::fact::Fact;
@@ -8,7 +10,7 @@ use crate::claim::goal::Aim;
 use crate::claim::growth::{Destination, Direction};
 use crate::claim::premises::Premises;
 use crate::claim::taylor::Expansion;
-use crate::claim::term::{Binder, Term};
+use crate::claim::term::{Atom, Binder, Factor, Part, Term};
 
 /// **Bound.** Interval arithmetic shows the goal, or shows that S is empty.
 ///
@@ -91,9 +93,29 @@ fn converge_series(p: &Premises, Inside { domain, x, body }: &Inside) -> Checked
     ensure(limit.is_some_and(shrinks), Reason::MayDiverge)
 }
 
-/// |f(k + 1) / f(k)|, if no term is zero.
+/// A term that is at least |f| at each point, and has no power whose base may be zero or negative.
+fn majorant(inside: &Domain, f: &Term) -> Term {
+    let Part { factors, coefficient } = f.as_part();
+    let size = |(atom, q): Factor| match &atom {
+        Atom::Power(base, _) if *base == Term::int(-1) => Term::int(1),
+        // |bᵉ| ≤ cᵉ if |b| ≤ c and e ≥ 0. Here c is |b| + 1, or half of that if |b| ≤ 1.
+        Atom::Power(base, exponent) if q.is_positive() && inside.nonnegative(exponent) => {
+            let size = inside.abs(base);
+            let is_small = inside.nonnegative(&(Term::int(1) - &size));
+            let larger = (size + Term::int(1)) * Term::ratio(1, if is_small { 2 } else { 1 });
+            inside.power(&larger, exponent).raised(q)
+        }
+        _ => inside.abs(&atom.term().raised(q)),
+    };
+    factors
+        .into_iter()
+        .map(size)
+        .fold(Term::constant(coefficient.abs()), |product, next| product * next)
+}
+
+/// g(k + 1) / g(k) for a majorant g of the body, if that is never zero.
 fn ratio_of_terms(inside: &Domain, k: usize, body: &Term) -> Checked<Option<Term>> {
-    let size = inside.abs(&inside.simplify(body)?);
+    let size = majorant(inside, &inside.simplify(body)?);
     if !inside.range(&size).nonzero {
         return Ok(None);
     }
