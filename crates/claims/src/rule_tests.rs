@@ -497,7 +497,7 @@ fn a_moving_limit_of_integration() {
             ("forall real x >= 0: integral(t, 0, 1, exp(-x*t^2)) <= 1", At(2, MayJump)),
             ("forall real x in [0, 9]: integral(t, 0, x, floor(t)) <= 0", At(2, MayJump)),
             // The integral is log 2 for every x > 0, and 0 at x = 0.
-            ("forall real x > 0: integral(t, x, 2*x, 1/t) <= 0", At(3, GoalIsInequality)),
+            ("forall real x > 0: integral(t, x, 2*x, 1/t) <= 0", At(4, GoalIsInequality)),
         ],
     )]);
 }
@@ -519,13 +519,15 @@ fn trigonometric_functions() {
 
 #[test]
 fn the_checker_does_not_search_for_a_limit() {
-    let mut proof = certificate("integral(x, 0, 1, (exp(x) - 1)/x) > 0", "null", "converge; bound");
+    let mut proof =
+        certificate("0*integral(x, 0, 1, (exp(x) - 1)/x) >= 0", "null", "converge; bound");
     let verdict = |proof: &Claim| verify(proof, &Interrupt::NEVER).map(drop);
     assert_eq!(verdict(&proof), Err(At(1, MayDiverge)));
     goals::replay(&mut proof).unwrap();
     assert!(proof.limits.concat().iter().any(|(_, method)| *method == Method::LHopital));
     assert_eq!(verdict(&proof), Ok(()));
-    proof.statement = statement(&Case::parse("integral(x, 0, 1, (exp(x) - 1)/x^2) > 0").unwrap());
+    proof.statement =
+        statement(&Case::parse("0*integral(x, 0, 1, (exp(x) - 1)/x^2) >= 0").unwrap());
     assert_eq!(verdict(&proof), Err(At(1, MayDiverge)));
 }
 

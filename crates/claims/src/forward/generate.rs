@@ -136,6 +136,10 @@ impl Dice {
                 };
                 format!("{from} {to} {body} integral:{index}")
             }
+            8 if self.coin() => {
+                let base = self.word(&["2", names[1]]);
+                format!("{} inf {base} k ^ k factorial / sum:k", self.word(&["0", "0", "0", "1"]))
+            }
             8 => {
                 let bodies = [
                     "k -2 ^",
@@ -253,7 +257,10 @@ impl Dice {
         } else {
             format!("{index} {}", self.word(&["2 ^ 2 /", "-1 ^ ~", "sqrt 2 *", "log", "3 *"]))
         };
-        match self.below(10) {
+        if binder.is_sum() && binder.to.is_none() && self.coin() {
+            return Step::Exponential { atom, scale: "1".into(), x: self.word(&["2", "$1"]) };
+        }
+        match self.below(9) {
             0 => Step::Cut { atom, at: self.hint(count, atoms.len()) },
             1 => Step::Distribute(atom),
             2 => Step::Merge(atom),
@@ -276,7 +283,6 @@ impl Dice {
                 let side = self.pick(&[Side::Above, Side::Below, Side::Equal]);
                 Step::Primitive { atom, primitive: inside, side }
             }
-            8 => Step::Exponential { atom, scale: "1".into(), x: self.word(&["2", "$1"]) },
             7 => {
                 let power = self.word(&["1", "-1/2"]);
                 Step::Gamma { atom, power, rate: self.word(&["2", "$1"]), degree: "1".into() }
