@@ -57,7 +57,7 @@ fn take_turns(statement: &Statement, budget: &Budget) -> Decision {
             match derivation.run(limit) {
                 Progress::Done(proof) => {
                     let vacuous = goals.last().is_some_and(|goal| is_vacuous(statement, goal));
-                    return Decision::Proved { certificate: Certificate::Claim(proof), vacuous };
+                    return Decision::Proved { certificate: Certificate::Claim(*proof), vacuous };
                 }
                 Progress::Suspects(index, points) => {
                     let follow_up =

@@ -23,7 +23,7 @@ pub struct Derivation {
 
 pub enum Progress {
     /// The checker has accepted this certificate.
-    Done(Claim),
+    Done(Box<Claim>),
     /// The goal with this index may be false at these points.
     Suspects(usize, Vec<Vec<Term>>),
     /// The work or the time has run out.
@@ -71,7 +71,7 @@ impl Derivation {
             }
         }
         match goals::replay(&mut self.claim) {
-            Ok(()) => Progress::Done(self.claim.clone()),
+            Ok(()) => Progress::Done(self.claim.clone().into()),
             Err(Fault::Interrupted(_)) => Progress::Paused,
             Err(fault) => {
                 debug_assert!(false, "the checker rejects a derivation: {fault}");
@@ -123,7 +123,7 @@ impl Derivation {
         let limit = work::done() + allowed;
         loop {
             match self.run(limit) {
-                Progress::Done(claim) => return Some(claim),
+                Progress::Done(claim) => return Some(*claim),
                 Progress::Suspects(..) => {}
                 Progress::Paused | Progress::Failed => return None,
             }

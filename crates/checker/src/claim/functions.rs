@@ -22,6 +22,9 @@ const FACTORS_PER_POLL: i64 = 128;
 /// The deepest argument of a sine that is compared with 0 and π as a term. That encloses it twice more.
 const MAX_COMPARED_DEPTH: usize = 2;
 
+/// Gives the Taylor series of f(a) from that of a.
+type Composition = fn(Truncation, &Series) -> Result<Series, arith::Fault>;
+
 /// The arguments at which a function is defined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Arguments {
@@ -114,7 +117,7 @@ impl Function {
     }
 
     /// How to get the Taylor series of f(a) from that of a. `None` if f is not analytic.
-    pub(super) fn series(self) -> Option<fn(Truncation, &Series) -> Result<Series, arith::Fault>> {
+    pub(super) fn series(self) -> Option<Composition> {
         match self {
             Exp => Some(|to, a| to.exp(a)),
             Log => Some(|to, a| to.integrate(a[0].log()?, &to.power(a, (-1).into())?, a)),

@@ -248,7 +248,7 @@ impl<'a> Sampler<'a> {
                 };
                 (end.clone(), inwards(offset.middle()))
             }
-            (Some(end), _) if kind % 3 == 0 && end.1.has_sign() => {
+            (Some(end), _) if kind.is_multiple_of(3) && end.1.has_sign() => {
                 (end.clone(), inwards((size * end.1.abs()).middle()))
             }
             (Some(end), _) => (end.clone(), inwards(size)),

@@ -3,12 +3,10 @@
 use super::offers::Offers;
 use super::opened::Opened;
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, LIKELY, NEUTRAL, REMOTE, UNLIKELY};
+use super::weight::{DECISIVE, DOUBTFUL, NEUTRAL, REMOTE, UNLIKELY};
 use crate::guess::primitive;
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{
-    Atom, Binder, BinderKind, Form, Function, Term, bit, rational,
-};
+use orthant_checker::claim::kernel::{Atom, BinderKind, Form, Function, Term, bit, rational};
 
 /// The indices after which a sum is cut, so that its first terms are added up and only the rest is
 /// estimated. Each gains digits on the one before, and takes more work.
@@ -21,7 +19,6 @@ const LATE_START: i64 = 3;
 pub fn suggest(goal: &Survey, offers: &mut Offers, sum: &Opened) {
     binomial(offers, sum);
     exponential(offers, sum);
-    binomial_tail(goal, offers, sum);
     for candidate in near_primitives(sum) {
         sum.bound_by_primitive(offers, NEUTRAL, &candidate);
     }
@@ -101,13 +98,10 @@ fn geometric(sum: &Opened, weight: &Term, n: Option<&Term>) -> Option<Geometric>
     Some(form)
 }
 
-/// The summand as binom(n, k) times a geometric term.
-fn binomial_form(sum: &Opened, n: &Term) -> Option<Geometric> {
-    geometric(sum, &sum.inside.binom(n, &Term::variable(sum.x), Form::Simplified), Some(n))
-}
-
 fn binomial(offers: &mut Offers, sum: &Opened) {
-    if let Some(form) = sum.binder.to.as_ref().and_then(|n| binomial_form(sum, n)) {
+    let Some(n) = &sum.binder.to else { return };
+    let weight = sum.inside.binom(n, &Term::variable(sum.x), Form::Simplified);
+    if let Some(form) = geometric(sum, &weight, Some(n)) {
         let [scale, a, b] = [form.scale, form.a, form.b].map(|term| offers.hint(&term));
         offers.step(DECISIVE, Step::Binomial { atom: sum.index, scale, a, b });
     }
@@ -118,42 +112,5 @@ fn exponential(offers: &mut Offers, sum: &Opened) {
     if let Some(form) = geometric(sum, &weight, None).filter(|_| sum.binder.to.is_none()) {
         let [scale, x] = [form.scale, form.a].map(|term| offers.hint(&term));
         offers.step(DECISIVE, Step::Exponential { atom: sum.index, scale, x });
-    }
-}
-
-/// Chernoff's method for the first terms of a binomial sum, up to the index d.
-///
-/// For 0 < t ≤ 1, each is at most itself times tᵏ⁻ᵈ, and the whole sum of those has a closed form.
-fn binomial_tail(goal: &Survey, offers: &mut Offers, sum: &Opened) {
-    let k = Term::variable(sum.x);
-    let top = sum.body.factors().find_map(|(atom, _)| match atom {
-        Atom::Binom(n, own) if *own == k => Some(n.clone()),
-        Atom::Call(Function::Factorial, rest) => Some(rest + &k).filter(|n| !n.mentions(sum.x)),
-        _ => None,
-    });
-    let (Some(n), Some(d)) = (top, &sum.binder.to) else { return };
-    let Some(Geometric { scale, a, b }) = binomial_form(sum, &n).filter(|_| n != *d) else {
-        return;
-    };
-    let weight = -sum.coefficient_in(goal.term());
-    if weight.is_zero() || !goal.seems_nonnegative(&weight) {
-        return;
-    }
-    let domain = goal.domain();
-    if !domain.positive(d) {
-        return offers.split(LIKELY, &-d);
-    }
-    // The best t has (t a) / b = d / (n − d). With n for n − d, it is simpler, and nearly as good.
-    for divisor in [n.clone(), &n - d] {
-        let t = d * &b * (divisor * &a).raised(-1);
-        let closed_form = &scale * domain.power(&(&t * &a + &b), &n) * domain.power(&t, &-d);
-        let rest = goal.term() + &weight * sum.atom.term() - &weight * &closed_form;
-        if !goal.seems_nonnegative(&(Term::int(1) - &t)) || !goal.seems_nonnegative(&rest) {
-            continue;
-        }
-        let tilted = sum.binder.with_body(&sum.body * sum.inside.power(&t, &(&k - d)));
-        let whole = Binder { to: Some(n.clone()), ..tilted }.closed(sum.x).term();
-        let closing = &weight * (closed_form - &whole);
-        offers.sum(DECISIVE, &[rest, closing, &weight * (whole - sum.atom.term())]);
     }
 }
