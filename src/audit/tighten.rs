@@ -9,19 +9,31 @@ use super::Verdict;
 use super::lemmas::{self, Lemma, verdict};
 use orthant_cnf::Formula;
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Enclosure, Rational, parse_rational};
-use orthant_partition::Tolerance;
+use orthant_numeric::number::{Enclosure, Interval, Rational, parse_rational};
 use orthant_partition::orthants::{Inventory, Masses, Sides, Terms};
 use orthant_partition::reduction::{Chosen, Reduction, Setting};
 use orthant_partition::search::{Census, Keep, Search};
+use orthant_partition::{Tolerance, log_z};
 
-/// The work on orthants that violate clauses, which matter at a small α: about two seconds.
-const SEARCH_STEPS: u64 = 200_000_000;
+/// The work on listing orthants that violate clauses, which matter at a small α: a quarter of a second.
+const SEARCH_STEPS: u64 = 20_000_000;
 /// Past this many groups, every value of α or β would take long.
-const MAX_GROUPS: usize = 30_000;
+const MAX_GROUPS: usize = 10_000;
+/// Up to this many variables, all the orthants can be listed, and cubature may be in reach.
+const FEW_VARIABLES: usize = 8;
 const CUBATURE_STEPS: u64 = 5_000_000;
 /// Ends that are within this factor are not split further.
 const RESOLUTION: f64 = 1.004;
+/// The same for a bracket on β that ends where mean field does, and not where the conclusion does.
+const MEAN_FIELD_RESOLUTION: f64 = 1.1;
+
+/// The work on weighted counts: half a second.
+const COUNTING_STEPS: u64 = 50_000_000;
+/// Each weighted count lowers α by this factor, and takes about `GROWTH` times as long as the last.
+const DESCENT: f64 = 1.2;
+const GROWTH: u64 = 3;
+/// The counts aim at these multiples of the α that is known to fail, one after the other.
+const GOALS: [f64; 3] = [1.085, 1.03, 1.01];
 
 /// The parameter that is lowered, while the other keeps its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,57 +100,82 @@ pub fn tighten_under(
     let mut search = Search::new(formula, Keep::Orthants, budget)?;
     let mut stopped = search.settle(&mut budget.meter()).err();
     let mut meter = budget.with_steps(SEARCH_STEPS).meter();
-    let wants_more = |census: &Census| {
-        census.model().is_some()
-            && census.unlisted_cost.is_some()
-            && census.groups.len() < MAX_GROUPS
+    let mut list = |search: &mut Search, levels: usize| {
+        for _ in 0..levels {
+            let census = search.census();
+            let wants_more = census.model().is_some()
+                && census.unlisted_cost.is_some()
+                && census.groups.len() < MAX_GROUPS;
+            if !wants_more || search.deepen(&mut meter).is_err() {
+                break;
+            }
+        }
     };
-    while wants_more(search.census()) && search.deepen(&mut meter).is_ok() {}
 
-    let (census, inventory) = (search.census(), Inventory::of(&search));
-    let mut brackets = Vec::new();
-    for parameter in [Parameter::Alpha, Parameter::Beta] {
-        for lemma in [Lemma::A4, Lemma::A6, Lemma::A7] {
+    let lines = [Parameter::Alpha, Parameter::Beta]
+        .into_iter()
+        .flat_map(|parameter| [Lemma::A4, Lemma::A6, Lemma::A7].map(|lemma| (parameter, lemma)));
+    let mut lines: Vec<_> = lines
+        .map(|(parameter, lemma)| {
             let at = lemma.setting(formula, reduction, chosen);
-            let (start, end) = match parameter {
-                Parameter::Alpha => (at.alpha().clone(), Rational::from_signeds(1, 1_000_000)),
-                Parameter::Beta => (at.beta().clone(), Rational::from_signeds(1, 1000)),
-            };
-            let applies = match lemma {
-                Lemma::A4 => census.is_satisfiable(),
-                Lemma::A7 => census.has_unique_model(),
-                _ => census.is_satisfiable().map(|_| true),
-            };
-            let (end, (holds_from, fails_at)) = (end.min(start.clone()), Default::default());
-            let mut bracket =
-                Bracket { lemma, parameter, applies, start, end, holds_from, fails_at };
-            if applies == Some(true) {
-                let points = BTreeMap::new();
+            (Bracket::unknown(lemma, parameter, &at), at)
+        })
+        .collect();
+    // Only a small α needs more than the models and the orthants next to them. The other brackets
+    // go first, while there are few classes of orthants to bound at each value.
+    let needs_depth = |bracket: &Bracket| {
+        let lowers_far = bracket.parameter == Parameter::Alpha && bracket.lemma != Lemma::A6;
+        lowers_far || chosen.alpha.is_some() || formula.variables() <= FEW_VARIABLES
+    };
+    for (is_deep, levels) in [(false, 2), (true, usize::MAX)] {
+        list(&mut search, levels);
+        let inventory = Inventory::of(&search);
+        for (bracket, at) in lines.iter_mut().filter(|line| needs_depth(&line.0) == is_deep) {
+            bracket.applies = applies(bracket.lemma, search.census());
+            if bracket.applies == Some(true) {
                 let mut line = Line {
-                    lemma,
-                    parameter,
+                    lemma: bracket.lemma,
+                    parameter: bracket.parameter,
                     at,
-                    formula,
-                    census,
+                    search: &search,
                     inventory: &inventory,
                     budget,
-                    points,
+                    points: BTreeMap::new(),
                 };
-                stopped = line.narrow(&mut bracket).err().or(stopped);
+                stopped = line.narrow(bracket).err().or(stopped);
             }
-            brackets.push(bracket);
         }
     }
+    let brackets = lines.into_iter().map(|(bracket, _)| bracket).collect();
     Ok(Tightened { brackets, reduction: reduction.clone(), stopped })
+}
+
+/// Whether the lemma is about such a formula, if that is known.
+fn applies(lemma: Lemma, census: &Census) -> Option<bool> {
+    match lemma {
+        Lemma::A4 => census.is_satisfiable(),
+        Lemma::A7 => census.has_unique_model(),
+        Lemma::A3 | Lemma::A6 => census.is_satisfiable().map(|_| true),
+    }
+}
+
+impl Bracket {
+    fn unknown(lemma: Lemma, parameter: Parameter, at: &Setting) -> Self {
+        let (start, end) = match parameter {
+            Parameter::Alpha => (at.alpha().clone(), Rational::from_signeds(1, 1_000_000)),
+            Parameter::Beta => (at.beta().clone(), Rational::from_signeds(1, 1000)),
+        };
+        let end = end.min(start.clone());
+        Self { lemma, parameter, applies: None, start, end, holds_from: None, fails_at: None }
+    }
 }
 
 /// One conclusion along one parameter.
 struct Line<'a> {
     lemma: Lemma,
     parameter: Parameter,
-    at: Setting,
-    formula: &'a Formula,
-    census: &'a Census,
+    at: &'a Setting,
+    search: &'a Search<'a>,
     inventory: &'a Inventory<'a>,
     budget: &'a Budget,
     points: BTreeMap<Rational, Bounds>,
@@ -152,37 +189,129 @@ struct Bounds {
 
 impl Line<'_> {
     fn narrow(&mut self, bracket: &mut Bracket) -> Result<(), Limit> {
+        let unreached = self.lower_the_top(bracket)?;
+        self.find_a_failure(bracket, unreached)?;
+        if (self.lemma, self.parameter) == (Lemma::A4, Parameter::Alpha) {
+            self.lower_by_weighted_counts(bracket)?;
+        }
+        Ok(())
+    }
+
+    /// Certifies one cell after another, and returns the lower ends that were tried in vain, ascending.
+    fn lower_the_top(&mut self, bracket: &mut Bracket) -> Result<Vec<Rational>, Limit> {
         // The next cell ends at the last of these, and is halved where it is too long.
         let mut goals = vec![bracket.end.clone(), bracket.start.clone()];
+        let mut resolution = RESOLUTION;
+        let mut is_top_raised = false;
         while let Some(goal) = goals.last() {
             let top = bracket.holds_from.as_ref().unwrap_or(&bracket.start);
             if self.verdict(goal, top)? == Verdict::Holds {
                 bracket.holds_from = goals.pop();
-            } else if let Some(middle) = middle(goal, top) {
+                is_top_raised = false;
+            } else if !is_top_raised && self.raise_by_mean_field(top)? {
+                is_top_raised = true;
+                resolution = MEAN_FIELD_RESOLUTION;
+            } else if let Some(middle) = middle(goal, top, resolution) {
                 goals.push(middle);
             } else {
                 break;
             }
         }
+        Ok(goals)
+    }
 
-        // The goals that were not reached are the first values to try for a failure.
-        let (mut below, mut above) =
-            (None, bracket.holds_from.clone().unwrap_or(bracket.start.clone()));
+    /// Raises the lower bounds at a value of β where the wells are wide, and says whether it tried.
+    fn raise_by_mean_field(&mut self, beta: &Rational) -> Result<bool, Limit> {
+        let formula = self.search.formula();
+        let is_wanted = self.parameter == Parameter::Beta && formula.variables() > FEW_VARIABLES;
+        let Some(model) = self.search.census().model().filter(|_| is_wanted) else {
+            return Ok(false);
+        };
+        let at = self.setting(beta);
+        let masses = &mut self.points.get_mut(beta).expect("its cell was tried").masses;
+        // One orthant cannot beat the count of the models by much while each is nearly whole.
+        if masses.total.width() < 1 {
+            return Ok(false);
+        }
+        masses.narrow_log_z(&log_z::at_least(formula, model, &at, self.budget)?);
+        Ok(true)
+    }
+
+    /// The goals that were not reached are the first values to try.
+    fn find_a_failure(&mut self, bracket: &mut Bracket, goals: Vec<Rational>) -> Result<(), Limit> {
+        let mut above = bracket.holds_from.clone().unwrap_or(bracket.start.clone());
         for value in goals.into_iter().rev() {
             if self.verdict(&value, &value)? == Verdict::Fails {
-                below = Some(value);
+                bracket.fails_at = Some(value);
                 break;
             }
             above = value;
         }
-        bracket.fails_at = below;
-        while let Some(middle) = bracket.fails_at.as_ref().and_then(|below| middle(below, &above)) {
+        while let Some(middle) =
+            bracket.fails_at.as_ref().and_then(|below| middle(below, &above, RESOLUTION))
+        {
             match self.verdict(&middle, &middle)? {
                 Verdict::Fails => bracket.fails_at = Some(middle),
                 _ => above = middle,
             }
         }
         Ok(())
+    }
+
+    /// Lowers α step by step toward the value that fails, for as long as the next count looks affordable.
+    fn lower_by_weighted_counts(&mut self, bracket: &mut Bracket) -> Result<(), Limit> {
+        let float = |value: &Rational| Interval::from(value).mid();
+        let (Some(failing), Some(top)) =
+            (bracket.fails_at.as_ref().map(float), &mut bracket.holds_from)
+        else {
+            return Ok(());
+        };
+        let mut meter = self.budget.with_steps(COUNTING_STEPS).meter();
+        let steps_per_case = 2 * self.search.formula().variables() as u64;
+        let mut expected_steps = COUNTING_STEPS / GROWTH.pow(4);
+        while expected_steps <= meter.left() {
+            let Some(goal) = GOALS
+                .map(|goal| goal * failing)
+                .into_iter()
+                .find(|goal| goal * RESOLUTION < float(top))
+            else {
+                break;
+            };
+            // A step that would end just above the goal goes all the way.
+            let step = float(top) / DESCENT;
+            let next = if step < goal * GOALS[0] { goal } else { step };
+            let Some(alpha) = short_decimal(&Enclosure::from_interval(Interval::point(next), 64))
+            else {
+                break;
+            };
+            // The cases that are cut off add up to about a sixth of their threshold each. Together they
+            // may take what the violating orthants leave of the models' mass, which is little near the goal.
+            let room = (6.0 * (next / failing - 1.0)).min(1.0);
+            let share = 3.0 * room * steps_per_case as f64 / expected_steps as f64;
+
+            let before = meter.spent();
+            let mut terms = Terms::new(self.inventory, &self.setting(&alpha))?;
+            match terms.narrow_by_weighted_count(self.search, share, &mut meter) {
+                Err(Limit::Steps) => break,
+                other => other?,
+            }
+            self.points.insert(alpha.clone(), Bounds { masses: terms.masses, sides: None });
+            let steps = meter.spent() - before;
+            if self.verdict(&alpha, top)? == Verdict::Holds {
+                *top = alpha;
+                expected_steps = expected_steps.max(GROWTH * steps);
+            } else {
+                expected_steps = GROWTH * expected_steps.max(steps);
+            }
+        }
+        Ok(())
+    }
+
+    fn setting(&self, value: &Rational) -> Setting {
+        match self.parameter {
+            Parameter::Alpha => self.at.with_alpha(value.clone()),
+            Parameter::Beta => self.at.with_beta(value.clone()),
+        }
     }
 
     /// Whether the conclusion holds at every value from `low` to `high`, or fails at every one.
@@ -199,24 +328,25 @@ impl Line<'_> {
     }
 
     fn bounds_at(&self, value: &Rational) -> Result<Bounds, Limit> {
-        let at = match self.parameter {
-            Parameter::Alpha => self.at.with_alpha(value.clone()),
-            Parameter::Beta => self.at.with_beta(value.clone()),
-        };
+        let at = self.setting(value);
+        let formula = self.search.formula();
         let terms = Terms::new(self.inventory, &at)?;
         let sides = (self.lemma == Lemma::A7).then(|| Sides::new(self.inventory, &terms));
         let mut bounds = Bounds { masses: terms.masses, sides };
         // Cubature is for wide wells, which a low α alone does not bring.
-        if self.parameter == Parameter::Beta && self.census.model().is_some() {
+        if self.parameter == Parameter::Beta
+            && self.search.census().model().is_some()
+            && formula.variables() <= FEW_VARIABLES
+        {
             let tolerance = Tolerance::new(Rational::from_signeds(1, 20));
             let budget = self.budget.with_steps(CUBATURE_STEPS);
-            lemmas::sharpen(&mut bounds.masses, self.formula, &at, &tolerance, &budget);
+            lemmas::sharpen(&mut bounds.masses, formula, &at, &tolerance, &budget);
         }
         Ok(bounds)
     }
 
     fn decide(&self, Bounds { masses, sides }: &Bounds) -> Verdict {
-        let model = self.census.model();
+        let model = self.search.census().model();
         let closed = verdict(&match self.lemma {
             Lemma::A4 => lemmas::half_of_the_mass(masses),
             Lemma::A7 => lemmas::mean_points_to_the_model(masses),
@@ -229,11 +359,14 @@ impl Line<'_> {
     }
 }
 
-/// A short decimal near the geometric mean, unless the ends are close enough.
-fn middle(low: &Rational, high: &Rational) -> Option<Rational> {
+/// A short decimal near the geometric mean, unless the ends are within the factor `resolution`.
+fn middle(low: &Rational, high: &Rational, resolution: f64) -> Option<Rational> {
     let mean = Enclosure::rational(&(low * high), 64).sqrt()?;
-    let middle = parse_rational(&mean.decimals_with(4).hi).ok()?;
-    (high / low > RESOLUTION).then_some(middle)
+    short_decimal(&mean).filter(|_| high / low > resolution)
+}
+
+fn short_decimal(value: &Enclosure) -> Option<Rational> {
+    parse_rational(&value.decimals_with(4).hi).ok()
 }
 
 #[cfg(test)]

@@ -10,10 +10,13 @@ use crate::reduction::Setting;
 use crate::search::{Keep, Search};
 use crate::strategy;
 use crate::tolerance::Tolerance;
+use crate::variational::{Start, mean_field};
+use crate::wells::limit;
+use malachite::base::num::basic::traits::Infinity;
 use orthant_checker::certificate::Certificate;
-use orthant_cnf::{Cnf, Formula};
+use orthant_cnf::{Assignment, Cnf, Formula};
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Enclosure, Natural, Rational};
+use orthant_numeric::number::{Enclosure, Float, Natural, Rational};
 
 /// An enclosure of log Z, with finite ends.
 #[derive(Clone, Debug)]
@@ -58,6 +61,17 @@ pub fn enclose(
 ) -> Result<LogZ, PartitionError> {
     let mut search = Search::new(formula, Keep::Orthants, budget);
     Ok(narrow(formula, &mut search, &setting.into(), method, tolerance, budget)?.0)
+}
+
+/// A quick lower bound on log Z, by mean field around the vertex of `model`. The upper end is ∞.
+pub fn at_least(
+    formula: &Formula,
+    model: &Assignment,
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<Enclosure, Limit> {
+    let bound = mean_field(formula, setting, Start::Model(model), budget).map_err(limit)?;
+    Ok(Enclosure::new(bound.lo().clone(), Float::INFINITY, bound.precision()))
 }
 
 /// What a certificate says about a [`LogZ`].

@@ -53,6 +53,17 @@ fn every_method_encloses_the_same_log_z() {
 }
 
 #[test]
+fn the_quick_lower_bound_is_below_log_z_and_near_the_orthant_of_its_model() {
+    for case in cases(5, 12) {
+        let Some(model) = case.0.models_by_enumeration().next() else { continue };
+        let bound =
+            log_z::at_least(&case.0, &model, &(&case.1).into(), &Budget::unlimited()).unwrap();
+        let gap = (log_z_by(Method::Cubature, &case) - bound.lower()).to_interval();
+        assert!(gap.hi() >= 0.0 && gap.lo() < 3.0, "{case:?}: {gap:?}");
+    }
+}
+
+#[test]
 fn every_method_encloses_the_same_means() {
     for (formula, parameters) in cases(2, 24) {
         let [truth, other, _] = METHODS.map(|method| {

@@ -2,13 +2,15 @@
 
 use super::inventory::Inventory;
 use super::shape::Signature;
+use super::weighted;
 use super::weights::{Weight, Weights};
 use crate::reduction::{Reduction, Setting};
-use orthant_numeric::budget::Limit;
+use crate::search::Search;
+use orthant_numeric::budget::{Limit, Meter};
 use orthant_numeric::number::log_space::{
     self, BITS, at_most, between, exact, power_of_two, widened,
 };
-use orthant_numeric::number::{Enclosure, Float, Interval};
+use orthant_numeric::number::{Enclosure, Float, Interval, Rational};
 
 /// An earlier bound replaces a later one if it is better by this much, which is more than rounding.
 const REAL_GAIN: f64 = 1e-9;
@@ -94,6 +96,35 @@ impl Terms {
             each_violating = weights.log_violating()?.map_or(each_violating, |log| log.upper());
         }
         Ok(Self { weights, listed, unlisted, masses, most_if_unsatisfiable: all + each_violating })
+    }
+
+    /// Bounds the violating orthants by a weighted count, which needs none of them to be listed.
+    /// Its cases are split until each is below `share` times the number of models.
+    ///
+    /// It does nothing unless `search` has counted some models, and the formula is small.
+    pub fn narrow_by_weighted_count(
+        &mut self,
+        search: &Search,
+        share: f64,
+        meter: &mut Meter,
+    ) -> Result<(), Limit> {
+        let formula = search.formula();
+        let models = search
+            .census()
+            .group_of_models()
+            .filter(|_| formula.variables() <= weighted::MOST_VARIABLES);
+        let Some(models) = models.map(|group| Interval::from(&Rational::from(&group.count))) else {
+            return Ok(());
+        };
+        let count =
+            weighted::bound(formula, self.weights.of_clauses()?, share * models.lo(), meter)?;
+        // Each model adds exactly 1 to the weighted count.
+        let others = at_most(&log_space::of((Interval::point(count) - models).max(Interval::ZERO)));
+        let masses = &mut self.masses;
+        masses.violating = masses.violating.as_ref().map(|known| common(known, &others));
+        let total = log_space::sum(masses.satisfying.iter().chain(&masses.violating));
+        masses.total = common(&masses.total, &total.expect("there is an orthant"));
+        Ok(())
     }
 
     /// About the logarithm of [`Self::unlisted_share`], if there are orthants of both kinds.

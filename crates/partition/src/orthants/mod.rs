@@ -13,6 +13,7 @@ mod sides;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod weighted;
 mod weights;
 
 pub use inventory::Inventory;

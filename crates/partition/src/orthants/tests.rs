@@ -241,3 +241,28 @@ fn the_tables_agree_with_the_sum_over_the_models_and_with_cubature() {
         assert!(sides.moments(2).iter().zip(&moments).all(|(a, b)| overlap(a, b)), "{formula:?}");
     }
 }
+
+#[test]
+fn the_weighted_count_bounds_the_violating_orthants() {
+    let budget = Budget::unlimited();
+    let nodes = naive::line(2.4, 160);
+    for (seed, texts) in (0..).zip(REDUCTIONS) {
+        let formula = Formula::from_dimacs(2, [&[1, 2][..], &[-1, 2], &[[1], [2]][seed % 2]]);
+        for (alpha, beta) in [("1/20", "12"), ("1", "3")] {
+            let setting = naive::setting(texts, alpha, beta);
+            let mut search = start(&formula);
+            search.count(&mut budget.meter()).unwrap();
+            let mut terms = Terms::new(&Inventory::of(&search), &setting).unwrap();
+            terms.narrow_by_weighted_count(&search, 0.0, &mut budget.meter()).unwrap();
+            let truth = naive::of_formula(&formula, &setting, [&nodes; 3]).0;
+            assert!(is_near(&terms.masses.log_z(), truth, 1e-6), "{setting:?}");
+        }
+    }
+    // In narrow wells it is all but exact: (1 + exp(−4α))⁹ for nine unit clauses.
+    let formula = Formula::from_dimacs(9, (1..=9).map(|variable| [variable]));
+    let mut search = start(&formula);
+    search.count(&mut budget.meter()).unwrap();
+    let mut terms = Terms::new(&Inventory::of(&search), &at("1/2", "1e6")).unwrap();
+    terms.narrow_by_weighted_count(&search, 0.0, &mut budget.meter()).unwrap();
+    assert!(is_near(&terms.masses.total.upper(), 9.0 * (-2f64).exp().ln_1p(), 1e-4));
+}

@@ -277,6 +277,35 @@ impl Weights {
         }))
     }
 
+    /// For the widths 1, 2 and 3, a weight of at most 1, such that W is at most the product of the
+    /// weights of the violated clauses that are not empty.
+    ///
+    /// One envelope serves for a variable all of whose clauses are violated. By convexity, each
+    /// violated clause accounts for no more than its share of that well's gain.
+    pub(super) fn of_clauses(&mut self) -> Result<[f64; 3], Limit> {
+        let widest = self.shape.proper_widths().last().unwrap_or(1);
+        let degree = self.shape.degree.max(1) as u64;
+        let load = degree * cost_of(widest);
+        let mut best = [1.0; 3];
+        for envelope in self.envelopes(load, degree) {
+            let well = self.well(envelope.well(load, &self.setting))?;
+            let weights = [1, 2, 3].map(|width| {
+                let share = match envelope.wells {
+                    Wells::Plain => exact(0),
+                    Wells::Tilted => exact(cost_of(width)) / exact(load),
+                    Wells::Softened(_) => exact(1) / exact(degree),
+                };
+                let floor = &self.alpha * exact(envelope.floor([width].into_iter()));
+                (exact(width) * share * self.gain(&well) - floor).to_interval().exp().hi()
+            });
+            let are_small = self.shape.proper_widths().all(|width| weights[width - 1] <= 1.0);
+            if are_small && weights[widest - 1] < best[widest - 1] {
+                best = weights;
+            }
+        }
+        Ok(best)
+    }
+
     /// The logarithm of a well's mass over I, or 0 if that is larger.
     fn gain(&self, well: &Moments) -> Enclosure {
         (well.log_mass() - self.plain.log_mass()).max(&exact(0))

@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use crate::field::Partners;
 use crate::reduction::Setting;
 use crate::wells::Moments;
-use orthant_cnf::{Formula, Var};
+use orthant_cnf::{Assignment, Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval, Rational, exp_near};
 use orthant_numeric::quadrature::{IntegralError, integrate};
@@ -22,6 +22,8 @@ use orthant_numeric::univariate::{Univariate, horner};
 pub(super) const BITS: u64 = 64;
 /// Updates of a variable, in all: about a second.
 const UPDATES: usize = 2_000_000;
+/// From a model, the fields have all but settled after this many sweeps.
+const SWEEPS_FROM_A_MODEL: usize = 16;
 /// The nodes of the rough rule in each well.
 const NODES: usize = 48;
 /// What the fields, their keys and the partners take for each variable and each clause.
@@ -40,26 +42,43 @@ pub(super) fn by_jensen(
         - Enclosure::rational(setting.alpha(), BITS) * Enclosure::from_interval(energy, BITS))
 }
 
+/// Where the fields start from.
+#[derive(Clone, Copy)]
+pub(crate) enum Start<'a> {
+    /// From no fields, while α rises to its value.
+    Cold,
+    /// From the vertex of a model. This is for callers that need many bounds, so it is made quick
+    /// by few sweeps and coarse fields.
+    Model(&'a Assignment),
+}
+
 /// An enclosure whose lower end is at most log Z.
-pub(super) fn mean_field(
+pub(crate) fn mean_field(
     formula: &Formula,
     setting: &Setting,
+    start: Start,
     budget: &Budget,
 ) -> Result<Enclosure, IntegralError> {
     budget.check_memory(BYTES_PER_PART * (formula.variables() + formula.clauses().len()))?;
     // Coarse fields cost little, and many variables then share one integral.
-    let digits = if formula.variables() <= 2_000 { 12 } else { 2 };
-    let coarse = |field: f64| {
-        let floor = 0.5f64.powi(digits);
-        f64::from_bits((field + floor).min(1e300).to_bits() >> (52 - digits) << (52 - digits))
-            - floor
+    let beta = Interval::from(setting.beta()).lo();
+    // The bits kept of a field, the size below which it counts as 0, and the bits of an integral.
+    let (digits, floor, bits) = match start {
+        Start::Model(_) => (0, beta.clamp(0.25, 1e150).log2().floor().exp2(), 32),
+        Start::Cold if formula.variables() > 2_000 => (2, 0.25, 50),
+        Start::Cold => (12, 0.5f64.powi(12), 50),
     };
-    let fields: Vec<_> = fit(formula, setting, budget)?.iter().map(|f| f.map(coarse)).collect();
+    let coarse = |field: f64| {
+        let unit = 1u64 << (52 - digits);
+        f64::from_bits(((field + floor).min(1e300).to_bits() + unit / 2) / unit * unit) - floor
+    };
+    let fields = fit(formula, setting, start, budget)?;
+    let fields: Vec<_> = fields.iter().map(|pair| pair.map(coarse)).collect();
     let key = |[a, b]: [f64; 2]| (a.min(b).to_bits(), a.max(b).to_bits());
     let mut counts = BTreeMap::new();
     fields.iter().for_each(|&pair| *counts.entry(key(pair)).or_insert(0u64) += 1);
     let law = |(&(a, b), _): (&(u64, u64), _)| {
-        Ok(((a, b), Law::new(setting, [a, b].map(f64::from_bits), budget)?))
+        Ok(((a, b), Law::new(setting, [a, b].map(f64::from_bits), bits, budget)?))
     };
     let laws: BTreeMap<_, _> = counts.par_iter().map(law).collect::<Result<_, IntegralError>>()?;
 
@@ -85,13 +104,18 @@ struct Law {
 }
 
 impl Law {
-    fn new(setting: &Setting, fields: [f64; 2], budget: &Budget) -> Result<Self, IntegralError> {
+    fn new(
+        setting: &Setting,
+        fields: [f64; 2],
+        bits: u64,
+        budget: &Budget,
+    ) -> Result<Self, IntegralError> {
         let [a, b] = fields.map(|field| Rational::try_from(field).expect("fields are finite"));
         let positive = setting.reduction().literal();
         let negative = positive.mirrored();
         let energy = &(&setting.own_energy() + &positive.scaled(&a)) + &negative.scaled(&b);
         let integral =
-            integrate((-&energy).coefficients(), None, None, positive.degree(), BITS - 14, budget)?;
+            integrate((-&energy).coefficients(), None, None, positive.degree(), bits, budget)?;
         let factors = [positive, &negative].map(|factor| factor.expectation(&integral.moments));
         let gain = integral.log_mass
             + Enclosure::exact(a, BITS) * &factors[0]
@@ -100,8 +124,13 @@ impl Law {
     }
 }
 
-/// Each variable's A and B, by coordinate ascent while α rises to its value.
-fn fit(formula: &Formula, setting: &Setting, budget: &Budget) -> Result<Vec<[f64; 2]>, Limit> {
+/// Each variable's A and B, by coordinate ascent.
+fn fit(
+    formula: &Formula,
+    setting: &Setting,
+    start: Start,
+    budget: &Budget,
+) -> Result<Vec<[f64; 2]>, Limit> {
     let alpha = Interval::from(setting.alpha()).mid().min(1e150);
     let n = formula.variables();
     let partners = Partners::new(formula);
@@ -109,10 +138,23 @@ fn fit(formula: &Formula, setting: &Setting, budget: &Budget) -> Result<Vec<[f64
     let mut random = Xoshiro256PlusPlus::seed_from_u64(0);
     let mut factors = vec![[1.0]; 2 * n + 1];
     let mut fields = vec![[0.0; 2]; n];
-    let sweeps = (UPDATES / n.max(1)).clamp(10, 300);
+    let (sweeps, cooling_sweeps): (usize, usize) = match start {
+        Start::Cold => {
+            let sweeps = (UPDATES / n.max(1)).clamp(10, 300);
+            (sweeps, sweeps * 4 / 5)
+        }
+        Start::Model(model) => {
+            let of_false = Interval::from(&setting.reduction().centred().far.coefficient(0)).mid();
+            for literal in model.literals() {
+                factors[literal.index()] = [0.0];
+                factors[(!literal).index()] = [of_false];
+            }
+            (SWEEPS_FROM_A_MODEL, 0)
+        }
+    };
     let mut meter = budget.meter();
     for sweep in 0..sweeps {
-        let cooling = (1.0 - 1.25 * sweep as f64 / sweeps as f64).max(0.0);
+        let cooling = cooling_sweeps.saturating_sub(sweep) as f64 / cooling_sweeps.max(1) as f64;
         let strength = alpha * (0.01 / alpha).min(1.0).powf(cooling);
         for (variable, field) in fields.iter_mut().enumerate() {
             meter.spend(20)?;

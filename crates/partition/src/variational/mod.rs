@@ -5,6 +5,7 @@ mod upper;
 
 use crate::reduction::Setting;
 use crate::wells::log_free_variable;
+pub(crate) use lower::{Start, mean_field};
 use orthant_cnf::Formula;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval};
@@ -17,7 +18,7 @@ pub(crate) fn enclose(
 ) -> Result<Enclosure, Limit> {
     let free = log_free_variable(setting, lower::BITS)?;
     let (lower, upper) = rayon::join(
-        || lower::mean_field(formula, setting, budget),
+        || mean_field(formula, setting, Start::Cold, budget),
         || upper::bound(formula, setting, &free, budget),
     );
     let lower = lower.or_else(|_| lower::by_jensen(formula, setting, &free))?;
