@@ -10,7 +10,7 @@ use super::lemmas::{self, Lemma, verdict};
 use orthant_cnf::Formula;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Enclosure, Interval, Rational, parse_rational};
-use orthant_partition::orthants::{Inventory, Masses, Sides, Terms};
+use orthant_partition::orthants::{Inventory, Masses, MildCount, Sides, Terms};
 use orthant_partition::reduction::{Chosen, Reduction, Setting};
 use orthant_partition::search::{Census, Keep, Search};
 use orthant_partition::{Tolerance, log_z};
@@ -28,7 +28,11 @@ const RESOLUTION: f64 = 1.004;
 const MEAN_FIELD_RESOLUTION: f64 = 1.1;
 
 /// The work on weighted counts: half a second.
-const COUNTING_STEPS: u64 = 50_000_000;
+const COUNTING_STEPS: u64 = 40_000_000;
+/// Beyond this many variables, one mild count gains more than counts at the true weights.
+const MOST_COUNTED_VARIABLES: usize = 70;
+/// The work on a mild count, which gains little from more.
+const MILD_STEPS: u64 = 20_000_000;
 /// Each weighted count lowers α by this factor, and takes about `GROWTH` times as long as the last.
 const DESCENT: f64 = 1.2;
 const GROWTH: u64 = 3;
@@ -140,6 +144,7 @@ pub fn tighten_under(
                     search: &search,
                     inventory: &inventory,
                     budget,
+                    mild_count: None,
                     points: BTreeMap::new(),
                 };
                 stopped = line.narrow(bracket).err().or(stopped);
@@ -178,6 +183,7 @@ struct Line<'a> {
     search: &'a Search<'a>,
     inventory: &'a Inventory<'a>,
     budget: &'a Budget,
+    mild_count: Option<MildCount>,
     points: BTreeMap<Rational, Bounds>,
 }
 
@@ -189,15 +195,23 @@ struct Bounds {
 
 impl Line<'_> {
     fn narrow(&mut self, bracket: &mut Bracket) -> Result<(), Limit> {
+        let formula = self.search.formula();
+        let wants_counts = (self.lemma, self.parameter) == (Lemma::A4, Parameter::Alpha)
+            && self.search.census().is_counted();
+        let is_large = formula.variables() > MOST_COUNTED_VARIABLES;
+        if wants_counts && is_large {
+            self.mild_count =
+                MildCount::new(formula, &mut self.budget.with_steps(MILD_STEPS).meter());
+        }
         let unreached = self.lower_the_top(bracket)?;
         self.find_a_failure(bracket, unreached)?;
-        if (self.lemma, self.parameter) == (Lemma::A4, Parameter::Alpha) {
+        if wants_counts && !is_large {
             self.lower_by_weighted_counts(bracket)?;
         }
         Ok(())
     }
 
-    /// Certifies one cell after another, and returns the lower ends that were tried in vain, ascending.
+    /// Certifies one cell after another, and returns the lower ends that it did not reach, ascending.
     fn lower_the_top(&mut self, bracket: &mut Bracket) -> Result<Vec<Rational>, Limit> {
         // The next cell ends at the last of these, and is halved where it is too long.
         let mut goals = vec![bracket.end.clone(), bracket.start.clone()];
@@ -330,7 +344,10 @@ impl Line<'_> {
     fn bounds_at(&self, value: &Rational) -> Result<Bounds, Limit> {
         let at = self.setting(value);
         let formula = self.search.formula();
-        let terms = Terms::new(self.inventory, &at)?;
+        let mut terms = Terms::new(self.inventory, &at)?;
+        if let Some(count) = &self.mild_count {
+            terms.narrow_by_mild_count(self.inventory, count)?;
+        }
         let sides = (self.lemma == Lemma::A7).then(|| Sides::new(self.inventory, &terms));
         let mut bounds = Bounds { masses: terms.masses, sides };
         // Cubature is for wide wells, which a low α alone does not bring.

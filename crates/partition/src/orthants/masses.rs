@@ -2,7 +2,7 @@
 
 use super::inventory::Inventory;
 use super::shape::Signature;
-use super::weighted;
+use super::weighted::{self, MildCount};
 use super::weights::{Weight, Weights};
 use crate::reduction::{Reduction, Setting};
 use crate::search::Search;
@@ -120,10 +120,35 @@ impl Terms {
             weighted::bound(formula, self.weights.of_clauses()?, share * models.lo(), meter)?;
         // Each model adds exactly 1 to the weighted count.
         let others = at_most(&log_space::of((Interval::point(count) - models).max(Interval::ZERO)));
-        let masses = &mut self.masses;
-        masses.violating = masses.violating.as_ref().map(|known| common(known, &others));
-        let total = log_space::sum(masses.satisfying.iter().chain(&masses.violating));
-        masses.total = common(&masses.total, &total.expect("there is an orthant"));
+        self.masses.narrow_violating(&others);
+        Ok(())
+    }
+
+    /// Bounds the unlisted orthants by `count`, if the models of `inventory` are all listed.
+    ///
+    /// Each violates at least N clauses. If their weights are at most y, and y is below the mild
+    /// weight z, then its product of weights is at most (y/z)ᴺ times its term in the mild count.
+    pub fn narrow_by_mild_count(
+        &mut self,
+        inventory: &Inventory,
+        count: &MildCount,
+    ) -> Result<(), Limit> {
+        let Inventory { shape, census, .. } = inventory;
+        let (Some(_), Some(cost)) = (census.group_of_models(), census.unlisted_cost) else {
+            return Ok(());
+        };
+        let weights = self.weights.of_clauses()?;
+        let largest = shape.proper_widths().map(|width| weights[width - 1]).fold(0.0, f64::max);
+        if largest <= MildCount::WEIGHT {
+            let ratio =
+                log_space::of(Interval::point(largest) / Interval::point(MildCount::WEIGHT));
+            let unlisted =
+                ratio * exact(shape.fewest_costing(cost)) + log_space::of(Interval::point(count.0));
+            // The models are the first class.
+            let listed = self.listed[1..].iter().map(|term| &term.log);
+            let violating = log_space::sum(listed.chain([&at_most(&unlisted)]));
+            self.masses.narrow_violating(&violating.expect("there is a term"));
+        }
         Ok(())
     }
 
@@ -199,11 +224,21 @@ impl Masses {
         self.satisfying = self.satisfying.as_ref().map(|known| common(known, &own));
     }
 
+    /// Takes in another enclosure of the violating orthants' mass.
+    fn narrow_violating(&mut self, log: &Enclosure) {
+        self.violating = self.violating.as_ref().map(|known| common(known, log));
+        self.narrow_total();
+    }
+
+    fn narrow_total(&mut self) {
+        let total = log_space::sum(self.satisfying.iter().chain(&self.violating));
+        self.total = common(&self.total, &total.expect("there is an orthant"));
+    }
+
     /// Takes in another enclosure of the satisfying orthants' mass.
     pub(super) fn narrow_satisfying(&mut self, log: &Enclosure) {
         self.satisfying = self.satisfying.as_ref().map(|known| common(known, log));
-        let total = log_space::sum(self.satisfying.iter().chain(&self.violating));
-        self.total = common(&self.total, &total.expect("there is an orthant"));
+        self.narrow_total();
     }
 
     /// Bounds for every α and β from these up to those of `stiffer`.

@@ -23,6 +23,7 @@ pub(crate) use mixture::{Component, Mixture};
 pub use shape::Shape;
 pub use sides::Sides;
 pub(crate) use tables::sides as by_tables;
+pub use weighted::MildCount;
 pub use weights::Weights;
 
 use crate::reduction::{Reduction, Setting};

@@ -43,6 +43,11 @@ impl Shape {
         (1..=3).filter(|&width| self.widths[width] > 0)
     }
 
+    /// The fewest clauses that can have this cost.
+    pub(super) fn fewest_costing(&self, cost: Cost) -> u64 {
+        self.proper_widths().last().map_or(0, |widest| cost.div_ceil(cost_of(widest)))
+    }
+
     /// Σ `first`·`other`^(k−1) over the clauses that are not empty, where k is the width.
     pub(super) fn total(&self, first: &Enclosure, other: &Enclosure) -> Enclosure {
         first * self.widths[1..].iter().rfold(exact(0), |sum, &count| sum * other + exact(count))

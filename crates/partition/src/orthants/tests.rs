@@ -266,3 +266,27 @@ fn the_weighted_count_bounds_the_violating_orthants() {
     terms.narrow_by_weighted_count(&search, 0.0, &mut budget.meter()).unwrap();
     assert!(is_near(&terms.masses.total.upper(), 9.0 * (-2f64).exp().ln_1p(), 1e-4));
 }
+
+/// In such narrow wells an orthant weighs exp(−α·cost) to within a hundredth.
+#[test]
+fn the_mild_count_narrows_the_unlisted_orthants() {
+    let budget = Budget::unlimited();
+    for seed in 0..6 {
+        let formula = Formula::from(&generate::planted(11, 45, seed));
+        let weight = |bits| {
+            let vertex = Assignment::from_bits(11, bits);
+            (-4.0 * formula.clauses().iter().filter(|c| !c.is_satisfied_by(&vertex)).count() as f64)
+                .exp()
+        };
+        let truth = (0..1 << 11).map(weight).sum::<f64>().ln();
+        let mut search = start(&formula);
+        (0..=seed % 3).for_each(|_| search.deepen(&mut budget.meter()).unwrap());
+        let inventory = Inventory::of(&search);
+        let mut terms = Terms::new(&inventory, &at("1/16", "1e6")).unwrap();
+        let before = terms.masses.total.width();
+        let count = MildCount::new(&formula, &mut budget.meter()).unwrap();
+        terms.narrow_by_mild_count(&inventory, &count).unwrap();
+        assert!(is_near(&terms.masses.total, truth, 0.01) && terms.masses.total.width() <= before);
+        assert!(seed % 3 > 0 || terms.masses.total.width() < before);
+    }
+}

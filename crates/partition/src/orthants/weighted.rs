@@ -34,6 +34,30 @@ pub(super) fn bound(
     Ok((Interval::point(sum) * growth + Interval::point(UNDERFLOW)).hi())
 }
 
+/// A bound on the weighted count in which every clause has the mild weight [`Self::WEIGHT`].
+///
+/// With small weights a large formula has too many cases. This count is far easier, and it still
+/// shows that few assignments violate only a few clauses.
+pub struct MildCount(pub(super) f64);
+
+impl MildCount {
+    /// About e⁻³. On random formulas of 100 variables, anything from e⁻² to e⁻⁵ does about as well.
+    pub(super) const WEIGHT: f64 = 0.05;
+
+    /// The best bound that `meter` pays for. `None` if there is none, or the formula is too large.
+    pub fn new(formula: &Formula, meter: &mut Meter) -> Option<Self> {
+        /// Each round lowers the threshold by this factor, and has about three times as many cases.
+        const REFINEMENT: f64 = 64.0;
+        let n = formula.variables();
+        let first = (n <= MOST_VARIABLES).then(|| (n as f64).exp2());
+        let thresholds =
+            std::iter::successors(first, |&last| (last > 1.0).then_some(last / REFINEMENT));
+        let bounds = thresholds
+            .map_while(|threshold| bound(formula, [Self::WEIGHT; 3], threshold, meter).ok());
+        bounds.last().map(Self)
+    }
+}
+
 /// A clause as one of its literals sees it. Literals are indices, and short clauses are padded with
 /// one that is always false.
 #[derive(Clone, Copy)]

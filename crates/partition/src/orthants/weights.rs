@@ -254,8 +254,7 @@ impl Weights {
     /// clauses that it can have. The worst case is that they lie on the same three variables,
     /// because the logarithm of a well's mass is convex in its tilt and in its depth.
     pub(super) fn costing(&mut self, cost: Cost) -> Result<Weight, Limit> {
-        let widest = self.shape.proper_widths().last();
-        let fewest = widest.map_or(0, |width| cost.div_ceil(cost_of(width)));
+        let fewest = self.shape.fewest_costing(cost);
         let envelopes = self.envelopes(cost, fewest);
         best_of(envelopes.into_iter().map(|envelope| {
             let floor = if matches!(envelope.wells, Wells::Tilted) {

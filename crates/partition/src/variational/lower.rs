@@ -61,10 +61,9 @@ pub(crate) fn mean_field(
 ) -> Result<Enclosure, IntegralError> {
     budget.check_memory(BYTES_PER_PART * (formula.variables() + formula.clauses().len()))?;
     // Coarse fields cost little, and many variables then share one integral.
-    let beta = Interval::from(setting.beta()).lo();
     // The bits kept of a field, the size below which it counts as 0, and the bits of an integral.
     let (digits, floor, bits) = match start {
-        Start::Model(_) => (0, beta.clamp(0.25, 1e150).log2().floor().exp2(), 32),
+        Start::Model(_) => (1, 1.0, 32),
         Start::Cold if formula.variables() > 2_000 => (2, 0.25, 50),
         Start::Cold => (12, 0.5f64.powi(12), 50),
     };
