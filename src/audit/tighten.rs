@@ -103,7 +103,9 @@ pub fn tighten_under(
 ) -> Result<Tightened, Limit> {
     let mut search = Search::new(formula, Keep::Orthants, budget)?;
     let mut stopped = search.settle(&mut budget.meter()).err();
-    let mut meter = budget.with_steps(SEARCH_STEPS).meter();
+    // The listing must leave time for the brackets that use it.
+    let half = budget.time_left().map_or(budget.clone(), |left| budget.with_timeout(left / 2));
+    let mut meter = half.with_steps(SEARCH_STEPS).meter();
     let mut list = |search: &mut Search, levels: usize| {
         for _ in 0..levels {
             let census = search.census();
@@ -304,7 +306,7 @@ impl Line<'_> {
             let share = 3.0 * room * steps_per_case as f64 / expected_steps as f64;
 
             let before = meter.spent();
-            let mut terms = Terms::new(self.inventory, &self.setting(&alpha))?;
+            let mut terms = Terms::new(self.inventory, self.setting(&alpha))?;
             match terms.narrow_by_weighted_count(self.search, share, &mut meter) {
                 Err(Limit::Steps) => break,
                 other => other?,

@@ -177,7 +177,7 @@ fn values_and_gradients_match_the_expanded_polynomial() {
 fn confidence_intervals_hold_the_true_moments() {
     let formula = Formula::from_dimacs(3, [&[1, 2, -3][..], &[-1, 2], &[3, 1]]);
     for texts in &REDUCTIONS[..2] {
-        let target = Target::from_formula(formula.clone(), &setting(*texts, "1/2", "10"));
+        let target = Target::from_formula(formula.clone(), setting(*texts, "1/2", "10"));
         let width = tolerance("0.2");
         let found = target.moments(
             Moments::MeansAndSquares,

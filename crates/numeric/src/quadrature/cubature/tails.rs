@@ -29,7 +29,8 @@ pub(super) fn radius(
     depth: u32,
     meter: &mut Meter,
 ) -> Result<Rational, CubatureError> {
-    let falls = |own: &Univariate| own.degree() > 0 && own.degree() % 2 == 0 && own.leading() < 0;
+    let falls =
+        |own: &Univariate| own.degree() > 0 && own.degree().is_multiple_of(2) && own.leading() < 0;
     if !density.axes.iter().all(|axis| falls(&axis.own)) {
         return Err(CubatureError::Unconfined);
     }
