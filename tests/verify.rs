@@ -9,6 +9,7 @@ use orthant::audit::verify::{Outcome, verify};
 use orthant::budget::{Budget, Limit};
 use orthant::certificate::solver::{Answer, Solver};
 use orthant::certificate::{Certificate, Formula};
+use orthant::checker;
 use orthant::io::{input, output};
 
 #[test]
@@ -58,7 +59,7 @@ fn a_spent_budget_stops_the_replay_of_every_kind() {
         let is_model =
             matches!(certificate, Certificate::Solver(Solver { answer: Answer::Model(_), .. }));
         let is_stopped = matches!(outcome, Outcome::Undecided(Limit::Memory));
-        assert!(is_stopped || is_model || certificate.kind() == "claim", "{path:?}: {outcome:?}");
+        assert!(is_stopped || is_model, "{path:?}: {outcome:?}");
     }
 }
 
@@ -92,4 +93,21 @@ fn a_file_is_read_as_editors_save_it() {
         orthant_with(bytes, ["verify", "-"]).exits(0);
     }
     orthant_with(b"{\"\xe9\"", ["verify", "-"]).exits(1).says("not UTF-8");
+}
+
+#[test]
+fn a_claim_of_version_1_is_upgraded_and_one_of_version_2_is_not() {
+    let path = "fixtures/claims/version-1/limit.json";
+    let old = fs::read_to_string(path).unwrap();
+    let replay = |text: &str| checker::verify(&Certificate::from_json(text).unwrap());
+    assert!(replay(&old).is_err(), "the fixture needs no upgrade");
+
+    let scratch = Scratch::new();
+    let run = orthant(["verify", path, "Cargo.toml", "--upgrade", &scratch.path("new")]).exits(1);
+    assert_eq!(scratch.list("new"), ["limit.claim.json"]);
+    let statement = replay(&scratch.read("new/limit.claim.json")).unwrap();
+    run.says(&format!("valid: {statement}"));
+
+    let relabelled = old.replace("\"version\":1", "\"version\":2");
+    orthant_with(relabelled, ["verify", "-"]).exits(1).says("INVALID: step");
 }

@@ -18,7 +18,7 @@ pub enum Outcome {
         /// The kind of certificate.
         kind: &'static str,
         /// The fact established.
-        statement: Established,
+        statement: Box<Established>,
     },
     /// It establishes nothing, for this reason.
     Invalid(String),
@@ -38,12 +38,12 @@ fn malformed(error: &impl std::error::Error) -> Outcome {
 /// returns. It has a stack of its own, so any thread may call it.
 ///
 /// ```
-/// use orthant::audit::verify::{Outcome, verify};
+/// use orthant::audit::verify::{Outcome, parse, verify};
 /// use orthant::budget::Budget;
-/// use orthant::certificate::Certificate;
 ///
 /// let text = std::fs::read_to_string("fixtures/certificates/solver-lrat.json")?;
-/// let outcome = verify(&Certificate::from_json(&text)?, None, &Budget::unlimited());
+/// let budget = Budget::unlimited();
+/// let outcome = verify(&parse(&text, &budget)?, None, &budget);
 /// assert!(matches!(outcome, Outcome::Valid { kind: "solver", .. }));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -52,35 +52,38 @@ pub fn verify(certificate: &Certificate, subject: Option<&Subject>, budget: &Bud
         return Outcome::Invalid(reason.into());
     }
     let is_spent = || budget.check_time().is_err();
-    let replay = |certificate: &Certificate| verify_until(certificate, &Interrupt::when(&is_spent));
-    let mut verdict = replay(certificate);
-    // A claim's certificate of version 1 may lack hints that the checker now needs.
-    if let (Ok(Err(_)), Certificate::Claim(old)) = (&verdict, certificate)
-        && old.limits.is_empty()
-    {
-        let upgraded = orthant_claims::upgrade(old, budget).map(Certificate::Claim);
-        verdict = replay(upgraded.as_ref().unwrap_or(certificate));
-    }
-    match verdict {
-        Ok(Ok(statement)) => Outcome::Valid { kind: certificate.kind(), statement },
+    match verify_until(certificate, &Interrupt::when(&is_spent)) {
+        Ok(Ok(statement)) => {
+            Outcome::Valid { kind: certificate.kind(), statement: statement.into() }
+        }
         Ok(Err(invalid)) => Outcome::Invalid(invalid.to_string()),
         Err(_) => Outcome::Undecided(budget.check_time().expect_err("a spent budget stays spent")),
     }
 }
 
-/// Like [`verify`], for a file, which may be compressed, or for standard input if `path` is `-`.
+/// Reads the text of a certificate, and brings it up to the current version of the format.
+///
+/// A claim of version 1 lacks some hints, which the prover then looks for. That search is not
+/// trusted, since its result is only a certificate that has yet to be replayed.
+pub fn parse(text: &str, budget: &Budget) -> Result<Certificate, serde_json::Error> {
+    Ok(match Certificate::from_json_with_version(text)? {
+        (Certificate::Claim(old), 1) => {
+            Certificate::Claim(orthant_claims::upgrade(&old, budget).unwrap_or(old))
+        }
+        (certificate, _) => certificate,
+    })
+}
+
+/// Like [`parse`], for a file, which may be compressed, or for standard input if `path` is `-`.
 /// A text that would not fit in the budget's memory is not read to its end.
-pub fn verify_file(path: &Path, subject: Option<&Subject>, budget: &Budget) -> Outcome {
-    let parsed =
-        input::read_text(path, MAX_FILE_BYTES, budget).map(|it| Certificate::from_json(&it));
-    match parsed {
-        Ok(Ok(certificate)) => verify(&certificate, subject, budget),
-        Ok(Err(error)) => malformed(&error),
-        Err(error) if error.kind() == io::ErrorKind::InvalidData => malformed(&error),
-        Err(error) => match Limit::of_io(&error) {
+pub fn read(path: &Path, budget: &Budget) -> Result<Certificate, Outcome> {
+    match input::read_text(path, MAX_FILE_BYTES, budget) {
+        Ok(text) => parse(&text, budget).map_err(|error| malformed(&error)),
+        Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(malformed(&error)),
+        Err(error) => Err(match Limit::of_io(&error) {
             Some(limit) => Outcome::Undecided(limit),
             None => Outcome::Unreadable(error.to_string()),
-        },
+        }),
     }
 }
 

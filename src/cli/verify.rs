@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
-use super::{Context, Status};
-use crate::audit::verify::{Outcome, Subject, verify_file};
+use super::{Context, Status, certificates, console};
+use crate::audit::verify::{self, Outcome, Subject};
 use crate::limits::in_order;
 use crate::report::verify::Verification;
+use orthant_checker::certificate::Certificate;
 use orthant_cnf::dimacs::{self, Header};
 use orthant_io::input;
 use orthant_numeric::budget::{Budget, Limit};
@@ -28,6 +29,9 @@ pub struct Args {
     /// Read that formula even if its header's counts are wrong
     #[arg(long, requires = "formula")]
     ignore_header: bool,
+    /// Write each valid certificate to this directory, in the current version of the format
+    #[arg(long, value_name = "DIR")]
+    upgrade: Option<PathBuf>,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
@@ -35,18 +39,17 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let read = |path| read_subject(path, header, &context.budget());
     let subject = args.formula.as_deref().map(read).transpose()?;
     let paths = input::expand(&args.paths, "json");
-    let replay = |index: usize, budget: &Budget| {
-        let path = &paths[index];
-        if path.is_dir() {
-            let reason = "no certificate (*.json) was found in this directory";
-            return Outcome::Unreadable(reason.into());
-        }
-        verify_file(path, subject.as_ref(), budget)
+    let task = |index: usize, budget: &Budget| {
+        let (outcome, valid) = replay(&paths[index], subject.as_ref(), budget);
+        (outcome, valid.filter(|_| args.upgrade.is_some()))
     };
-    context.for_each(paths.len(), replay, |results| {
+    context.for_each(paths.len(), task, |results| {
         let mut worst = Status::Holds;
         for (path, result) in paths.iter().zip(in_order(results)) {
-            let outcome = result.unwrap_or_else(given_up);
+            let (outcome, valid) = result.unwrap_or_else(|error| (given_up(&error), None));
+            if let Some((directory, certificate)) = args.upgrade.as_deref().zip(valid) {
+                write_again(directory, path, &certificate)?;
+            }
             worst = worst.max(status(&outcome));
             context.print(&Verification { file: input::name(path), outcome })?;
         }
@@ -59,8 +62,37 @@ fn read_subject(path: &Path, header: Header, budget: &Budget) -> anyhow::Result<
     Ok(Subject::new(&parsed.cnf))
 }
 
+/// The outcome of one file, and its certificate if that is valid.
+fn replay(
+    path: &Path,
+    subject: Option<&Subject>,
+    budget: &Budget,
+) -> (Outcome, Option<Certificate>) {
+    if path.is_dir() {
+        let reason = "no certificate (*.json) was found in this directory";
+        return (Outcome::Unreadable(reason.into()), None);
+    }
+    let certificate = match verify::read(path, budget) {
+        Ok(certificate) => certificate,
+        Err(outcome) => return (outcome, None),
+    };
+    match verify::verify(&certificate, subject, budget) {
+        valid @ Outcome::Valid { .. } => (valid, Some(certificate)),
+        other => (other, None),
+    }
+}
+
+/// Writes the certificate that was read from `path`, and keeps a name of the form `NAME.KIND.json`.
+fn write_again(directory: &Path, path: &Path, certificate: &Certificate) -> io::Result<()> {
+    let stem = input::plain_name(path).file_stem().unwrap_or_default().to_string_lossy();
+    let name = stem.strip_suffix(&format!(".{}", certificate.kind())).unwrap_or(&stem);
+    let written = certificates::write(directory, name, certificate)?;
+    console::note(format!("wrote {}", written.display()));
+    Ok(())
+}
+
 /// The outcome of a replay that did not return.
-fn given_up(error: anyhow::Error) -> Outcome {
+fn given_up(error: &anyhow::Error) -> Outcome {
     match error.downcast_ref::<io::Error>().and_then(Limit::of_io) {
         Some(limit) => Outcome::Undecided(limit),
         None => Outcome::Unreadable(error.to_string()),

@@ -115,6 +115,26 @@ fn functions() {
 }
 
 #[test]
+fn trigonometry() {
+    let source = &mut Gen::from_size_and_seed(100, 4);
+    for _ in 0..CASES / 4 {
+        let at = precision(source);
+        let x = point(at, source);
+        // Next to a zero of the sine, the result may have few correct bits.
+        contains(&x.sin(), &x, Float::sin_round);
+        contains(&x.cos(), &x, Float::cos_round);
+        agrees(&x.atan(), &x, Float::atan_round);
+
+        // On a wide interval, an extreme may lie between the ends.
+        let ends = [(); 2].map(|()| point(at, source));
+        let wide = x.hull(&ends[0]).hull(&ends[1]);
+        contains(&wide.sin(), &x, Float::sin_round);
+        contains(&wide.cos(), &x, Float::cos_round);
+        contains(&wide.atan(), &x, Float::atan_round);
+    }
+}
+
+#[test]
 fn pi() {
     for bits in (2..300).chain([4096]) {
         let at = Precision::new(bits).unwrap();

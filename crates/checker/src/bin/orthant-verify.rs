@@ -74,10 +74,14 @@ fn replay(bytes: &[u8]) -> Result<String, String> {
     let text = str::from_utf8(bytes)
         .map_err(|_| "not UTF-8 text; decompress the file, or save it in that encoding")?;
     // Some editors begin a file with a byte order mark.
-    let certificate = Certificate::from_json(text.trim_start_matches('\u{feff}'))
+    let text = text.trim_start_matches('\u{feff}');
+    let (certificate, version) = Certificate::from_json_with_version(text)
         .map_err(|error| format!("not a well-formed certificate: {error}"))?;
     match orthant_checker::verify(&certificate) {
         Ok(established) => Ok(established.to_string()),
+        Err(invalid) if version == 1 && matches!(certificate, Certificate::Claim(_)) => {
+            Err(format!("{invalid}; a claim of version 1 may need `orthant verify --upgrade DIR`"))
+        }
         Err(invalid) => Err(invalid.to_string()),
     }
 }

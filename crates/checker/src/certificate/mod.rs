@@ -66,7 +66,13 @@ impl Certificate {
 
     /// Reads a certificate file. This checks its form, and nothing of what it states.
     pub fn from_json(text: &str) -> Result<Self, serde_json::Error> {
-        serde_json::from_str::<File<Self>>(text).map(|file| file.content)
+        Self::from_json_with_version(text).map(|(certificate, _)| certificate)
+    }
+
+    /// Like [`Self::from_json`], and also gives the file's version of the format. The rules are the
+    /// same for every version, but a claim of version 1 may lack hints that they need.
+    pub fn from_json_with_version(text: &str) -> Result<(Self, u32), serde_json::Error> {
+        serde_json::from_str::<File<Self>>(text).map(|file| (file.content, file.version.0))
     }
 }
 
