@@ -12,6 +12,8 @@ const MISSING: [&str; 10] = ["", "na", "n/a", "#n/a", "<na>", "null", "none", "?
 const NEUTRAL_MARKS: [char; 5] = ['\'', '’', ' ', '\u{a0}', '\u{202f}'];
 /// The characters of a bad cell that an error shows.
 const SHOWN_CHARS: usize = 40;
+const NAME_THE_MARK: &str =
+    "say which is the table's decimal mark with --decimal point or --decimal comma";
 
 /// A number that a cell is read into.
 pub(super) trait Value: Clone + Default {
@@ -81,13 +83,16 @@ impl DecimalMark {
     }
 }
 
-/// A table's decimal mark and how it is known, which decides what becomes of a cell like `1.296`.
+/// A column's decimal mark and how it is known, which decides what becomes of a cell like `1.296`.
 #[derive(Clone, Copy)]
 pub(super) enum Notation {
     /// The user named it. The other mark separates thousands.
     Stated(DecimalMark),
     /// The first rows show it. A cell is not read if the other mark may be its decimal mark.
     Seen(DecimalMark),
+    /// The first rows are all like `1.296`, and are taken for fractions. A later cell like `953` or
+    /// `1.296.000` shows that they may not be.
+    Presumed(DecimalMark),
     /// The first rows are whole numbers. No cell with two readings is read.
     Unseen,
 }
@@ -96,7 +101,8 @@ impl Notation {
     #[inline]
     pub fn read<T: Value>(self, cell: &[u8]) -> Result<T, TableError> {
         let plain = match self {
-            Self::Stated(Point) | Self::Seen(Point) => T::parse(cell),
+            Self::Presumed(mark) if !cell.contains(&(mark.symbol() as u8)) => None,
+            Self::Stated(Point) | Self::Seen(Point) | Self::Presumed(Point) => T::parse(cell),
             _ if cell.contains(&b'.') || cell.ends_with(b",") => None,
             Self::Unseen => T::parse(cell),
             _ => T::parse(
@@ -114,6 +120,14 @@ impl Notation {
         let (mark, is_doubtful) = match self {
             Self::Stated(mark) => (mark, false),
             Self::Seen(mark) => (mark, cell.contains(mark.other().symbol())),
+            Self::Presumed(_) if !cell.contains(['.', ',']) && is_number(cell) => {
+                return Err(TableError::Ambiguous(format!(
+                    "{cell:?} has no mark, so those above it may separate thousands; {NAME_THE_MARK}"
+                )));
+            }
+            Self::Presumed(mark) => {
+                (mark, cell.contains(mark.other().symbol()) || !mark.accepts(cell))
+            }
             Self::Unseen => (Point, cell.contains(['.', ','])),
         };
         // This is no reason to drop a row, since all the large values might go with it.
@@ -132,8 +146,7 @@ impl Notation {
 
 pub(super) fn two_readings(cell: &str) -> TableError {
     TableError::Ambiguous(format!(
-        "the mark in {cell:?} may be a decimal mark or separate thousands; say which is the \
-         table's decimal mark with --decimal point or --decimal comma"
+        "the mark in {cell:?} may be a decimal mark or separate thousands; {NAME_THE_MARK}"
     ))
 }
 

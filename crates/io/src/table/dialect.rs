@@ -22,7 +22,11 @@ pub(super) fn separator(sample: &Sample, options: &Options) -> Result<u8, TableE
     }
     let score = |&separator: &u8| {
         let rows = sample.rows(separator);
-        let numbers = rows.iter().flat_map(Row::numbers).filter(|(_, cell)| !cell.contains(' '));
+        let numbers = rows.iter().flat_map(|row| {
+            // `1 296` may be two numbers, unless a mark that is never decimal parts it from another.
+            let is_parted = separator != b',' && row.numbers().count() > 1;
+            row.numbers().filter(move |(_, cell)| is_parted || !cell.contains(' '))
+        });
         // Spaces also occur inside text, so they need a clear lead.
         let weight = if separator == b' ' { 2 } else { 3 };
         weight * numbers.map(|(_, cell)| cell.len() + 1).sum::<usize>()
@@ -59,14 +63,15 @@ fn lone_comma(sample: &Sample, split: &[Row]) -> Result<DecimalMark, TableError>
     }
 }
 
-/// The decimal mark of `rows`, and how it is known.
-pub(super) fn notation(
+/// For each of `width` positions in `rows`, the decimal mark and how it is known.
+pub(super) fn notations(
     rows: &[Row],
+    width: usize,
     separator: u8,
     options: &Options,
-) -> Result<Notation, TableError> {
+) -> Result<Vec<Notation>, TableError> {
     if let Some(mark) = options.decimal {
-        return Ok(Notation::Stated(mark));
+        return Ok(vec![Notation::Stated(mark); width]);
     }
     let numbers = rows.iter().flat_map(Row::numbers);
     let (marked, whole): (Vec<_>, Vec<_>) =
@@ -74,16 +79,23 @@ pub(super) fn notation(
     let votes =
         |mark: DecimalMark| marked.iter().filter(|(_, cell)| !mark.other().accepts(cell)).count();
     if votes(Point) + votes(Comma) > 0 {
-        return Ok(Notation::Seen(if votes(Point) >= votes(Comma) { Point } else { Comma }));
+        let mark = if votes(Point) >= votes(Comma) { Point } else { Comma };
+        return Ok(vec![Notation::Seen(mark); width]);
     }
     // Every marked cell is like 1.296. A program that writes three decimals writes them throughout
     // a column, so 953 in the same one suggests thousands. So does a mark that is foreign to the
     // separator: semicolons go with decimal commas, and the others with points.
     let usual = if separator == b';' { Comma } else { Point };
-    let Some(&(_, example)) = marked.first() else { return Ok(Notation::Unseen) };
+    let Some(&(_, example)) = marked.first() else { return Ok(vec![Notation::Unseen; width]) };
     let mark = if example.contains('.') { Point } else { Comma };
-    let marked_columns: BTreeSet<_> = marked.iter().map(|(position, _)| position).collect();
+    let marked_columns: BTreeSet<_> = marked.iter().map(|&(position, _)| position).collect();
     let is_mixed = whole.iter().any(|(position, _)| marked_columns.contains(position));
     let is_foreign = mark != usual && (mark == Comma || !whole.is_empty());
-    if is_mixed || is_foreign { Err(two_readings(example)) } else { Ok(Notation::Seen(mark)) }
+    if is_mixed || is_foreign {
+        return Err(two_readings(example));
+    }
+    let notation = |position: usize| {
+        if marked_columns.contains(&position) { Notation::Presumed(mark) } else { Notation::Unseen }
+    };
+    Ok((0..width).map(notation).collect())
 }

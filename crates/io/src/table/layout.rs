@@ -49,8 +49,9 @@ impl Layout {
         let column = |(position, number)| Column { number, name: name(position), position };
         let is_used = |position| name(position).is_some() || is_filled(&data, position);
         let used: Vec<_> = (0..width.max(names.len())).map(is_used).collect();
-        let has_index = matches!(names.first().map(String::as_str), Some("" | "Unnamed: 0"));
-        let positions = (usize::from(has_index)..used.len()).filter(|&position| used[position]);
+        let is_index = |name: &&String| name.is_empty() || name.starts_with("Unnamed: 0");
+        let index_width = names.iter().take_while(is_index).count();
+        let positions = (index_width..used.len()).filter(|&position| used[position]);
         let mut columns: Vec<_> = positions.zip(1..).map(column).collect();
 
         let is_counter = |column: &Column| names_rows(&data, column.position);
@@ -61,10 +62,13 @@ impl Layout {
         for label in counters.iter().map(Column::label) {
             notes.push(format!("left out column {label}, which numbers the rows (see --columns)"));
         }
-        if has_index && used[0] {
-            notes.push("left out the unnamed first column, as an index".into());
-            counters.extend(is_numeric(&data, 0).then(|| column((0, 0))));
+        match (0..index_width).filter(|&position| used[position]).count() {
+            0 => {}
+            1 => notes.push("left out the unnamed first column, as an index".into()),
+            count => notes.push(format!("left out the {count} unnamed first columns, as an index")),
         }
+        let numbered = (0..index_width).filter(|&position| is_numeric(&data, position));
+        counters.extend(numbered.map(|position| column((position, 0))));
         let skipped_lines = above.last().map_or(0, |row| row.line);
         let width = used.iter().rposition(|&is_used| is_used).map_or(0, |last| last + 1);
         Ok(Self { skipped_lines, used, width, columns, counters, notes })
@@ -126,15 +130,35 @@ fn find_header(
     match (has_header, first_row(numbers)) {
         (Some(false), _) => Ok(None),
         _ if in_text.is_some_and(|at| !text[at].is_comment) => Ok(in_text),
-        (None, FirstRow::Data) => Ok(in_text),
+        (None, FirstRow::Data) => match text.last() {
+            Some(last) if in_text.is_none() && may_name_fewer_columns(last, numbers, width) => {
+                Err(TableError::Ambiguous(format!(
+                    "line {} has fewer cells than the rows under it. If it is a title, or the rows \
+                     start with their names, give --header no and choose the --columns. If their \
+                     numbers hold commas or spaces, give another --separator",
+                    last.line
+                )))
+            }
+            _ => Ok(in_text),
+        },
         (Some(true), FirstRow::Data) => Ok(in_text.or(Some(after_text))),
         (Some(true), _) | (None, FirstRow::Names) => Ok(Some(after_text)),
         (None, FirstRow::Either) => Err(TableError::Ambiguous(format!(
-            "line {} is unlike the rows under it, and may name the columns (give --header yes) \
-             or be data (--header no)",
+            "line {} may name the columns (give --header yes) or be data (--header no)",
             numbers[0].line
         ))),
     }
+}
+
+/// Whether `text`, which is too short to name each cell of `rows`, may be their header all the same.
+/// Each cell too many is then a whole number: a row's name, or the start of `1 296` or `1,5`.
+fn may_name_fewer_columns(text: &Row, rows: &[Row], width: usize) -> bool {
+    let data = regular(rows, width);
+    let is_whole = |&position: &usize| whole_numbers(cells_at(&data, position)).is_some();
+    let most_surplus = (0..width).filter(is_whole).count();
+    let is_adjacent = rows.first().is_some_and(|row| row.line == text.line + 1);
+    let is_remark = text.is_comment || text.cells[0].starts_with("sep=");
+    is_adjacent && !is_remark && (width - most_surplus..width).contains(&text.cells.len())
 }
 
 /// A header's cells, without NumPy's `#` before them or empty cells after them. R writes no cell
@@ -156,7 +180,10 @@ fn names(header: &Row, data: &[&Row]) -> Vec<String> {
 
 /// Whether a column only counts the rows, or holds R's quoted row names.
 fn names_rows(data: &[&Row], position: usize) -> bool {
-    let Some(numbers) = whole_numbers(cells_at(data, position)) else { return false };
+    // NumPy writes a counter as it writes any other number: `1.000e+00`.
+    let whole = |cell: &str| cell.parse().ok().filter(|x: &f64| x.fract() == 0.0).map(|x| x as i64);
+    let numbers: Option<Vec<_>> = cells_at(data, position).map(whole).collect();
+    let Some(numbers) = numbers else { return false };
     let is_quoted = position == 0 && data.iter().all(|row| row.has_quoted_name);
     !numbers.is_empty() && (is_quoted || (numbers.len() >= TELLING_ROWS && counts_up(&numbers)))
 }
@@ -178,10 +205,11 @@ fn first_row(rows: &[Row]) -> FirstRow {
     let rows: Vec<_> = rows.iter().filter(|row| row.has_number).map(whole).collect();
     let [Some(first), rest @ ..] = &rows[..] else { return FirstRow::Data };
     let only_it_is_whole = rest.iter().all(Option::is_none);
-    let is_pandas_header = first.len() > 1 && first[0] == 0 && counts_up(first);
-    let stands_out = (only_it_is_whole && first.is_sorted_by(|a, b| a != b))
+    let is_pandas_header = first[0] == 0 && counts_up(first);
+    let stands_out = is_pandas_header
+        || (only_it_is_whole && first.is_sorted_by(|a, b| a != b))
         || (are_labels(first) && !rest.iter().flatten().any(are_labels));
-    if is_pandas_header && only_it_is_whole && !rest.is_empty() {
+    if is_pandas_header && first.len() > 1 && only_it_is_whole && !rest.is_empty() {
         FirstRow::Names
     } else if stands_out && rest.len() >= TELLING_ROWS {
         FirstRow::Either

@@ -56,6 +56,8 @@ fn every_way_of_saving_gives_the_same_numbers() {
         "x2,X1\n-2.25,1.5\n4,0.125\n6.75,-0.5\n",
         "Measurements\n1.5,-2.25\n0.125,4\n-0.5,6.75\n",
         ",a,b\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
+        ",,a,b\n0,7,1.5,-2.25\n0,9,0.125,4\n1,7,-0.5,6.75\n",
+        ",Unnamed: 0,a,b\n0,4,1.5,-2.25\n1,9,0.125,4\n2,7,-0.5,6.75\n",
         ",0,1\n0,1.5,-2.25\n1,0.125,4\n2,-0.5,6.75\n",
         "0,1\n1.50000,-2.25000\n0.12500,4.00000\n-0.50000,6.75000\n",
         "\"\",\"a\",\"b\"\n\"1\",1.5,-2.25\n\"2\",0.125,4\n\"3\",-0.5,6.75\n",
@@ -100,6 +102,8 @@ fn a_first_row_of_numbers_that_may_be_names_is_never_data_in_silence() {
         table("Sales\n2021;2020;2019\n", |_, k| format!("{k};{k};7")),
         table("# my data\n400 450\n", |_, k| format!("0.{k} 1.{k}")),
         table("0,1,2\n", |_, k| format!("{k},-{k},3")),
+        table("0,1,2\n", |_, k| format!("{},{},{}", k % 2, k % 2 + 1, k % 2 + 2)),
+        table("0\n", |_, k| format!("{}", k % 3)),
         table("1\t2\n", |_, k| format!("{k}.1\t{k}")),
     ] {
         let error = read(&text).unwrap_err();
@@ -125,6 +129,7 @@ fn a_column_that_numbers_the_rows_is_left_out_unless_it_is_chosen() {
     for text in [
         table("", |_, k| format!("\"{k}\" {k}.5")),
         table("", |at, k| format!("{at},{k}.5")),
+        table("", |at, k| format!("{at}.000e+00 {k}.5")),
         table("x;id\n", |at, k| format!("{k},5;{}", 101 + at)),
     ] {
         assert_eq!(read(&text), clean, "{text}");
@@ -135,6 +140,24 @@ fn a_column_that_numbers_the_rows_is_left_out_unless_it_is_chosen() {
     for header in ["id,x\n", ",x\n"] {
         let rows: String = (0..400).map(|at| format!("{at},0.5\n")).collect();
         assert!(read(format!("{header}{rows}Total,200\n")).unwrap_err().contains("\"Total\""));
+    }
+}
+
+#[test]
+fn a_header_with_too_few_names_is_not_skipped_as_a_title() {
+    for (text, cells) in [
+        (table("x y\n", |_, k| format!("{k} 0.{k} 1.{k}")), 3),
+        (table("income\n", |_, k| format!("{k} 7{k}")), 2),
+        (table("a,b\n", |_, k| format!("{k},5,{k},25")), 4),
+        (table("a,b\n", |_, k| format!("{k},7{k},0.{k}")), 3),
+    ] {
+        assert!(read(&text).unwrap_err().contains("line 1 has fewer cells"), "{text}");
+        assert_eq!(read_with(&text, &with_header(false)).unwrap().0, cells);
+    }
+    let in_one_cell = Options { separator: Some(b'\t'), ..Options::default() };
+    assert_eq!(read_with("income\n29 752\n", &in_one_cell), Ok((1, vec![29752.0])));
+    for above in ["Counts\n\n", "Counts;;\n", "sep=;\n", "# counts\n"] {
+        assert_eq!(read(table(above, |_, k| format!("{k};7;{k}"))).unwrap().0, 3, "{above:?}");
     }
 }
 
@@ -161,7 +184,11 @@ fn a_lone_comma_is_settled_by_evidence_or_reported() {
 #[test]
 fn a_mark_that_may_separate_thousands_is_neither_guessed_nor_dropped() {
     let late = format!("a;b\n{}1.250;3\n", "7;3\n".repeat(400));
+    let falling = format!("a\n{}870\n", "1.250\n".repeat(400));
+    let rising = format!("a\n{}1.250.000\n", "1.250\n".repeat(400));
     for (text, mark) in [
+        (falling.as_str(), DecimalMark::Comma),
+        (&rising, DecimalMark::Comma),
         ("a;b\n870;2\n1.250;3\n", DecimalMark::Comma),
         ("a;b\n2.000;2\n1.250;3\n", DecimalMark::Comma),
         ("a\n870\n1.250\n", DecimalMark::Comma),
@@ -180,6 +207,7 @@ fn a_mark_that_may_separate_thousands_is_neither_guessed_nor_dropped() {
     for cell in ["1.250,5", "1,250.5", "1 250,5", "1\u{202f}250,5", "1'250.5"] {
         assert_eq!(read(format!("a;b\n{cell};3\n")), Ok((2, vec![1250.5, 3.0])), "{cell}");
     }
+    assert_eq!(read("a;b\n29 752,5;31 002,25\n"), Ok((2, vec![29752.5, 31002.25])));
     assert_eq!(read("a;b\n4.025;75.850\n"), Ok((2, vec![4.025, 75.85])));
 }
 

@@ -18,13 +18,13 @@ const BUFFER_BYTES: usize = 1 << 17;
 pub(super) struct TextReader {
     line_end: u8,
     separator: u8,
-    notation: Notation,
     pub layout: Layout,
     pub chosen: Vec<Column>,
-    /// For each position in a row, the column that is read there and its slot among the values.
+    /// For each position in a row, the column that is read there, its slot among the values, and
+    /// its notation.
     /// Counters that were left out share a spare slot: they must still hold numbers, so that a last
     /// row named "Total" is reported.
-    slots: Vec<Option<(Column, usize)>>,
+    slots: Vec<Option<(Column, usize, Notation)>>,
 }
 
 impl TextReader {
@@ -35,14 +35,14 @@ impl TextReader {
         let rows = sample.rows(separator);
         let layout = Layout::infer(&rows, options)?;
         let data = &rows[rows.partition_point(|row| row.line <= layout.skipped_lines)..];
-        let notation = dialect::notation(data, separator, options)?;
+        let notations = dialect::notations(data, layout.used.len(), separator, options)?;
         let chosen = select(layout.columns.clone(), &options.columns)?;
         let mut slots = vec![None; layout.used.len()];
         let counters = layout.counters.iter().map(|counter| (counter, chosen.len()));
         for (column, slot) in counters.chain(chosen.iter().zip(0..)) {
-            slots[column.position] = Some((column.clone(), slot));
+            slots[column.position] = Some((column.clone(), slot, notations[column.position]));
         }
-        Ok(Self { line_end: sample.line_end, separator, notation, layout, chosen, slots })
+        Ok(Self { line_end: sample.line_end, separator, layout, chosen, slots })
     }
 
     /// Hands `visit` each row of `input`, or what is wrong with it.
@@ -82,8 +82,8 @@ impl TextReader {
         for (slot, &is_used) in self.slots.iter().zip(&self.layout.used) {
             let cell = cells.next().unwrap_or_default();
             is_misfit |= !is_used && !cell.is_empty();
-            let Some((column, slot)) = slot else { continue };
-            match self.notation.read(cell) {
+            let Some((column, slot, notation)) = slot else { continue };
+            match notation.read(cell) {
                 Ok(value) => values[*slot] = value,
                 Err(fault) => {
                     outcome = outcome.and(Err(fault.at(format!(
