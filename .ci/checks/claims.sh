@@ -6,7 +6,8 @@ trap 'rm -rf "$work"' EXIT
 
 for pair in true:proved false:refuted; do
     file=fixtures/claims/${pair%:*}.claims
-    "$ORTHANT" prove --file "$file" --certificate "$work/${pair%:*}" > "$work/verdicts" 2> /dev/null || true
+    "$ORTHANT" prove --file "$file" --certificate "$work/${pair%:*}" 2> /dev/null |
+        grep -v '^  read as: ' > "$work/verdicts" || true
     if grep -v ": ${pair#*:}" "$work/verdicts"; then exit 1; fi
     [ "$(wc -l < "$work/verdicts")" = "$(grep -c '^[^#]' "$file")" ]
     echo "$(wc -l < "$work/verdicts") claims ${pair#*:}"

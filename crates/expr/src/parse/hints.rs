@@ -1,10 +1,11 @@
 //! What to write in place of something that the language does not have.
 
-const EVENTUALLY: &str =
+pub(super) const ASYMPTOTIC: &[&str] = &["large", "sufficiently", "some", "small"];
+pub(super) const EVENTUALLY: &str =
     "start the claim with `exists int N: forall int n >= N:` or `exists real C:`";
 
 const HINTS: [(&[&str], &str); 14] = [
-    (&["large", "sufficiently", "some", "small"], EVENTUALLY),
+    (ASYMPTOTIC, EVENTUALLY),
     (
         &["O", "\\mathcal", "\\lesssim", "\\gtrsim", "≲", "≳", "\\ll", "\\gg", "≪", "≫"],
         "name the constant, as in `exists real C: forall …: f <= C*g`",

@@ -194,7 +194,9 @@ impl Parser<'_> {
     fn unknown(&self, name: &str, place: Range<usize>) -> SyntaxError {
         let alike = Function::all().find(|function| function.name().eq_ignore_ascii_case(name));
         let is_call = self.at("(") || self.at("{");
+        let is_asymptotic = self.tokens.iter().any(|token| hints::ASYMPTOTIC.contains(&&*token.text));
         let hint = match (self.letters(name), alike, hints::about(name)) {
+            _ if is_asymptotic => hints::EVENTUALLY.into(),
             (Some(letters), ..) => format!("for a product, write `{}`", letters.join("*")),
             (_, Some(function), _) if is_call => format!("write `{}`", function.name()),
             (.., Some(hint)) if is_call || name.len() > 1 => hint.into(),
@@ -293,6 +295,6 @@ impl Parser<'_> {
 pub(super) const MISPLACED_INFINITY: &str =
     "`inf` can only be a limit of integration, or the upper limit of a sum or a product";
 
-fn is_function(name: &str) -> bool {
+pub(super) fn is_function(name: &str) -> bool {
     ["integral", "sum", "prod"].contains(&name) || Function::named(name).next().is_some()
 }

@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 use super::binders::Conditions;
+use super::names::is_function;
+use super::terms::CONNECTING_WORDS;
 use super::{Domain, Parsed, Parser};
 use crate::claim::{Binder, Claim, Formula};
 use crate::syntax::Expr;
@@ -113,23 +115,45 @@ impl Parser<'_> {
 
     /// The rest of the claim. A quantifier at its end is read first, since it declares the variables.
     fn conclusion(&mut self, domain: &mut Domain) -> Parsed<Formula> {
-        let starts_quantifier = |&offset: &usize| {
-            let word = &*self.peek(offset).text;
-            offset > 1 && TRAILING.contains(&word) && !self.is_declared(word)
-        };
-        let trailing = self.outside_brackets().find(starts_quantifier);
-        if let Some(offset) = trailing {
+        if let Some(offset) = self.trailing_quantifier() {
             let mut conclusion = self.tokens.split_off(self.tokens.len() - offset);
             conclusion.drain(..usize::from(conclusion[0].text == "holds"));
-            let place = self.advance().place;
+            let start = self.advance();
             self.eat_any(&EVERY);
-            self.binders(domain, Conditions::Allowed)?;
+            self.binders(domain, if start.is_word() { Conditions::Allowed } else { Conditions::Refused })?;
             self.conditions(domain)?;
+            if start.text == "(" {
+                self.expect(")")?;
+            }
             self.finish(())?;
-            self.tokens[0].place = place;
+            self.tokens[0].place = start.place;
             self.tokens.append(&mut conclusion);
         }
         let conclusion = self.formula()?;
         self.finish(conclusion)
+    }
+
+    /// The offset of what starts `… for x > 0`, `…, x > 0` or `… \quad (x > 0)`.
+    fn trailing_quantifier(&self) -> Option<usize> {
+        let is_word = |&offset: &usize| {
+            let word = &*self.peek(offset).text;
+            offset > 1 && TRAILING.contains(&word) && !self.is_declared(word)
+        };
+        let is_mark = |offset: usize| {
+            let after = self.peek(offset + 1);
+            match &*self.peek(offset).text {
+                "," => (after.kind != Kind::End && !self.at("if")).then_some(offset),
+                _ if after.text == "(" && after.after_break && self.ends_operand(offset) => Some(offset + 1),
+                _ => None,
+            }
+        };
+        self.outside_brackets().find(is_word).or_else(|| self.outside_brackets().find_map(is_mark))
+    }
+
+    fn ends_operand(&self, offset: usize) -> bool {
+        let token = self.peek(offset);
+        let is_name = token.is_word() && !CONNECTING_WORDS.contains(&&*token.text) && !is_function(&token.text);
+        let is_definition = self.definitions.contains_key(&*token.text);
+        (is_name && !is_definition) || token.kind == Kind::Number || token.nesting() < 0
     }
 }

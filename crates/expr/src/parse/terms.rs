@@ -298,9 +298,7 @@ impl Parser<'_> {
             if !is_division && (!self.at_factor() || is_operator) {
                 return Ok(argument);
             }
-            let follows_number = matches!(argument, Expr::Number(_));
-            let is_close = self.is_glued() || (follows_number && self.next().kind == Kind::Whole);
-            let continues = self.next().is_word() && is_close && length < MAX_DEPTH;
+            let continues = self.next().is_word() && self.is_glued() && length < MAX_DEPTH;
             self.eat("/");
             let factor = self.nested(Self::power)?;
             let join = if is_division { Expr::Div } else { Expr::Mul };

@@ -17,6 +17,8 @@ $\binom{m}{j} \le \left(\frac{em}{j}\right)^j$ for integers $1 \le j \le m$. § 
 \forall \gamma > 0: \Gamma(\gamma) > 0 § forall real gamma > 0: \operatorname{gamma}(gamma) > 0
 \forall x_1, x_{2}, \sigma_0: x_1x_2 \ne \lfloor \sigma_{0} \rfloor § forall real x_1, real x_2, real sigma_0: x_1*x_2 != floor(sigma_0)
 \begin{align} 1 &< {4 \choose 2} \\ &< 7 \label{eq:a} \end{align} § 1 < binom(4, 2) and binom(4, 2) < 7
+\ln u < u, \quad u > 0 § forall real u > 0: log(u) < u
+\ln u < u \qquad (u > 0) § forall real u > 0: log(u) < u
 for all u > 0, ln(u) < u § forall real u > 0: log(u) < u
 For every positive integer n, n! >= 1. § forall int n > 0: factorial(n) >= 1
 u(1-u) <= 2u for 0 <= u <= 1 § forall real u in [0, 1]: u*(1 - u) <= 2*u
@@ -57,6 +59,8 @@ forall u in R^+: u > 0 § `> 0` or `>= 0`
 for all u > 0, u^2 > 0, u^3 > 0 § put `where`
 \forall u: 0 < u \\ u < 1 § expected the end
 forall u, v > u: v > u § cannot bound itself
+forall u: u^2 >= 0, u > 1 § put `where`
+log(n) < n/9 for n large enough § exists int N
 log(1 + u) <= u § forall real u
 forall j in [1, m], m > 1: j > 0 § declare it before
 forall u: Exp(u) > 0 § write `exp`
