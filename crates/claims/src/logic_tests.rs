@@ -128,6 +128,7 @@ fn a_formula_is_defined_exactly_where_its_function_is() {
             "prod(k, 1, 3, k - 5) = -24",
             "forall int n >= 1: gamma(n + 1) = n!",
             "gamma(-1/2) < -3",
+            "forall t >= 0: Phi(-t) <= exp(-t^2/2)/2",
         ],
     );
     assert_verdicts(

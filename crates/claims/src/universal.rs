@@ -25,9 +25,7 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Outcome {
     let all: Vec<_> = main.iter().chain(&definedness).collect();
     let mut decisions: Vec<_> =
         all.iter().map(|_| Decision::not_tried("", Some(Limit::Steps))).collect();
-    let is_worth_a_look = all.len() > 1 && budget.steps() > BRIEF_STEPS;
-    let look = is_worth_a_look.then(|| budget.with_steps(BRIEF_STEPS));
-    for effort in look.iter().chain([budget]) {
+    for effort in if all.len() > 1 { efforts(budget) } else { vec![budget.clone()] } {
         for (index, case) in all.iter().enumerate() {
             if !matches!(
                 decisions[index],
@@ -35,7 +33,7 @@ pub fn prove(claim: &Claim, budget: &Budget) -> Outcome {
             ) {
                 continue;
             }
-            decisions[index] = match decide(case, effort) {
+            decisions[index] = match decide(case, &effort) {
                 Decision::Refuted { witness, undefined, certificate } if index < main.len() => {
                     let case = Some(Box::new((*case).clone()));
                     return Outcome::Refuted {
@@ -85,30 +83,42 @@ fn has_empty_domain(claim: &Claim, budget: &Budget) -> bool {
 
 /// Decides a case in the checker's primitives.
 ///
-/// The simpler formulas come first. They may be undefined where the functions are not, so they can stand
+/// The interior formulas come first. They may be undefined where the functions are not, so they can stand
 /// in the conclusion of a proof, but neither in a hypothesis nor in a refutation.
-pub fn decide(case: &Case, budget: &Budget) -> Decision {
-    let exact = |case: &Case| match in_primitives(case, Extent::Whole) {
-        Ok(whole) => crate::decide::decide(&write::statement(&whole), budget),
+fn decide(case: &Case, budget: &Budget) -> Decision {
+    let search = |case: &Case, extent, budget: &Budget| match in_primitives(case, extent) {
+        Ok(case) => crate::decide::decide(&write::statement(&case), budget),
         Err(error) => Decision::not_tried(error, None),
     };
-    let simpler = match [Extent::Interior, Extent::Whole].map(|extent| in_primitives(case, extent))
-    {
-        [Ok(simpler), Ok(whole)] if simpler != whole => simpler,
-        _ => return exact(case),
-    };
-    match crate::decide::decide(&write::statement(&simpler), budget) {
-        proved @ Decision::Proved { .. } => proved,
-        Decision::Refuted { witness, .. } => match exact(&at_point(case, &witness)) {
-            refuted @ Decision::Refuted { .. } => refuted,
-            _ => exact(case),
-        },
-        open @ Decision::Undecided(Open { limit: Some(_), .. }) => open,
-        open => match exact(case) {
-            Decision::Undecided(_) => open,
-            decided => decided,
-        },
+    if in_primitives(case, Extent::Interior) == in_primitives(case, Extent::Whole) {
+        return search(case, Extent::Whole, budget);
     }
+    let mut open = None;
+    let mut extents = vec![Extent::Interior, Extent::Whole];
+    for effort in efforts(budget) {
+        for extent in std::mem::take(&mut extents) {
+            match search(case, extent, &effort) {
+                Decision::Refuted { witness, .. } if extent == Extent::Interior => {
+                    let at_witness = search(&at_point(case, &witness), Extent::Whole, budget);
+                    if matches!(at_witness, Decision::Refuted { .. }) {
+                        return at_witness;
+                    }
+                }
+                Decision::Undecided(left) => {
+                    extents.extend((left.limit == Some(Limit::Steps)).then_some(extent));
+                    open = Some(left);
+                }
+                decided => return decided,
+            }
+        }
+    }
+    Decision::Undecided(open.unwrap_or_default())
+}
+
+/// A brief look and then the full effort, unless that is brief too.
+fn efforts(budget: &Budget) -> Vec<Budget> {
+    let look = (budget.steps() > BRIEF_STEPS).then(|| budget.with_steps(BRIEF_STEPS));
+    look.into_iter().chain([budget.clone()]).collect()
 }
 
 /// The case in primitives, with the formulas of this extent in its conclusion.

@@ -17,7 +17,7 @@ const MAX_FACTORS: i32 = 1_000;
 pub enum Extent {
     /// The result has the same value, and is defined at exactly the same points.
     Whole,
-    /// The result is simpler. It has the same value wherever it is defined, which may be at fewer points.
+    /// The result is often easier to reason with. It has the same value wherever it is defined, which may be at fewer points.
     Interior,
 }
 
@@ -92,8 +92,15 @@ impl Expansion {
         if derived == Derived::Gamma && self.is_integer(&arguments[0]) {
             return Expr::Call(Function::Factorial, vec![arguments[0].clone().minus(1.into())]);
         }
+        // Φ(−x) = 1 − Φ(x) keeps a lower tail from being the small difference of two terms.
+        if let (Derived::Phi, [Expr::Neg(opposite)]) = (derived, arguments) {
+            let upper = Expr::Call(Function::Derived(derived), vec![(**opposite).clone()]);
+            return Expr::from(1).minus(upper);
+        }
+        let varies = |a: &Expr| self.scope.iter().any(|(name, _)| a.mentions(name));
+        let extent = if arguments.iter().any(varies) { self.extent } else { Extent::Whole };
         let values: Vec<_> = derived.row().parameters.iter().copied().zip(arguments).collect();
-        derived.formula(self.extent).substitute(&values)
+        derived.formula(extent).substitute(&values)
     }
 
     /// Whether the form of `expr` shows that it is an integer wherever it is defined.

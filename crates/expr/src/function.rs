@@ -26,7 +26,7 @@ pub(crate) struct Row {
     pub parameters: &'static [&'static str],
     /// It has the function's value, and is defined exactly where the function is.
     pub formula: &'static str,
-    /// A simpler formula, which has the function's value wherever it is defined itself.
+    /// A formula that is often easier to reason with, and has the function's value wherever it is defined itself.
     pub interior: Option<&'static str>,
 }
 
@@ -70,10 +70,13 @@ derived! {
     Cosh: cosh(x) = "(exp(x) + exp(-x))/2";
     Tanh: tanh(x) = "1 - 2/(exp(2*x) + 1)";
     Sigmoid: sigmoid(x) = "1/(1 + exp(-x))";
-    Erf: erf(x) = "2/sqrt(pi)*integral(t, 0, x, exp(-t^2))";
-    Erfc: erfc(x) = "2/sqrt(pi)*integral(t, x, inf, exp(-t^2))";
+    Erf: erf(x) = "2/sqrt(pi)*integral(t, 0, x, exp(-t^2))", inside "1 - erfc(x)";
+    /// Measuring t from x takes the Gaussian factor out of the tail, as its usual bounds do.
+    Erfc: erfc(x) = "2/sqrt(pi)*integral(t, x, inf, exp(-t^2))",
+        inside "2/sqrt(pi)*exp(-x^2)*integral(t, 0, inf, exp(-2*x*t - t^2))";
     /// The distribution function of the standard normal law.
-    Phi: Phi(x) = "1 - integral(t, x, inf, exp(-t^2/2))/sqrt(2*pi)";
+    Phi: Phi(x) = "1 - integral(t, x, inf, exp(-t^2/2))/sqrt(2*pi)",
+        inside "1 - exp(-x^2/2)*integral(t, 0, inf, exp(-x*t - t^2/2))/sqrt(2*pi)";
     /// Γ(x) = Γ(x + n)/(x (x + 1) ⋯ (x + n − 1)), for the least n ≥ 0 with x + n ≥ 1. The product is
     /// zero exactly at the poles.
     Gamma: gamma(x) = "integral(t, 0, inf, t^(x + max(0, ceil(1 - x)) - 1)*exp(-t))

@@ -142,7 +142,7 @@ impl Parser<'_> {
         let is_mark = |offset: usize| {
             let after = self.peek(offset + 1);
             match &*self.peek(offset).text {
-                "," => (after.kind != Kind::End && !self.at("if")).then_some(offset),
+                "," => (offset > 0 && after.kind != Kind::End && !self.at("if")).then_some(offset),
                 _ if after.text == "(" && after.after_break && self.ends_operand(offset) => Some(offset + 1),
                 _ => None,
             }
