@@ -7,6 +7,8 @@ use orthant_expr::{Case, Claim, Comparison, Expr, Formula, Function, Relation};
 
 /// The most cases of one claim, and the most sets of hypotheses on the way to them.
 const MAX_CASES: usize = 256;
+/// The most sets of hypotheses that a `!=` cuts in two.
+const MAX_DOUBLED: usize = 4;
 
 #[derive(Debug, thiserror::Error)]
 #[error("its connectives make more than {MAX_CASES} cases")]
@@ -137,6 +139,11 @@ impl Cutter<'_> {
 }
 
 fn restricted(mut within: Vec<Hypotheses>, by: &Comparison) -> Vec<Hypotheses> {
+    // The prover learns far more from a < b and from a > b than from a != b.
+    if by.relation == Relation::Ne && within.len() <= MAX_DOUBLED {
+        let side = |relation| restricted(within.clone(), &Comparison { relation, ..by.clone() });
+        return [side(Relation::Lt), side(Relation::Gt)].concat();
+    }
     within.iter_mut().for_each(|hypotheses| hypotheses.push(by.clone()));
     within
 }

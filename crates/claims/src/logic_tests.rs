@@ -92,6 +92,12 @@ fn a_disjunct_need_only_be_defined_where_the_others_fail() {
 }
 
 #[test]
+fn an_inequation_leaves_out_only_equality() {
+    assert_verdicts("proved", &["forall x != 0: exp(x) > 1 + x"]);
+    assert_verdicts("refuted", &["forall x != 0: x > 0", "forall x != 0: x < 0"]);
+}
+
+#[test]
 fn exists_is_decided_with_witnesses() {
     let Outcome::Proved { witness, .. } = outcome("exists int N: forall int n >= N: n^2 > 1000n")
     else {
@@ -103,6 +109,7 @@ fn exists_is_decided_with_witnesses() {
         &[
             "exists C, int N: forall int n >= N: n^2 + 50 <= C n^2",
             "exists c in (0, 1): forall x in [0, 1]: c x^2 <= x/7",
+            "exists x > 0: x^2 = 2",
             "exists c: forall x in [1, 2]: |x - c - 35| <= 1/2",
         ],
     );

@@ -194,7 +194,8 @@ impl Parser<'_> {
     fn unknown(&self, name: &str, place: Range<usize>) -> SyntaxError {
         let alike = Function::all().find(|function| function.name().eq_ignore_ascii_case(name));
         let is_call = self.at("(") || self.at("{");
-        let is_asymptotic = self.tokens.iter().any(|token| hints::ASYMPTOTIC.contains(&&*token.text));
+        let is_asymptotic =
+            self.tokens.iter().any(|token| hints::ASYMPTOTIC.contains(&&*token.text));
         let hint = match (self.letters(name), alike, hints::about(name)) {
             _ if is_asymptotic => hints::EVENTUALLY.into(),
             (Some(letters), ..) => format!("for a product, write `{}`", letters.join("*")),

@@ -120,7 +120,10 @@ impl Parser<'_> {
             conclusion.drain(..usize::from(conclusion[0].text == "holds"));
             let start = self.advance();
             self.eat_any(&EVERY);
-            self.binders(domain, if start.is_word() { Conditions::Allowed } else { Conditions::Refused })?;
+            self.binders(
+                domain,
+                if start.is_word() { Conditions::Allowed } else { Conditions::Refused },
+            )?;
             self.conditions(domain)?;
             if start.text == "(" {
                 self.expect(")")?;
@@ -143,7 +146,9 @@ impl Parser<'_> {
             let after = self.peek(offset + 1);
             match &*self.peek(offset).text {
                 "," => (offset > 0 && after.kind != Kind::End && !self.at("if")).then_some(offset),
-                _ if after.text == "(" && after.after_break && self.ends_operand(offset) => Some(offset + 1),
+                _ if after.text == "(" && after.after_break && self.ends_operand(offset) => {
+                    Some(offset + 1)
+                }
                 _ => None,
             }
         };
@@ -152,7 +157,9 @@ impl Parser<'_> {
 
     fn ends_operand(&self, offset: usize) -> bool {
         let token = self.peek(offset);
-        let is_name = token.is_word() && !CONNECTING_WORDS.contains(&&*token.text) && !is_function(&token.text);
+        let is_name = token.is_word()
+            && !CONNECTING_WORDS.contains(&&*token.text)
+            && !is_function(&token.text);
         let is_definition = self.definitions.contains_key(&*token.text);
         (is_name && !is_definition) || token.kind == Kind::Number || token.nesting() < 0
     }

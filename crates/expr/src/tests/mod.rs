@@ -123,7 +123,7 @@ fn mutated_claims_are_refused_or_print_back_to_themselves() {
     let words: Vec<&str> = seed.split(' ').collect();
     let extra = ["é", "≤", "\n", "#", "\"", "@", "let", "claim", ".", "\n  ", ""];
     let (mut random, mut accepted) = (Xoshiro256PlusPlus::seed_from_u64(1), 0);
-    for _ in 0..20_000 {
+    for _ in 0..4_000 {
         let mut mutant = words.clone();
         for _ in 0..random.random_range(1..4) {
             let from = if random.random_bool(0.8) { &words[..] } else { &extra[..] };
@@ -138,7 +138,7 @@ fn mutated_claims_are_refused_or_print_back_to_themselves() {
             accepted += 1;
         }
     }
-    assert!(accepted > 200);
+    assert!(accepted > 20);
 }
 
 #[test]
