@@ -225,6 +225,14 @@ impl Search<'_> {
         let constants = ends.filter_map(|end| end.value.exact()).map(Expr::Number);
         let sizes =
             unknowns.iter().map(|unknown| Expr::Name(unknown.name.clone())).chain(constants);
+        // An unknown that must only be positive can run away towards zero too.
+        let is_positive = |unknown: &&Binder| {
+            unknown.lower.as_ref().is_some_and(|end| end.strict && end.value == 0.into())
+        };
+        let inverse = |unknown: &Binder| {
+            Expr::Div(Expr::from(1).into(), Expr::Name(unknown.name.clone()).into())
+        };
+        let sizes = sizes.chain(unknowns.iter().filter(is_positive).map(inverse));
         let sizes = sizes.map(|size| Expr::Call(Function::Abs, vec![size]));
         let m = Expr::Call(Function::Ceil, vec![Expr::Add(sizes.chain([3.into()]).collect())]);
         let is_integer = |escape: &&&str| !escape.contains('/') && !escape.starts_with("exp");
