@@ -13,7 +13,13 @@ pub enum Hint {
     /// in which it is true, and then by the one in which it is false. `None` is a leaf.
     Tree(Vec<Option<Lit>>),
     /// Clauses that are said to lead to the empty one.
-    Lemmas(Lemmas),
+    Lemmas {
+        /// Further variables, numbered after the formula's. Each is the disjunction of two
+        /// literals of earlier ones.
+        definitions: Vec<[Lit; 2]>,
+        /// They may use those variables.
+        lemmas: Lemmas,
+    },
 }
 
 /// A lemma's number, from one.
@@ -47,6 +53,20 @@ impl Lemmas {
     pub fn add(&mut self, lemma: &[Lit]) -> LemmaId {
         self.clauses.push(lemma);
         self.clauses.len() as LemmaId
+    }
+
+    /// Appends the steps of another list, under new numbers.
+    pub fn append(&mut self, later: &Self) {
+        let before = self.count() as LemmaId;
+        later.steps().for_each(|step| match step {
+            LemmaStep::Add(lemma) => _ = self.add(lemma),
+            LemmaStep::Drop(lemma) => self.drop(before + lemma),
+        });
+    }
+
+    /// The number of lemmas, dropped or not.
+    pub fn count(&self) -> usize {
+        self.clauses.len()
     }
 
     /// Notes that no later lemma needs this one.

@@ -95,7 +95,7 @@ fn beyond_a_short_try() -> [(Cnf, Satisfiability); 3] {
     [
         (generate::random(400, 1560, 3, 1), Satisfiability::Sat),
         (generate::random(120, 560, 3, 1), Satisfiability::Unsat),
-        (generate::pigeonhole(6), Satisfiability::Unsat),
+        (generate::pigeonhole(7), Satisfiability::Unsat),
     ]
 }
 
@@ -122,7 +122,8 @@ fn only_the_default_solver_is_guided() {
 #[test]
 fn a_faulty_search_does_not_mislead_the_solver() {
     use orthant_partition::search::{Keep, Search};
-    let (options, budget) = (Options::default(), Budget::unlimited());
+    let options = Options::default();
+    let budget = Budget::unlimited();
     let verdict_after = |cnf: &Cnf, hint: &Hint| {
         let mut inquiry = Inquiry::new(cnf, &options, &budget);
         inquiry.guide_solver(hint).unwrap();
@@ -143,7 +144,7 @@ fn a_faulty_search_does_not_mislead_the_solver() {
     search.decide(&mut budget.meter()).unwrap();
     let mut bare_claim = Lemmas::default();
     bare_claim.add(&[]);
-    for hint in [search.take_hint().unwrap(), Hint::Tree(vec![None]), Hint::Lemmas(bare_claim)] {
+    for hint in [search.take_hint().unwrap(), Hint::Tree(vec![None]), Hint::Lemmas { definitions: Vec::new(), lemmas: bare_claim }] {
         assert!(!matches!(
             orthant_sat::follow(&cnf, &hint, false, &budget),
             Some(Answer::Unsat(_))

@@ -33,7 +33,7 @@ use gates::Simplification;
 pub use level::Keep;
 use level::{Evidence, Level};
 use orthant_checker::{Interrupt, lrat};
-use orthant_cnf::{Assignment, Cnf, Formula, Hint};
+use orthant_cnf::{Assignment, Cnf, Formula, Hint, Lemmas, Lit};
 use orthant_numeric::budget::{Budget, Limit, Meter};
 use pipeline::{FEW_VARIABLES, Variables};
 use problem::Problem;
@@ -55,9 +55,11 @@ const MOST_SLOWDOWN: u64 = 5;
 const WITNESS_PASSES: u64 = 128;
 /// The steps after which it is judged whether a level is promising: about a tenth of a second.
 const FAIR_START_STEPS: u64 = 10_000_000;
-/// A level with violated clauses takes about as many steps as the one before, for every so many
-/// clauses of the formula.
+/// The first level with violated clauses takes about as many steps as the models did, for every so
+/// many clauses of the formula. Later levels grow by about half as much as the one before.
 const CLAUSES_PER_GROWTH: u64 = 4;
+/// A 3-CNF form up to this size is searched beside the clauses as read.
+const SMALL_FORM_SIZE: u64 = 5000;
 
 /// How long a search works on a level that its meter may not pay for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,7 +103,9 @@ pub struct Search<'a> {
     refutation: Option<Hint>,
     /// The work on the next level.
     attempt: Option<Attempt>,
+    /// What the last level took, and a guess at the next.
     steps_of_last_level: u64,
+    forecast: u64,
     walk: Option<Walk>,
 }
 
@@ -134,6 +138,7 @@ impl<'a> Search<'a> {
             refutation: None,
             attempt: None,
             steps_of_last_level: 0,
+            forecast: 0,
             walk: None,
         })
     }
@@ -249,11 +254,15 @@ impl<'a> Search<'a> {
     }
 
     fn is_promising(&self, meter: &Meter) -> bool {
-        let Some(attempt) = &self.attempt else {
-            let growth = self.form.triples.len() as u64 / CLAUSES_PER_GROWTH;
-            return self.steps_of_last_level.saturating_mul(growth) <= meter.left();
-        };
+        let Some(attempt) = &self.attempt else { return self.forecast <= meter.left() };
         attempt.steps < FAIR_START_STEPS || attempt.race.is_promising()
+    }
+
+    fn revise_forecast(&mut self, steps: u64) {
+        let most = self.form.triples.len() as u64 / CLAUSES_PER_GROWTH;
+        let last_growth = steps.checked_div(self.steps_of_last_level);
+        self.forecast = steps.saturating_mul(last_growth.map_or(most, |last| most.min(1 + last / 2)));
+        self.steps_of_last_level = steps;
     }
 
     /// The problem that the next level is sought in.
@@ -267,7 +276,10 @@ impl<'a> Search<'a> {
         // With so few variables the tree's lanes would stay nearly empty.
         let is_tiny = bound == 0 && problem.variables <= FEW_VARIABLES;
         let favourite = if is_tiny { Kind::Sets } else { self.favourite };
-        let race = Race::new(problem, bound, self.variables, keep, favourite);
+        let mut race = Race::new(problem, bound, self.variables, keep, favourite);
+        if self.unsplit.is_some() && self.form.size() <= SMALL_FORM_SIZE {
+            race.enter_form(&self.form, keep);
+        }
         Attempt { race, next_turn: FIRST_TURN_STEPS, steps: 0 }
     }
 
@@ -284,8 +296,14 @@ impl<'a> Search<'a> {
         let slowdown = MOST_SLOWDOWN.min(1 + size / CACHED_SIZE);
         let outcome = attempt.race.run((steps - walk_steps) / slowdown, meter.budget());
         attempt.steps += steps;
-        if let Ok(Some((winner, level))) = outcome {
-            self.steps_of_last_level = attempt.race.steps();
+        if let Ok(Some((winner, mut level))) = outcome {
+            self.revise_forecast(attempt.race.steps_of(winner));
+            if winner == Kind::SetsOnTheForm {
+                self.unsplit = None;
+            }
+            if self.unsplit.is_none() {
+                level.refutation = level.refutation.map(|hint| extended(hint, self.formula));
+            }
             if self.problem().variables > FEW_VARIABLES {
                 self.favourite = winner;
             }
@@ -337,10 +355,13 @@ impl<'a> Search<'a> {
         self.attempt = None;
     }
 
-    /// Takes in an assignment of the current problem, and a neighbour that shows it not to be the
+    /// Takes in an assignment from an engine, and a neighbour that shows it not to be the
     /// only model. The 3-CNF form hides those, since its added variables change along.
     fn accept_own(&mut self, assignment: Assignment) {
-        let Some(unsplit) = &self.unsplit else { return self.accept(assignment) };
+        let is_unsplit = assignment.len() < self.form.variables;
+        let Some(unsplit) = self.unsplit.as_ref().filter(|_| is_unsplit) else {
+            return self.accept(assignment);
+        };
         let neighbour = Witness::neighbour(&unsplit.problem, &assignment);
         self.accept(self.formula.extend(&assignment));
         if let Some(neighbour) = neighbour.filter(|_| self.census.has_unique_model().is_none()) {
@@ -370,4 +391,16 @@ impl<'a> Search<'a> {
         }
         self.walk = Some(walk);
     }
+}
+
+/// Makes a refutation of the 3-CNF form into one of the clauses as read. It defines the added
+/// variables, and then derives the last piece of each wide clause.
+fn extended(hint: Hint, formula: &Formula) -> Hint {
+    let Hint::Lemmas { lemmas: of_the_form, .. } = hint else { return hint };
+    let is_added = |lit: &Lit| lit.is_positive() && lit.var().index() >= formula.original_variables();
+    let last_pieces = formula.clauses().iter().filter(|c| c.get(2).is_some_and(is_added));
+    let mut lemmas = Lemmas::default();
+    last_pieces.for_each(|piece| _ = lemmas.add(piece));
+    lemmas.append(&of_the_form);
+    Hint::Lemmas { definitions: formula.definitions().to_vec(), lemmas }
 }

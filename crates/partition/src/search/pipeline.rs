@@ -132,7 +132,7 @@ impl Pipeline {
                 Break(self.counted(*counter, circuit))
             }
             (Stage::Deciding(guide, _), End::Answer(Outcome::Refuted(_))) => {
-                Break(refuted(guide.learner.into_log()))
+                Break(refuted(guide.learner.into_trimmed_log()))
             }
             (Stage::Deciding(guide, _), End::Units) => {
                 self.simplify(guide.learner, meter)?;
@@ -160,7 +160,7 @@ impl Pipeline {
 
     fn simplify(&mut self, learner: Learner, meter: &mut Meter) -> ControlFlow<Counted> {
         let units = learner.units().to_vec();
-        let from = Simplification { forward: learner.into_log(), ..self.take_current() };
+        let from = Simplification { forward: learner.into_trimmed_log(), ..self.take_current() };
         match simplify(from, &units, meter) {
             Simplified::To(simpler) => self.current = simpler,
             Simplified::Refuted(lemmas) => return Break(refuted(lemmas)),

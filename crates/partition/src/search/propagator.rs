@@ -48,6 +48,13 @@ pub enum Reason {
     Watched(Reference),
 }
 
+impl Reason {
+    #[inline(always)]
+    pub fn clause(&self) -> Option<Reference> {
+        if let Self::Watched(clause) = *self { Some(clause) } else { None }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Origin {
     pub level: u32,
@@ -241,6 +248,9 @@ impl Propagator {
                 // Propagation is complete, so at least two literals are free.
                 free.clear();
                 free.extend(literals.iter().filter(|lit| self.trail.is_free(lit.var())));
+                // A binary clause has no tag, so a false literal stays to make up three.
+                let mut lost = literals.iter().filter(|lit| !self.trail.is_free(lit.var()));
+                free.extend(lost.next().filter(|_| free.len() == 2));
                 self.add(&free, tag);
             }
         }

@@ -1,4 +1,4 @@
-//! Lets two engines work on one level, the likelier one with most of the steps.
+//! Lets several engines work on one level, the likelier one with most of the steps.
 //!
 //! Shares are counted in steps, and the favourite wins ties, so the winner does not depend on
 //! the threads.
@@ -21,17 +21,23 @@ const RIVAL_HEAD_START: u64 = 1 << 16;
 const STEPS_PER_RIVAL_TREE_STEP: u64 = 8;
 const STEPS_PER_RIVAL_SETS_STEP: u64 = 16;
 const STEPS_PER_RIVAL_SETS_STEP_IF_WIDE: u64 = 2;
+/// The 3-CNF form is only tried on small formulas, where this costs little.
+const STEPS_PER_STEP_ON_THE_FORM: u64 = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Tree,
     Sets,
+    /// Sets on the 3-CNF form, while the others are on the clauses as read.
+    SetsOnTheForm,
 }
 
 struct Runner {
     kind: Kind,
     /// The limit instead, once it has met one that more steps do not lift.
     engine: Result<Box<dyn Engine>, Limit>,
+    /// The favourite's steps for each of its own.
+    divisor: u64,
     granted: u64,
     spent: u64,
 }
@@ -50,9 +56,8 @@ impl Runner {
 }
 
 pub struct Race {
-    favourite: Runner,
-    rival: Runner,
-    steps_per_rival_step: u64,
+    /// The favourite comes first.
+    runners: Vec<Runner>,
 }
 
 impl Race {
@@ -63,40 +68,60 @@ impl Race {
         keep: Keep,
         favourite: Kind,
     ) -> Self {
-        let runner = |kind, engine| Runner { kind, engine, granted: 0, spent: 0 };
         let tree = Tree::new(problem, bound, keep).ok_or(Limit::Memory);
-        let tree = runner(Kind::Tree, tree.map(|tree| Box::new(tree) as _));
-        let sets = runner(Kind::Sets, Ok(Box::new(Sets::new(problem, bound, variables, keep))));
-        let (favourite, rival, steps_per_rival_step) = match favourite {
-            Kind::Sets => (sets, tree, STEPS_PER_RIVAL_TREE_STEP),
-            Kind::Tree if problem.wide.is_empty() => (tree, sets, STEPS_PER_RIVAL_SETS_STEP),
-            Kind::Tree => (tree, sets, STEPS_PER_RIVAL_SETS_STEP_IF_WIDE),
-        };
-        let rival = Runner { granted: RIVAL_HEAD_START, ..rival };
-        Self { favourite, rival, steps_per_rival_step }
+        let tree = tree.map(|tree| Box::new(tree) as _);
+        let sets = Ok(Box::new(Sets::new(problem, bound, variables, keep)) as _);
+        let mut race = Self { runners: Vec::new() };
+        if favourite == Kind::Tree {
+            race.enter(Kind::Tree, tree, 1);
+            let divisor = match problem.wide.is_empty() {
+                true => STEPS_PER_RIVAL_SETS_STEP,
+                false => STEPS_PER_RIVAL_SETS_STEP_IF_WIDE,
+            };
+            race.enter(Kind::Sets, sets, divisor);
+        } else {
+            race.enter(Kind::Sets, sets, 1);
+            race.enter(Kind::Tree, tree, STEPS_PER_RIVAL_TREE_STEP);
+        }
+        race
+    }
+
+    /// Also seeks the models in the 3-CNF form. Its added variables name the beginnings of the wide
+    /// clauses, which makes some refutations far shorter, as of the pigeonhole principle.
+    pub fn enter_form(&mut self, form: &Arc<Problem>, keep: Keep) {
+        let sets = Box::new(Sets::new(form, 0, Variables::All, keep));
+        self.enter(Kind::SetsOnTheForm, Ok(sets), STEPS_PER_STEP_ON_THE_FORM);
+    }
+
+    fn enter(&mut self, kind: Kind, engine: Result<Box<dyn Engine>, Limit>, divisor: u64) {
+        let granted = if self.runners.is_empty() { 0 } else { RIVAL_HEAD_START };
+        self.runners.push(Runner { kind, engine, divisor, granted, spent: 0 });
     }
 
     /// Runs for about `steps`, and returns the level with its winner if it is complete.
     pub fn run(&mut self, steps: u64, budget: &Budget) -> Result<Option<(Kind, Level)>, Limit> {
-        let Self { favourite, rival, steps_per_rival_step } = self;
-        let share = match (&favourite.engine, &rival.engine) {
-            (Err(Limit::Memory), Err(limit)) | (Err(limit), Err(_)) => return Err(*limit),
-            (Err(_), _) => steps,
-            _ => steps / *steps_per_rival_step,
+        // The first that is still running leads. If none is, a lack of memory is the weaker reason,
+        // since the tree gives it for every large problem.
+        let Some(place) = self.runners.iter().position(|runner| runner.engine.is_ok()) else {
+            return Err(if self.has_gone_too_deep() { Limit::Depth } else { Limit::Memory });
         };
+        let (leader, rivals) = self.runners[place..].split_first_mut().expect("there is a leader");
+        let is_first_turn = leader.spent == 0;
         let (rival_budget, cancellation) = budget.cancellable();
-        let mut lead = || favourite.run(steps, budget).inspect(|_| cancellation.cancel());
-        // Most small formulas are done in the first turn, before the rival is worth a thread.
-        if rival.spent == 0 {
-            return Ok(lead().or_else(|| rival.run(share, budget)));
+        let mut lead = || leader.run(steps, budget).inspect(|_| cancellation.cancel());
+        let mut follow =
+            || rivals.iter_mut().find_map(|rival| rival.run(steps / rival.divisor, &rival_budget));
+        // Most small formulas are done in the first turn, before the rivals are worth a thread.
+        if is_first_turn {
+            return Ok(lead().or_else(&mut follow));
         }
-        let (first, second) = rayon::join(lead, || rival.run(share, &rival_budget));
+        let (first, second) = rayon::join(lead, follow);
         Ok(first.or(second))
     }
 
     /// The engines that are still running.
     fn engines(&mut self) -> impl Iterator<Item = &mut Box<dyn Engine>> {
-        [&mut self.favourite, &mut self.rival].into_iter().flat_map(|runner| &mut runner.engine)
+        self.runners.iter_mut().flat_map(|runner| &mut runner.engine)
     }
 
     pub fn take_found(&mut self) -> Vec<Assignment> {
@@ -109,16 +134,16 @@ impl Race {
 
     /// Whether the engine with most of the steps looks like completing the level.
     pub fn is_promising(&self) -> bool {
-        let leader = self.favourite.engine.as_ref().or(self.rival.engine.as_ref());
-        leader.is_ok_and(|engine| engine.is_promising())
+        let leader = self.runners.iter().find_map(|runner| runner.engine.as_ref().ok());
+        leader.is_some_and(|engine| engine.is_promising())
     }
 
-    /// The steps that the engines have taken.
-    pub fn steps(&self) -> u64 {
-        self.favourite.spent + self.rival.spent
+    /// The steps that one engine has taken.
+    pub fn steps_of(&self, kind: Kind) -> u64 {
+        self.runners.iter().filter(|runner| runner.kind == kind).map(|runner| runner.spent).sum()
     }
 
     pub fn has_gone_too_deep(&self) -> bool {
-        [&self.favourite, &self.rival].iter().any(|r| matches!(r.engine, Err(Limit::Depth)))
+        self.runners.iter().any(|runner| matches!(runner.engine, Err(Limit::Depth)))
     }
 }

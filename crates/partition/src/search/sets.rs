@@ -58,7 +58,8 @@ impl Sets {
         }
     }
 
-    fn start(&self) -> Pipeline {
+    fn start(&self, meter: &mut Meter) -> Pipeline {
+        meter.charge(2 * self.problem.size());
         let problem = match self.set[..] {
             [] => self.problem.clone(),
             _ => Arc::new(self.problem.violating(&self.set)),
@@ -70,7 +71,7 @@ impl Sets {
         let is_proving = self.keep == Keep::Proof;
         if is_refuted && self.bound == 0 {
             let hint = if is_proving { lemmas.clone() } else { lemmas.take() };
-            self.level.refutation = hint.map(Hint::Lemmas);
+            self.level.refutation = hint.map(|lemmas| Hint::Lemmas { definitions: Vec::new(), lemmas });
         }
         self.level.simplification = simplification;
         if is_proving || *circuit.count() > 0 {
@@ -87,10 +88,8 @@ impl Engine for Sets {
         loop {
             let working = COPIES_OF_THE_PROBLEM * Problem::bytes(self.problem.size() as usize);
             meter.budget().check_memory(working + 2 * self.bytes)?;
-            let pipeline = match self.pipeline.take() {
-                Some(pipeline) => pipeline,
-                None => meter.spend(2 * self.problem.size()).map(|()| self.start())?,
-            };
+            meter.spend(0)?;
+            let pipeline = self.pipeline.take().unwrap_or_else(|| self.start(meter));
             let counted = self.pipeline.insert(pipeline).advance(meter)?;
             self.pipeline = None;
             self.take_in(counted);

@@ -8,7 +8,7 @@ use super::tree::Tree;
 use super::*;
 use crate::orthants::certificate;
 use crate::reduction::Parameters;
-use orthant_cnf::{Lit, Var, generate};
+use orthant_cnf::{Var, generate};
 use orthant_numeric::number::Natural;
 
 type Groups = BTreeMap<Vec<Vec<Lit>>, Natural>;
@@ -315,4 +315,14 @@ fn a_hopeless_count_is_given_up_early() {
     let mut meter = Budget::unlimited().meter();
     assert_eq!(search.count(&mut meter), Err(Limit::Steps));
     assert!(meter.spent() < 2 * FAIR_START_STEPS && search.census.model().is_some());
+}
+
+#[test]
+fn a_trimmed_refutation_still_verifies() {
+    // These take several reductions of the lemmas, and simplifying in between.
+    for cnf in [generate::pigeonhole(7), generate::random(150, 680, 3, 2)] {
+        let formula = Formula::from(&cnf);
+        let mut search = by_engine(&formula, Kind::Sets, 0, 100_000);
+        assert!(matches!(search.take_hint(), Some(Hint::Lemmas { lemmas, .. }) if lemmas.count() > 1000));
+    }
 }

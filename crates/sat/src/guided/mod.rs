@@ -4,14 +4,17 @@
 //! propagation on the clauses as read, which is the check of a proof. None of this shares any code
 //! with the search that gave the hint.
 
+mod cubes;
 mod propagation;
 #[cfg(test)]
 mod tests;
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::answer::Answer;
 use crate::proof_file;
+use cubes::refutes_every_leaf;
 use orthant_checker::lrat;
 use orthant_cnf::{Assignment, Cnf, Hint, LemmaStep, Lemmas, Lit, Var};
 use orthant_numeric::budget::{Budget, Limit, Meter};
@@ -47,11 +50,20 @@ enum End {
 /// assert_eq!(follow(&cnf, &wrong, false, &Budget::unlimited()), None);
 /// ```
 pub fn follow(cnf: &Cnf, hint: &Hint, keep_proof: bool, budget: &Budget) -> Option<Answer> {
-    let mut replay = Replay { cnf, drat: keep_proof.then(String::new), meter: budget.meter() };
+    let mut replay = Replay { cnf: Cow::Borrowed(cnf), drat: keep_proof.then(String::new), meter: budget.meter() };
     let end = match hint {
         Hint::Model(model) => Ok(End::Model(model.clone())),
+        // This is several times as fast, where no leaf needs more work and no proof is wanted.
+        Hint::Tree(nodes)
+            if !keep_proof && refutes_every_leaf(cnf, nodes, &mut replay.meter) == Ok(true) =>
+        {
+            Ok(End::Refuted)
+        }
         Hint::Tree(nodes) => replay.run(0, |replay, state| replay.tree(state, nodes)),
-        Hint::Lemmas(lemmas) => replay.run(lemmas.bytes(), |r, state| r.lemmas(state, lemmas)),
+        Hint::Lemmas { definitions, lemmas } => {
+            definitions.iter().try_for_each(|&pair| replay.define(pair))?;
+            replay.run(lemmas.bytes(), |replay, state| replay.lemmas(state, lemmas))
+        }
     };
     match (end.ok()?, replay.drat) {
         (End::Model(model), _) => {
@@ -69,7 +81,8 @@ pub fn follow(cnf: &Cnf, hint: &Hint, keep_proof: bool, budget: &Budget) -> Opti
 }
 
 struct Replay<'a> {
-    cnf: &'a Cnf,
+    /// The formula, with any definitions.
+    cnf: Cow<'a, Cnf>,
     /// The proof so far, if it is wanted.
     drat: Option<String>,
     meter: Meter,
@@ -93,7 +106,7 @@ impl Replay<'_> {
             + BYTES_PER_LITERAL * self.cnf.literal_count()
             + 2 * hint_bytes;
         self.meter.budget().with_memory(MAX_BYTES).check_memory(bytes)?;
-        match Propagation::new(self.cnf) {
+        match Propagation::new(&self.cnf) {
             Ok(state) => replay(self, state),
             Err(Conflict) => Ok(End::Refuted),
         }
@@ -101,6 +114,17 @@ impl Replay<'_> {
 
     fn is_known(&self, lit: &Lit) -> bool {
         lit.var().index() < self.cnf.variables()
+    }
+
+    /// Adds a new variable for a ∨ b. Every model extends to it, so none is lost.
+    fn define(&mut self, [a, b]: [Lit; 2]) -> Option<()> {
+        (self.is_known(&a) && self.is_known(&b)).then_some(())?;
+        let new = Var::new(self.cnf.variables()).positive();
+        for clause in [&[!new, a, b][..], &[new, !a], &[new, !b]] {
+            self.cnf.to_mut().push(clause);
+            self.write("", clause.iter().copied()).ok()?;
+        }
+        Some(())
     }
 
     /// Accepts each lemma whose negation leads to a conflict.

@@ -15,9 +15,9 @@ const MAX_DEGREE: usize = 100;
 /// Elimination may touch this many entries, and some more for each variable: about 0.1 s.
 const BASE_WORK: usize = 1 << 24;
 const WORK_PER_VARIABLE: usize = 256;
-/// The first bag outranks the last by this much, times the square of variables over width. Near a
-/// ratio of three, as in random formulas, the number of open clauses then still decides.
-const PRIORITY_SCALE: f32 = 1.5;
+/// The first bag outranks the last by this much, times the cube of variables over width. Near a
+/// ratio of two, as in random formulas, the number of open clauses then still decides.
+const PRIORITY_SCALE: f32 = 0.4;
 /// From this ratio on, the decomposition decides alone.
 const DECISIVE_RATIO: f32 = 30.0;
 
@@ -47,7 +47,7 @@ pub fn priorities(problem: &Problem, trail: &Trail, meter: &mut Meter) -> Vec<f3
     let levels = levels(&tree, &bags, core);
     meter.charge(problem.size() * 16);
     let deepest = levels.iter().flatten().max().map_or(1.0, |&level| level as f32 + 1.0);
-    let weight = PRIORITY_SCALE * (size as f32 / width as f32).min(DECISIVE_RATIO).powi(2);
+    let weight = PRIORITY_SCALE * (size as f32 / width as f32).min(DECISIVE_RATIO).powi(3);
     let priority = |level: &Option<u32>| level.map_or(0.0, |level| 1.0 - level as f32 / deepest);
     levels.iter().map(|level| weight * priority(level)).collect()
 }

@@ -25,6 +25,8 @@ pub struct Analysis {
     /// The variables and the watched clauses that it was resolved from.
     pub involved: Vec<Var>,
     pub used: Vec<Reference>,
+    /// The further watched clauses that the last lemma rests on.
+    pub cited: Vec<Reference>,
 }
 
 impl Analysis {
@@ -37,6 +39,7 @@ impl Analysis {
             learnt: Vec::new(),
             involved: Vec::new(),
             used: Vec::new(),
+            cited: Vec::new(),
         }
     }
 
@@ -45,15 +48,14 @@ impl Analysis {
         let trail = &state.trail;
         self.learnt.clear();
         self.used.clear();
+        self.cited.clear();
         let mut steps = 0;
         // The marked literals of the latest level that are not resolved yet. All lie before `place`.
         let mut pending = usize::from(self.take_in(state, conflict.lit));
         let mut place = trail.literals.len();
         let mut reason = &conflict.reason;
         let asserted = loop {
-            if let Reason::Watched(clause) = *reason {
-                self.used.push(clause);
-            }
+            self.used.extend(reason.clause());
             let antecedents = state.antecedents(reason);
             steps += 3 + antecedents.len() as u64 / 2;
             pending += antecedents.iter().filter(|&&lit| self.take_in(state, lit)).count();
@@ -111,7 +113,7 @@ impl Analysis {
         if is_decision || !is_on_a_met_level || depth == MAX_MINIMISATION_DEPTH {
             return false;
         }
-        state.antecedents(&origin.reason).iter().map(|lit| lit.var()).all(|other| {
+        let follows = state.antecedents(&origin.reason).iter().map(|lit| lit.var()).all(|other| {
             if self.marks[other.index()] == Mark::Unseen {
                 if state.trail.origin(other).level == 0 {
                     return true;
@@ -120,12 +122,15 @@ impl Analysis {
                 self.mark(other, if follows { Mark::Covered } else { Mark::NotCovered });
             }
             self.marks[other.index()] == Mark::Covered
-        })
+        });
+        self.cited.extend(origin.reason.clause().filter(|_| follows));
+        follows
     }
 
     /// The negated decisions that gave these literals their values.
     pub fn blame(&mut self, state: &mut Propagator, literals: &[Lit]) -> Vec<Lit> {
         let mut blamed = Vec::new();
+        self.cited.clear();
         literals.iter().for_each(|lit| _ = self.mark(lit.var(), Mark::Covered));
         let mut next = 0;
         while let Some(&var) = self.marked.get(next) {
@@ -138,6 +143,7 @@ impl Analysis {
                     blamed.push(!state.trail.literals[state.trail.length_at(level - 1)])
                 }
                 reason => {
+                    self.cited.extend(reason.clause());
                     let antecedents = state.antecedents(reason).iter();
                     antecedents.for_each(|lit| _ = self.mark(lit.var(), Mark::Covered));
                 }

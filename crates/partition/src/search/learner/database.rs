@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use super::analysis::Analysis;
+use super::citations::Citations;
 use crate::search::propagator::{Propagator, Reason, Reference, Value};
 use orthant_cnf::{LemmaId, Lemmas, Lit};
 
@@ -26,11 +27,39 @@ pub struct Database {
     entries: Vec<Entry>,
     /// Every lemma and drop, if they are kept.
     pub log: Option<Lemmas>,
+    citations: Citations,
+    /// The literals of level zero that the log accounts for.
+    noted_units: usize,
 }
 
 impl Database {
     pub fn new(log: Option<Lemmas>) -> Self {
-        Self { entries: Vec::new(), log }
+        Self { entries: Vec::new(), log, citations: Citations::default(), noted_units: 0 }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.log.as_ref().map_or(0, Lemmas::bytes) + self.citations.bytes()
+    }
+
+    /// Takes note that the next lemma rests on these clauses.
+    pub fn cite(&mut self, state: &Propagator, clauses: &[Reference]) {
+        let Some(log) = &self.log else { return };
+        for entry in clauses.iter().filter_map(|&c| self.entries.get(state.tag(c) as usize)) {
+            self.citations.cite(log.count() as LemmaId + 1, entry.lemma);
+        }
+    }
+
+    /// Makes a lemma of each new literal of level zero that a watched clause has implied. No later
+    /// lemma cites that clause, so a trimmed log would otherwise lose the literal.
+    pub fn note_units(&mut self, state: &Propagator) {
+        let units = &state.trail.literals[..state.trail.length_at(0)];
+        for &unit in &units[self.noted_units..] {
+            if let Some(clause) = state.trail.origin(unit.var()).reason.clause() {
+                self.cite(state, &[clause]);
+                self.note(&[unit]);
+            }
+        }
+        self.noted_units = units.len();
     }
 
     /// Writes a lemma into the log. Without a log its number means nothing.
@@ -46,6 +75,9 @@ impl Database {
         }
         let reason = state.add(literals, self.entries.len() as u32);
         if let Reason::Watched(_) = reason {
+            if self.log.is_some() {
+                self.citations.track(lemma);
+            }
             self.entries.push(Entry {
                 lemma,
                 glue,
@@ -105,6 +137,7 @@ impl Database {
             let Some(shorter) = shorter else { continue };
             entry.is_doomed = true;
             let glue = entry.glue.min(shorter.len() as u32 - 1);
+            self.cite(state, &analysis.cited);
             let reason = self.add(state, &shorter, glue);
             if let [unit] = shorter[..] {
                 return state.trail.assign(unit, reason);
@@ -112,11 +145,9 @@ impl Database {
         }
     }
 
-    /// The log, with every lemma that is held here dropped.
-    pub fn retire(self) -> Option<Lemmas> {
-        let mut log = self.log?;
-        self.entries.iter().for_each(|entry| log.drop(entry.lemma));
-        Some(log)
+    /// What the units, and the empty clause if there is one, need of the log.
+    pub fn trimmed_log(&self) -> Option<Lemmas> {
+        self.log.as_ref().map(|log| self.citations.trim(log))
     }
 }
 
@@ -139,7 +170,9 @@ fn shortened(
             state.trail.assign(!lit, Reason::Given);
             let conflict = state.propagate().err()?;
             let violated = [state.antecedents(&conflict.reason), &[conflict.lit]].concat();
-            Some(analysis.blame(state, &violated))
+            let lemma = analysis.blame(state, &violated);
+            analysis.cited.extend(conflict.reason.clause());
+            Some(lemma)
         }
     });
     state.backtrack(0, |_| {});

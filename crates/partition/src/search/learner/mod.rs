@@ -4,6 +4,7 @@
 //! unit propagation from the clauses and the earlier lemmas, which is what the checker replays.
 
 mod analysis;
+mod citations;
 mod database;
 mod order;
 mod restarts;
@@ -20,8 +21,8 @@ use orthant_numeric::budget::{Limit, Meter};
 use restarts::Restarts;
 
 /// The conflicts between two reductions are this many, plus a multiple of the root of their total.
-const LEAST_REDUCTION_INTERVAL: u64 = 1000;
-const REDUCTION_INTERVAL_GROWTH: u64 = 10;
+const LEAST_REDUCTION_INTERVAL: u64 = 500;
+const REDUCTION_INTERVAL_GROWTH: u64 = 6;
 /// Shortening lemmas gets one step for this many of the search.
 const STEPS_PER_VIVIFYING_STEP: u64 = 5;
 
@@ -112,8 +113,14 @@ impl Learner {
         self.order.activity(var) as f32
     }
 
+    /// All lemmas, under the numbers that the answers gave.
     pub fn into_log(self) -> Option<Lemmas> {
-        self.database.retire()
+        self.database.log
+    }
+
+    /// The lemmas that the units, or the refutation of the whole problem, rest on.
+    pub fn into_trimmed_log(self) -> Option<Lemmas> {
+        self.database.trimmed_log()
     }
 
     /// Looks for values of the variables in focus that satisfy their clauses under the
@@ -134,7 +141,9 @@ impl Learner {
             if let Some(empty_clause) = self.refutation {
                 return Ok(Outcome::Refuted(empty_clause));
             }
-            if let Err(conflict) = self.state.propagate() {
+            let outcome = self.state.propagate();
+            self.database.note_units(&self.state);
+            if let Err(conflict) = outcome {
                 self.resolve(conflict);
                 continue;
             }
@@ -143,8 +152,7 @@ impl Learner {
             let trail = &self.state.trail;
             if self.restarts.conflicts >= self.next_reduction {
                 self.reduce();
-                let log = self.database.log.as_ref().map_or(0, Lemmas::bytes);
-                meter.budget().check_memory(2 * (self.state.bytes() + log))?;
+                meter.budget().check_memory(2 * (self.state.bytes() + self.database.bytes()))?;
             } else if self.restarts.is_due() {
                 self.restart();
             } else if let Some(&assumption) = assumptions.get(trail.level()) {
@@ -194,6 +202,7 @@ impl Learner {
     /// Learns a lemma from a conflict, and goes back to where that lemma implies a literal.
     fn resolve(&mut self, conflict: Conflict) {
         if self.state.trail.level() == 0 {
+            self.database.cite(&self.state, conflict.reason.clause().as_slice());
             self.refutation = Some(self.database.note(&[]));
             return;
         }
@@ -201,6 +210,8 @@ impl Learner {
         self.state.steps += self.analysis.learn(&self.state, conflict) + self.order.rank();
         self.order.bump(&self.analysis.involved);
         self.database.note_uses(&self.state, &mut self.analysis);
+        self.database.cite(&self.state, &self.analysis.used);
+        self.database.cite(&self.state, &self.analysis.cited);
 
         let learnt = std::mem::take(&mut self.analysis.learnt);
         let glue = self.analysis.glue(&self.state, &learnt[1..]);
@@ -236,6 +247,7 @@ impl Learner {
         let mut lemma = self.analysis.blame(&mut self.state, &[failed]);
         self.state.steps = steps;
         lemma.push(!failed);
+        self.database.cite(&self.state, &self.analysis.cited);
         self.database.note(&lemma)
     }
 

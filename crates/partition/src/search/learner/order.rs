@@ -3,8 +3,9 @@
 use orthant_cnf::Var;
 
 const ABSENT: u32 = u32::MAX;
-/// MiniSat's rate: a conflict counts half as much after about fourteen more.
-const DECAY: f64 = 0.95;
+/// A conflict counts half as much after about twenty-three more. MiniSat forgets a little faster,
+/// which was slower on quasigroups and no better on circuits.
+const DECAY: f64 = 0.97;
 /// Activities are scaled down well before they overflow.
 const MAX_INCREMENT: f64 = 1e100;
 
