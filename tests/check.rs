@@ -209,3 +209,33 @@ fn generate_follows_its_seed_and_refuses_what_cannot_be() {
         generate(arguments).exits(2);
     }
 }
+
+#[test]
+fn a_failure_shows_its_sides_and_its_unmet_hypothesis() {
+    let scratch = Scratch::new();
+    orthant(["check", TINY, "--alpha", "1/1000", "--html", &scratch.path("page.html")])
+        .exits(1)
+        .says("Z tells if there is a model");
+    // With so small an α all 2³ orthants count, and log 8 = 2.079 is below n − α.
+    let page = scratch.read("page.html").replace("&#x2f;", "/");
+    for text in [
+        "A check fails",
+        "tiny.cnf</title>",
+        "α = 1/1000",
+        "at most 2.0",
+        "at least 2.99",
+        "α ≥ 8, not 1/1000",
+    ] {
+        assert!(page.contains(text), "{text}");
+    }
+}
+
+#[test]
+fn the_solver_is_guided_unless_it_is_named() {
+    let formula = generate::random(110, 520, 3, 1).to_string();
+    for (options, is_guided) in [(&[][..], true), (&["--solver", "varisat"], false)] {
+        let result = check(&formula, &[options, &["--tol", "inf"]].concat()).exits(0).json();
+        assert_eq!([&result["solver"], &result["solver_name"]], ["unsat", "varisat"]);
+        assert_eq!([&result["solver_guided"], &result["solver_checked"]], [is_guided, true]);
+    }
+}

@@ -1,5 +1,7 @@
 """The orthant search beside model counters and SAT solvers, on two threads, and with certificates."""
 
+import lzma
+import os
 import shutil
 from collections.abc import Iterator
 from functools import partial
@@ -23,11 +25,40 @@ def jobs(bench: Bench) -> Iterator[Job]:
         )
 
     ganak = ("Ganak", "count")
-    yield beside("log Z of", "uf250-1065", ("logz",), ganak, 50)
-    yield beside("Verdict from Z on", "uuf250-1065", ("check", *VERDICT), ("Kissat", "kissat"), 30)
-    yield beside("log Z of", "uuf150-645", ("logz",), ("RC2", "maxsat"), 2)
+    yield beside("log Z of", "uf250-1065", ("logz",), ganak, 90)
+    yield beside("Default check of", "uf250-1065", ("check",), ganak, 100)
+    yield beside("Default check of", "uuf250-1065", ("check",), ("Kissat", "kissat"), 30)
+    yield beside("Verdict from Z on", "uuf250-1065", ("check", *VERDICT), ("Kissat", "kissat"), 90)
+    yield beside("log Z of", "uuf150-645", ("logz",), ("RC2", "maxsat"), 10)
     for family in STRUCTURED:
-        yield beside("log Z of", family, ("logz",), ganak, 2)
+        yield beside("log Z of", family, ("logz",), ganak, 4)
+
+    def harder(folder: str) -> list[Path]:
+        """The peers' script reads only plain files."""
+        packed = sorted((bench.shared / "harder" / folder).glob("*.xz"), key=os.path.getsize)
+        for file in packed:
+            (bench.scratch / file.stem).write_bytes(lzma.decompress(file.read_bytes()))
+        return [bench.scratch / file.stem for file in packed[: 3 if bench.is_sample else None]]
+
+    loose = [
+        bench.generate(f"loose-{seed}.cnf", "random", "--vars", 60, "--ratio", 2, "--seed", seed)
+        for seed in range(5)
+    ]
+    count = ("logz", "--tol", "1")
+    for title, files, command, (peer, job), target in (
+        (
+            "Default check of harder formulas",
+            harder("verdicts"),
+            ("check",),
+            ("CaDiCaL", "cadical"),
+            1,
+        ),
+        ("Counts of harder formulas", harder("counts"), count, ganak, 4),
+        ("Counts of loose random formulas", loose, count, ganak, 2),
+    ):
+        ours = partial(bench.orthant, *command, *files)
+        theirs = partial(bench.peer_on_each, job, files)
+        yield Job(f"{title}, {len(files)} files", ours, peer, theirs, target)
 
     def on_threads(threads: int) -> Timing:
         hard = bench.generate("hard.cnf", "random", "--vars", 350, "--clauses", 1540)

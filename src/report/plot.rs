@@ -69,6 +69,17 @@ pub struct Series {
     pub points: Vec<(f64, f64, f64)>,
 }
 
+/// A place in a plot that shows a name under the pointer, and leads to a part of the page.
+#[derive(Clone, Debug)]
+pub struct Link {
+    /// x, and the lower and upper end of y, as in a series.
+    pub point: (f64, f64, f64),
+    /// The name.
+    pub title: String,
+    /// The `id` of that part.
+    pub target: String,
+}
+
 /// One pair of axes.
 #[derive(Clone, Debug)]
 pub struct Plot<Label = &'static str> {
@@ -164,8 +175,14 @@ impl<Label: AsRef<str>> Plot<Label> {
     ///
     /// It carries a text alternative, and whatever is black takes the colour of the page's text.
     pub fn to_svg(&self) -> String {
+        self.to_svg_with_links(&[])
+    }
+
+    /// The same, with links at some of its points. Of those on one pixel, the first is kept.
+    pub fn to_svg_with_links(&self, links: &[Link]) -> String {
         let mut svg = String::new();
-        self.draw(&mut svg).expect("drawing into a string cannot fail");
+        let anchors = self.draw(&mut svg, links).expect("drawing into a string cannot fail");
+        svg.insert_str(svg.rfind("</svg>").expect("the element is closed"), &anchors);
         let alternative =
             format!(r#" role="img" aria-label="{}""#, HtmlEscape(&self.description()));
         // A page does not need the namespace, which would be its only address.
@@ -205,7 +222,8 @@ impl<Label: AsRef<str>> Plot<Label> {
             .collect()
     }
 
-    fn draw(&self, svg: &mut String) -> Result<(), Box<dyn std::error::Error>> {
+    /// Returns the elements of the links, which the backend cannot draw.
+    fn draw(&self, svg: &mut String, links: &[Link]) -> Result<String, Box<dyn std::error::Error>> {
         let placed: Vec<_> = self.series.iter().map(|series| self.placed(series)).collect();
         let x_axis = self.x.1.axis(placed.iter().flatten().map(|point| point.0));
         let y_axis = self.y.1.axis(placed.iter().flatten().flat_map(|point| [point.1, point.2]));
@@ -266,7 +284,19 @@ impl<Label: AsRef<str>> Plot<Label> {
                 }
             };
         }
-        Ok(area.present()?)
+        let mut taken = HashSet::new();
+        let anchors = links.iter().filter_map(|Link { point: (x, lo, hi), title, target }| {
+            let middle = f64::midpoint(self.y.1.place(*lo), self.y.1.place(*hi));
+            let place = Some((self.x.1.place(*x), middle)).filter(|(x, y)| (x + y).abs() < 1e300)?;
+            let (x, y) = Some(chart.backend_coord(&place)).filter(|&pixel| taken.insert(pixel))?;
+            let [title, target] = [title, target].map(|text| HtmlEscape(text));
+            Some(format!(
+                r##"<a href="#{target}"><circle cx="{x}" cy="{y}" r="6" fill="transparent"><title>{title}</title></circle></a>"##
+            ))
+        });
+        let anchors = anchors.collect();
+        area.present()?;
+        Ok(anchors)
     }
 }
 

@@ -1,11 +1,12 @@
 //! From what the search has found to the verdict that Z gives, and the lemmas about Z.
 
+use super::failure::Failure;
 use super::options::{Options, default_tolerance};
 use super::outcome::{Partition, Satisfiability};
 use crate::audit::lemmas::{self, Lemma, sharpen, unknown, verdict};
 use crate::audit::{Claim, Verdict};
 use orthant_checker::certificate::orthants::{self as format, Orthants};
-use orthant_cnf::Cnf;
+use orthant_cnf::{Cnf, Formula};
 use orthant_numeric::budget::{Budget, Limit, Meter};
 use orthant_numeric::number::{Enclosure, Rational};
 use orthant_partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
@@ -85,8 +86,8 @@ impl Conclusions {
             separation,
             by_means.or(may_be_unique.then(unknown)),
         ];
-        let claim = |i: usize| LEMMAS[i].claim(formula, &at[i], slacks[i].as_ref());
-        let claims: Vec<_> = (0..LEMMAS.len()).map(claim).collect();
+        let judge = |i: usize| claim(LEMMAS[i], formula, &at[i], slacks[i].as_ref());
+        let claims: Vec<_> = (0..LEMMAS.len()).map(judge).collect();
 
         let partition = Partition {
             verdict: lemmas::verdict_of_z(terms),
@@ -101,6 +102,14 @@ impl Conclusions {
         let statement = options.certify.then(|| certify(cnf, search, &at, &claims, &partition));
         Ok(Self { statement: statement.transpose()?, partition, claims })
     }
+}
+
+/// A lemma's claim, with the reason if it fails.
+fn claim(lemma: Lemma, formula: &Formula, at: &Parameters, slack: Option<&Enclosure>) -> Claim {
+    let claim = lemma.claim(formula, at, slack);
+    let Claim { verdict, hypotheses_met, .. } = claim;
+    let failure = |log_slack| Failure { lemma, formula, at, log_slack, hypotheses_met }.describe();
+    Claim { detail: slack.filter(|_| verdict == Verdict::Fails).map(failure), ..claim }
 }
 
 /// The slacks of A.4 and A.6.

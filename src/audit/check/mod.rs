@@ -1,6 +1,7 @@
 //! The whole audit of one formula: its polynomial, its partition function, and the cross-check.
 
 mod conclusions;
+mod failure;
 mod inquiry;
 mod options;
 mod outcome;

@@ -144,7 +144,11 @@ fn a_faulty_search_does_not_mislead_the_solver() {
     search.decide(&mut budget.meter()).unwrap();
     let mut bare_claim = Lemmas::default();
     bare_claim.add(&[]);
-    for hint in [search.take_hint().unwrap(), Hint::Tree(vec![None]), Hint::Lemmas { definitions: Vec::new(), lemmas: bare_claim }] {
+    for hint in [
+        search.take_hint().unwrap(),
+        Hint::Tree(vec![None]),
+        Hint::Lemmas { definitions: Vec::new(), lemmas: bare_claim },
+    ] {
         assert!(!matches!(
             orthant_sat::follow(&cnf, &hint, false, &budget),
             Some(Answer::Unsat(_))

@@ -19,6 +19,9 @@ use orthant_numeric::number::{Decimals, parse_rational};
 use orthant_partition::reduction::SavedPolynomial;
 use orthant_sat::Answer;
 
+/// A slack is only a lower bound, so more digits would say nothing.
+const SLACK_DIGITS: u64 = 9;
+
 /// One formula's audit, with every number as text. The manual describes the fields.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[allow(missing_docs)]
@@ -78,7 +81,32 @@ pub struct ClaimReport {
 
 impl From<&Claim> for ClaimReport {
     fn from(claim: &Claim) -> Self {
-        serde_json::to_value(claim).and_then(Self::deserialize).expect("they have the same fields")
+        let Claim { id, verdict, alpha, beta, hypotheses_met, covered_by, log10_slack, detail } =
+            claim;
+        Self {
+            id: id.to_string(),
+            verdict: *verdict,
+            alpha: alpha.as_ref().map(ToString::to_string),
+            beta: beta.as_ref().map(ToString::to_string),
+            hypotheses_met: *hypotheses_met,
+            covered_by: covered_by.map(String::from),
+            log10_slack: log10_slack.as_ref().map(|slack| slack.decimals_with(SLACK_DIGITS).lo),
+            detail: detail.clone(),
+        }
+    }
+}
+
+/// What a claim says, in a few words.
+fn title(id: &str) -> &'static str {
+    match id {
+        "roots" => "the roots of F_C are the models",
+        "A.2" => "the coefficients are bounded",
+        "4.2" => "the two norms are comparable",
+        "A.3" => "a model's ball is heavy",
+        "A.4" => "the models hold half the mass",
+        "A.6" => "Z tells if there is a model",
+        "A.7" => "the mean tells the only model",
+        _ => "",
     }
 }
 

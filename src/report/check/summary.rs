@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::text::rounded_down;
-use super::{ClaimReport, Report};
+use super::{ClaimReport, Report, title};
 use crate::audit::Verdict;
 use crate::report::columns::write_columns;
 use orthant_numeric::number::parse_rational;
@@ -23,6 +23,7 @@ pub struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Tally {
     pub id: String,
+    title: &'static str,
     holds: usize,
     fails: usize,
     undecided: usize,
@@ -37,20 +38,24 @@ impl Tally {
         let count = |verdict| all().filter(|(claim, _)| claim.verdict == verdict).count();
         let slack = |claim: &ClaimReport| parse_rational(claim.log10_slack.as_ref()?).ok();
         let with_slack = all().filter_map(|(claim, file)| Some((slack(claim)?, claim, file)));
-        let least = with_slack.min_by(|a, b| a.0.cmp(&b.0));
-        let (least_slack, least_at) = least
-            .and_then(|(_, claim, file)| {
-                Some((rounded_down(claim.log10_slack.as_ref()?), file.clone()))
-            })
-            .unwrap_or_default();
+        let with_slack: Vec<_> = with_slack.collect();
+        let least = with_slack.iter().min_by(|a, b| a.0.cmp(&b.0));
+        let least_slack = least.and_then(|(_, claim, _)| claim.log10_slack.as_deref());
+        let least_at = least.map(|(value, _, file)| {
+            match with_slack.iter().filter(|(other, ..)| other == value).count() {
+                1 => file.to_string(),
+                ties => format!("{file} and {} more", ties - 1),
+            }
+        });
         Self {
             id: id.into(),
+            title: title(id),
             holds: count(Verdict::Holds),
             fails: count(Verdict::Fails),
             undecided: count(Verdict::Undecided),
             not_applicable: count(Verdict::NotApplicable),
-            least_slack,
-            least_at,
+            least_slack: least_slack.map(rounded_down).unwrap_or_default(),
+            least_at: least_at.unwrap_or_default(),
         }
     }
 }
@@ -87,8 +92,9 @@ impl fmt::Display for Summary {
         writeln!(f, "verdicts: {}\ncross-check: {}\n", self.verdicts, self.cross_checks)?;
         let head = ["claim", "holds", "fails", "undecided", "n/a", "least log₁₀ slack", "at"];
         let cells = |tally: &Tally| {
-            let Tally { id, holds, fails, undecided, not_applicable, least_slack, least_at } =
-                tally;
+            let Tally {
+                id, holds, fails, undecided, not_applicable, least_slack, least_at, ..
+            } = tally;
             let cells: [&dyn fmt::Display; 7] =
                 [id, holds, fails, undecided, not_applicable, least_slack, least_at];
             cells.map(ToString::to_string)

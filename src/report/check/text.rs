@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{ClaimReport, Report};
+use super::{ClaimReport, Report, title};
 use crate::audit::Verdict;
 use crate::report::columns::write_columns;
 use crate::report::poly::describe_changes;
@@ -90,7 +90,8 @@ impl Report {
         let cells = |claim: &ClaimReport| {
             let exact = |value: &Option<String>| value.as_deref().map(abridged).unwrap_or_default();
             let slack = claim.log10_slack.as_deref().map(rounded_down).unwrap_or_default();
-            [claim.id.clone(), claim.outcome(), slack, exact(&claim.alpha), exact(&claim.beta)]
+            let name = format!("{:5}  {}", claim.id, title(&claim.id));
+            [name, claim.outcome(), slack, exact(&claim.alpha), exact(&claim.beta)]
         };
         let head = ["claim", "verdict", "log₁₀ slack", "α", "β"].map(String::from);
         write_columns(
@@ -107,6 +108,7 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let polynomial = self.terms.zip(self.degree).zip(self.theta_max.as_deref());
+        let guided = if self.solver_guided { ", having checked the search's hint" } else { "" };
         let count = self.count().map(|count| format!(", {count}")).unwrap_or_default();
         let note = |note: &Option<String>| {
             note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default()
@@ -136,7 +138,7 @@ impl fmt::Display for Report {
                 "solver says",
                 self.solver_name
                     .as_ref()
-                    .map(|_| format!("{}{}", self.solver, note(&self.solver_note))),
+                    .map(|_| format!("{}{guided}{}", self.solver, note(&self.solver_note))),
             ),
             ("cross-check", Some(self.cross_check().to_string())),
         ];

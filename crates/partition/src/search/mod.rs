@@ -55,6 +55,9 @@ const MOST_SLOWDOWN: u64 = 5;
 const WITNESS_PASSES: u64 = 128;
 /// The steps after which it is judged whether a level is promising: about a tenth of a second.
 const FAIR_START_STEPS: u64 = 10_000_000;
+/// On any formula but random 3-SAT, success is hard to foresee. All promising levels together then
+/// get only this many steps.
+const UNCERTAIN_STEPS: u64 = 30_000_000;
 /// The first level with violated clauses takes about as many steps as the models did, for every so
 /// many clauses of the formula. Later levels grow by about half as much as the one before.
 const CLAUSES_PER_GROWTH: u64 = 4;
@@ -97,6 +100,8 @@ pub struct Search<'a> {
     variables: Variables,
     keep: Keep,
     persistence: Persistence,
+    /// The steps since that was set.
+    persisted: u64,
     shape: Shape,
     favourite: Kind,
     census: Census,
@@ -133,6 +138,7 @@ impl<'a> Search<'a> {
             variables: Variables::Essential,
             keep,
             persistence: Persistence::ToTheLimit,
+            persisted: 0,
             shape,
             favourite: if is_random { Kind::Tree } else { Kind::Sets },
             refutation: None,
@@ -163,6 +169,7 @@ impl<'a> Search<'a> {
     /// Sets how long later calls work on a level. At first they work to the limit.
     pub fn set_persistence(&mut self, persistence: Persistence) {
         self.persistence = persistence;
+        self.persisted = 0;
     }
 
     /// Counts on the 3-CNF form with all its variables from now on. That is slower, but each
@@ -254,14 +261,21 @@ impl<'a> Search<'a> {
     }
 
     fn is_promising(&self, meter: &Meter) -> bool {
-        let Some(attempt) = &self.attempt else { return self.forecast <= meter.left() };
-        attempt.steps < FAIR_START_STEPS || attempt.race.is_promising()
+        let is_random_3_sat = self.shape == Shape::Random && self.formula.definitions().is_empty();
+        let allowed = if is_random_3_sat { u64::MAX } else { UNCERTAIN_STEPS };
+        let left = meter.left().min(allowed.saturating_sub(self.persisted));
+        match &self.attempt {
+            _ if left == 0 => false,
+            None => self.forecast <= left,
+            Some(attempt) => attempt.steps < FAIR_START_STEPS || attempt.race.is_promising(),
+        }
     }
 
     fn revise_forecast(&mut self, steps: u64) {
         let most = self.form.triples.len() as u64 / CLAUSES_PER_GROWTH;
         let last_growth = steps.checked_div(self.steps_of_last_level);
-        self.forecast = steps.saturating_mul(last_growth.map_or(most, |last| most.min(1 + last / 2)));
+        self.forecast =
+            steps.saturating_mul(last_growth.map_or(most, |last| most.min(1 + last / 2)));
         self.steps_of_last_level = steps;
     }
 
@@ -296,6 +310,7 @@ impl<'a> Search<'a> {
         let slowdown = MOST_SLOWDOWN.min(1 + size / CACHED_SIZE);
         let outcome = attempt.race.run((steps - walk_steps) / slowdown, meter.budget());
         attempt.steps += steps;
+        self.persisted += steps;
         if let Ok(Some((winner, mut level))) = outcome {
             self.revise_forecast(attempt.race.steps_of(winner));
             if winner == Kind::SetsOnTheForm {
@@ -397,7 +412,8 @@ impl<'a> Search<'a> {
 /// variables, and then derives the last piece of each wide clause.
 fn extended(hint: Hint, formula: &Formula) -> Hint {
     let Hint::Lemmas { lemmas: of_the_form, .. } = hint else { return hint };
-    let is_added = |lit: &Lit| lit.is_positive() && lit.var().index() >= formula.original_variables();
+    let is_added =
+        |lit: &Lit| lit.is_positive() && lit.var().index() >= formula.original_variables();
     let last_pieces = formula.clauses().iter().filter(|c| c.get(2).is_some_and(is_added));
     let mut lemmas = Lemmas::default();
     last_pieces.for_each(|piece| _ = lemmas.add(piece));

@@ -71,7 +71,8 @@ impl Sets {
         let is_proving = self.keep == Keep::Proof;
         if is_refuted && self.bound == 0 {
             let hint = if is_proving { lemmas.clone() } else { lemmas.take() };
-            self.level.refutation = hint.map(|lemmas| Hint::Lemmas { definitions: Vec::new(), lemmas });
+            self.level.refutation =
+                hint.map(|lemmas| Hint::Lemmas { definitions: Vec::new(), lemmas });
         }
         self.level.simplification = simplification;
         if is_proving || *circuit.count() > 0 {

@@ -30,7 +30,7 @@ fn by_engine<'a>(formula: &'a Formula, kind: Kind, bound: Cost, steps: u64) -> S
     let problem = search.problem();
     let mut engine: Box<dyn Engine> = match kind {
         Kind::Tree => Box::new(Tree::new(problem, bound, Keep::Proof).unwrap()),
-        Kind::Sets => Box::new(Sets::new(problem, bound, search.variables, Keep::Proof)),
+        _ => Box::new(Sets::new(problem, bound, search.variables, Keep::Proof)),
     };
     let turn =
         |turn: u64| engine.advance(&mut Budget::unlimited().with_steps(steps * turn).meter()).ok();
@@ -323,6 +323,8 @@ fn a_trimmed_refutation_still_verifies() {
     for cnf in [generate::pigeonhole(7), generate::random(150, 680, 3, 2)] {
         let formula = Formula::from(&cnf);
         let mut search = by_engine(&formula, Kind::Sets, 0, 100_000);
-        assert!(matches!(search.take_hint(), Some(Hint::Lemmas { lemmas, .. }) if lemmas.count() > 1000));
+        assert!(
+            matches!(search.take_hint(), Some(Hint::Lemmas { lemmas, .. }) if lemmas.count() > 1000)
+        );
     }
 }

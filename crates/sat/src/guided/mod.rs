@@ -50,7 +50,11 @@ enum End {
 /// assert_eq!(follow(&cnf, &wrong, false, &Budget::unlimited()), None);
 /// ```
 pub fn follow(cnf: &Cnf, hint: &Hint, keep_proof: bool, budget: &Budget) -> Option<Answer> {
-    let mut replay = Replay { cnf: Cow::Borrowed(cnf), drat: keep_proof.then(String::new), meter: budget.meter() };
+    let mut replay = Replay {
+        cnf: Cow::Borrowed(cnf),
+        drat: keep_proof.then(String::new),
+        meter: budget.meter(),
+    };
     let end = match hint {
         Hint::Model(model) => Ok(End::Model(model.clone())),
         // This is several times as fast, where no leaf needs more work and no proof is wanted.
