@@ -11,7 +11,7 @@ use orthant_numeric::budget::{Budget, Limit, Meter};
 use orthant_numeric::number::{Enclosure, Rational};
 use orthant_partition::orthants::{self, Inventory, Masses, NEGLIGIBLE, Sides, Terms, Weights};
 use orthant_partition::reduction::{Chosen, Setting};
-use orthant_partition::search::{Persistence, Search};
+use orthant_partition::search::{Census, Persistence, Search};
 use orthant_partition::{Method, Tolerance, mean};
 
 /// The work on anything that a count of the models leaves open: about two seconds.
@@ -86,7 +86,7 @@ impl Conclusions {
             separation,
             by_means.or(may_be_unique.then(unknown)),
         ];
-        let judge = |i: usize| claim(LEMMAS[i], formula, &at[i], slacks[i].as_ref());
+        let judge = |i: usize| claim(LEMMAS[i], formula, &at[i], slacks[i].as_ref(), census);
         let claims: Vec<_> = (0..LEMMAS.len()).map(judge).collect();
 
         let partition = Partition {
@@ -105,11 +105,19 @@ impl Conclusions {
 }
 
 /// A lemma's claim, with the reason if it fails.
-fn claim(lemma: Lemma, formula: &Formula, at: &Parameters, slack: Option<&Enclosure>) -> Claim {
+fn claim(
+    lemma: Lemma,
+    formula: &Formula,
+    at: &Setting,
+    slack: Option<&Enclosure>,
+    census: &Census,
+) -> Claim {
     let claim = lemma.claim(formula, at, slack);
-    let Claim { verdict, hypotheses_met, .. } = claim;
-    let failure = |log_slack| Failure { lemma, formula, at, log_slack, hypotheses_met }.describe();
-    Claim { detail: slack.filter(|_| verdict == Verdict::Fails).map(failure), ..claim }
+    let Some(log_slack) = slack.filter(|_| claim.verdict == Verdict::Fails) else { return claim };
+    let hypotheses_met = claim.hypotheses_met;
+    let has_model = census.model().is_some();
+    let failure = Failure { lemma, formula, at, log_slack, hypotheses_met, has_model };
+    Claim { detail: Some(failure.describe()), ..claim }
 }
 
 /// The slacks of A.4 and A.6.

@@ -227,24 +227,24 @@ fn simplifications() {
     let original: Clauses = &[&[-3, 1], &[-3, 2], &[3, -1, -2], &[3, 4]];
     let resolvents: Clauses = &[&[1, 4], &[2, 4]];
     let and = |output, inputs: &[i32]| Gate::And(output, inputs.into());
-    let gate = and(3, &[1, 2]);
+    let gate = || and(3, &[1, 2]);
     for (clauses, gates, expected) in [
-        (resolvents, &[gate.clone()][..], Ok(5)),
+        (resolvents, &[gate()][..], Ok(5)),
         (resolvents, &[], Err(NotEntailed(1))),
-        (&[&[1, 4]], &[gate.clone()], Err(NotEntailed(4))),
-        (&[&[1, 4], &[2, 4], &[1, 2]], &[gate.clone()], Err(NotEntailed(3))),
+        (&[&[1, 4]], &[gate()], Err(NotEntailed(4))),
+        (&[&[1, 4], &[2, 4], &[1, 2]], &[gate()], Err(NotEntailed(3))),
         (resolvents, &[and(3, &[1, -2])], Err(NotEntailed(4))),
-        (original, &[gate.clone()], Err(OutputNotNew(3))),
-        (resolvents, &[gate.clone(), gate.clone()], Err(OutputNotNew(3))),
+        (original, &[gate()], Err(OutputNotNew(3))),
+        (resolvents, &[gate(), gate()], Err(OutputNotNew(3))),
         (resolvents, &[and(3, &[1, 2, 3])], Err(OutputNotNew(3))),
-        (&[&[1, 4]], &[gate.clone(), and(2, &[3])], Err(OutputNotNew(2))),
-        (resolvents, &[gate.clone(), and(5, &[])], Err(InNoClause(5))),
-        (&[&[1, 4], &[2, 4, 2]], &[gate.clone()], Err(ImproperClause)),
-        (&[&[1, 4], &[2, 4], &[]], &[gate.clone()], Err(ImproperClause)),
+        (&[&[1, 4]], &[gate(), and(2, &[3])], Err(OutputNotNew(2))),
+        (resolvents, &[gate(), and(5, &[])], Err(InNoClause(5))),
+        (&[&[1, 4], &[2, 4, 2]], &[gate()], Err(ImproperClause)),
+        (&[&[1, 4], &[2, 4], &[]], &[gate()], Err(ImproperClause)),
     ] {
         assert_eq!(simplified(original, clauses, gates, "", 0), expected, "{clauses:?} {gates:?}");
     }
-    assert_eq!(simplified(original, resolvents, &[gate], "", 16), Err(SimplifiedAboveZero));
+    assert_eq!(simplified(original, resolvents, &[gate()], "", 16), Err(SimplifiedAboveZero));
 
     // 3 is 1 ⊕ 2, and 3 ∨ 4 holds. That clause only follows again once 1 is settled.
     let original: Clauses = &[&[-3, 1, 2], &[-3, -1, -2], &[3, -1, 2], &[3, 1, -2], &[3, 4]];

@@ -116,7 +116,8 @@ pub fn literals_left<S: Simd, const MOST: usize>(
     for &lit in clause {
         let is_left = !is_true[(!lit).index()];
         for count in (1..MOST).rev() {
-            at_least[count] = at_least[count] | (at_least[count - 1] & is_left);
+            let one_more = at_least[count - 1] & is_left;
+            at_least[count] |= one_more;
         }
         at_least[0] |= is_left;
     }
