@@ -1,3 +1,3 @@
 fn main() {
-    orthant::cli::main()
+    orthant::cli::main(std::env::args_os())
 }

@@ -74,11 +74,16 @@ pub fn parse(text: &str, budget: &Budget) -> Result<Certificate, serde_json::Err
     })
 }
 
-/// Like [`parse`], for a file, which may be compressed, or for standard input if `path` is `-`.
+/// Like [`parse`], with the outcome of a text that is not a certificate as the error.
+pub fn read_text(text: &str, budget: &Budget) -> Result<Certificate, Outcome> {
+    parse(text, budget).map_err(|error| malformed(&error))
+}
+
+/// Like [`read_text`], for a file, which may be compressed, or for standard input if `path` is `-`.
 /// A text that would not fit in the budget's memory is not read to its end.
 pub fn read(path: &Path, budget: &Budget) -> Result<Certificate, Outcome> {
     match input::read_text(path, MAX_FILE_BYTES, budget) {
-        Ok(text) => parse(&text, budget).map_err(|error| malformed(&error)),
+        Ok(text) => read_text(&text, budget),
         Err(error) if error.kind() == io::ErrorKind::InvalidData => Err(malformed(&error)),
         Err(error) => Err(match Limit::of_io(&error) {
             Some(limit) => Outcome::Undecided(limit),

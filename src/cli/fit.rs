@@ -80,19 +80,20 @@ impl Args {
     /// `--degree auto` leaves open whatever is not given.
     fn tuning(&self, seed: u64) -> anyhow::Result<Tuning> {
         let degree = self.degree.0;
+        let default = Tuning::of_degree(degree);
         let method = match (self.method, self.exact) {
             (Some(Estimator::Mle), true) => bail!("--exact is for score matching only"),
             (_, true) => Some(Method::ExactScore),
             (Some(Estimator::Mle), false) => Some(Method::Likelihood),
             (Some(Estimator::Score), false) => Some(Method::Score),
-            (None, false) => degree.and(Some(Method::Score)),
+            (None, false) => default.method,
         };
         Ok(Tuning {
             degree,
             method,
             standardize: self.standardize || self.spread.is_some() || degree.is_none(),
-            spread: self.spread.map_or(degree.and(Some(1.0)), |given| given.0),
-            ridge: self.ridge.map_or(degree.and(Some(0.0)), |given| given.0),
+            spread: self.spread.map_or(default.spread, |given| given.0),
+            ridge: self.ridge.map_or(default.ridge, |given| given.0),
             errors: !self.no_errors,
             seed,
         })

@@ -121,11 +121,11 @@ fn dispatch(command: Command, context: Context) -> anyhow::Result<Status> {
 }
 
 /// `--csv` takes the next argument only if that is a .csv file, since otherwise it is an input.
-fn arguments() -> Vec<OsString> {
+fn arguments(given: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
     let is_csv = |next: &OsString| {
         Path::new(next).extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
     };
-    let mut given = std::env::args_os().peekable();
+    let mut given = given.into_iter().peekable();
     std::iter::from_fn(|| {
         let mut argument = given.next()?;
         if let Some(file) = given.next_if(|next| argument == "--csv" && is_csv(next)) {
@@ -136,7 +136,7 @@ fn arguments() -> Vec<OsString> {
     .collect()
 }
 
-/// Runs the program.
-pub fn main() -> ! {
-    exit::with(run(&Cli::command().get_matches_from(arguments())))
+/// Runs the program on a command line, which starts with its name.
+pub fn main(command_line: impl IntoIterator<Item = OsString>) -> ! {
+    exit::with(run(&Cli::command().get_matches_from(arguments(command_line))))
 }

@@ -5,12 +5,14 @@
 //! the budget when that is too much. Work that still goes on is given up: [`for_each`] turns to
 //! the next input, and a [`Watchdog`] tells its owner.
 
+mod supervise;
 mod watch;
 mod watchdog;
 mod workers;
 
 use std::time::Duration;
 
+pub use supervise::supervise;
 pub use watchdog::{Pause, Watchdog};
 pub use workers::{Results, for_each, in_order};
 

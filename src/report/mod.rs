@@ -26,4 +26,4 @@ pub mod variant;
 pub mod verify;
 
 /// A result of another crate, as text and as JSON.
-pub(crate) struct Shown<'a, T>(pub &'a T);
+pub struct Shown<'a, T>(pub &'a T);

@@ -23,7 +23,7 @@ const BITS: u64 = 512;
 
 /// A result, with the claim that it is about and that claim's name in its file.
 #[derive(Serialize)]
-pub(crate) struct Labelled<'a, T> {
+pub struct Labelled<'a, T> {
     #[serde(skip_serializing_if = "Option::is_none")]
     id: Option<&'a str>,
     claim: String,
@@ -54,7 +54,7 @@ impl<T: fmt::Display> fmt::Display for Labelled<'_, T> {
 }
 
 /// An outcome, with all that `prove` finds out beside it.
-pub(crate) struct Answer<'a> {
+pub struct Answer<'a> {
     pub claim: &'a Claim,
     pub outcome: &'a Outcome,
     /// The outcome where the sides are defined, if one of them is undefined at the witness.

@@ -87,6 +87,17 @@ struct Candidate {
 }
 
 impl Tuning {
+    /// Plain score matching on standardised columns at `degree`. Without one, every option is open.
+    pub fn of_degree(degree: Option<u32>) -> Self {
+        Self {
+            degree,
+            method: degree.and(Some(Method::Score)),
+            spread: degree.and(Some(1.0)),
+            ridge: degree.and(Some(0.0)),
+            ..Self::default()
+        }
+    }
+
     /// Fits all rows of `table` with the options that did best on held-out rows.
     ///
     /// Up to four columns, the measure is the log-likelihood. Beyond, it is the score-matching
