@@ -87,13 +87,18 @@ impl Parser<'_> {
     pub(super) fn set(&mut self) -> Parsed<Set> {
         let closed = |value| Some(Limit { value, strict: false });
         if self.eat("{") {
-            let lower = closed(self.expr()?);
+            let first = self.expr()?;
+            let is_off_grid = match &first {
+                Expr::Name(name) => !self.is_integer(name),
+                _ => first.evaluate(&[], 64).is_ok() && !first.exact().is_some_and(|q| *q.denominator_ref() == 1u32),
+            };
+            let lower = closed(first);
             self.expect(",")?;
             let second = if self.at("…") { None } else { Some(self.expr()?) };
             let step =
                 second.map(|next| lower.clone().and_then(|first| next.minus(first.value).exact()));
             self.eat(",");
-            if step.is_some_and(|step| step != Some(1.into())) || !self.eat("…") {
+            if is_off_grid || step.is_some_and(|step| step != Some(1.into())) || !self.eat("…") {
                 return Err(
                     self.error("a set in braces must be a run of integers, as in `{1, …, n}`")
                 );

@@ -55,6 +55,9 @@ forall u: |2|u|-1| > 0 § paired in two ways
 forall 0 < u, v < 1: u > 0 § two ways
 forall p, i: $pi > 0$ § `p*i` or `\pi`
 u + j > 0 for integers j > 0, u > 0 § `int u` or `real u`
+forall u in {0.5, 1.5, ..., 4.5}: u >= 1 § a run of integers
+forall u in {pi, ..., 9}: u >= 4 § a run of integers
+forall u > 0, v in {u, ..., 9}: v >= 1 § a run of integers
 forall u in R^+: u > 0 § `> 0` or `>= 0`
 for all u > 0, u^2 > 0, u^3 > 0 § put `where`
 \forall u: 0 < u \\ u < 1 § expected the end
