@@ -144,6 +144,18 @@ fn a_constant_pushed_past_its_sharp_value_is_refuted() {
     }
 }
 
+#[test]
+fn a_growing_integrand_diverges_only_if_it_keeps_its_sign() {
+    let verdict = |body: &str| {
+        let text = format!("abs(integral(t, 1, inf, {body})) >= 0");
+        decide_briefly(&Claim::parse(&text).unwrap()).verdict()
+    };
+    assert_eq!(verdict("1/atan(exp(-t))"), "refuted");
+    // With u = exp(3t), this is about (−1)^⌊u⌋ / u^(2/3), whose integral converges.
+    assert_ne!(verdict("1/atan(exp(-t)*(-1)^floor(exp(3*t)))"), "refuted");
+    assert_ne!(verdict("1/sin(exp(-t)*(-1)^floor(exp(3*t)))"), "refuted");
+}
+
 /// The search never tries a step on a goal that looks false, so this is what tests the rules on those.
 #[test]
 fn a_proof_does_not_carry_over_to_a_false_neighbour() {

@@ -69,7 +69,7 @@ pub enum Growth {
     /// (coefficient + o(1)) · y^power · (log y)^logs. The coefficient may be zero, and it and the power
     /// are defined on the whole domain.
     Like { coefficient: Term, power: Term, logs: Exponent },
-    /// Larger in size than every power of y.
+    /// Larger in size than every power of y, and of one sign for large y.
     Explosive,
 }
 
@@ -325,7 +325,11 @@ impl Approach<'_> {
                 power: power.scale(&rational(*q)),
                 logs: fitting(logs * q)?,
             }),
-            Negligible if q.is_negative() => Some(Explosive),
+            // A negligible term may change its sign so fast that its reciprocal has a finite integral.
+            Negligible if q.is_negative() => {
+                let values = self.domain.range(&atom.term()).power(*q);
+                values.interval.has_one_sign().then_some(Explosive)
+            }
             Explosive if q.is_negative() => Some(Negligible),
             extreme => Some(extreme),
         }

@@ -90,7 +90,10 @@ impl Parser<'_> {
             let first = self.expr()?;
             let is_off_grid = match &first {
                 Expr::Name(name) => !self.is_integer(name),
-                _ => first.evaluate(&[], 64).is_ok() && !first.exact().is_some_and(|q| *q.denominator_ref() == 1u32),
+                _ => {
+                    first.evaluate(&[], 64).is_ok()
+                        && !first.exact().is_some_and(|q| *q.denominator_ref() == 1u32)
+                }
             };
             let lower = closed(first);
             self.expect(",")?;
