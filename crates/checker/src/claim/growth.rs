@@ -228,7 +228,8 @@ impl Approach<'_> {
         Direction::BOTH.into_iter().find(|side| grows && escapes(side))
     }
 
-    /// Compares y^weight times the term with 1/(y log y), the least that has no finite integral.
+    /// Compares y^weight times the term with 1/(y log y). Of all yᵖ (log y)ˡ, that is the least that has
+    /// no finite integral. The weight is −2 at a finite end, where dx = ±dy/y².
     fn is_integrable(&self, growth: &Growth, weight: i64) -> Option<bool> {
         match growth {
             Negligible => Some(true),

@@ -10,8 +10,10 @@
 //!
 //! 1. each hypothesis of the goal is defined and true, and each range on record is right;
 //! 2. **the goal's term is defined**, and so is every factor in it outside the body of a binder;
-//! 3. the body of such a binder is defined between its limits, **and nowhere else**. If the range is
-//!    empty, nothing at all is known of the body, not even of its constant factors.
+//! 3. the body of such a binder is defined between its limits, **and perhaps nowhere else**. If the
+//!    range is empty, nothing at all is known of the body, not even of its constant factors.
+//!
+//! A *binder* is a sum or an integral. Its *body* is the summand or the integrand.
 //!
 //! A rule is sound if its premises keep this invariant, and if the goal holds on S once they hold on
 //! their sets. It must be so for *every* S that fits the goal's description.

@@ -170,7 +170,8 @@ impl<'a> Bounds<'a> {
         self.exponent(mean)
     }
 
-    /// **Bound 3**, for the paper's reduction, where a = E u². A violated clause has H_C ≥ 4ᵏ(1 + Σ τᵢ). So H ≥ cost + Σ loadᵢ·τᵢ, and
+    /// **Bound 3**, for the paper's reduction, where a = E u². A violated clause has
+    /// H_C ≥ 4ᵏ(1 + Σ τᵢ). So H ≥ cost + Σ loadᵢ·τᵢ, and
     /// W ≤ exp(−α·cost)·Π c(α·loadᵢ), where c(s) is the mass of the well with tilt s, over I.
     fn tilted_upper(&self, loads: &Loads, tilted: &Tilted) -> Result<Envelope, arith::Fault> {
         let cost = loads.by_clause.iter().map(|clause| cost_of_width(clause.len())).sum();

@@ -45,7 +45,8 @@ fn verdict(is_true: bool, is_false: bool) -> Option<bool> {
 /// **Lemma A.3**, with r² = 1/(162m). The ball of radius r around each model has a mass of at least
 /// exp(−1 − 81mαr²), and any other orthant has at most exp(−α).
 ///
-/// The second part is bound 1. For the first, let P be the share of the wells that a ball holds.
+/// The second part is bound 1. The ball is a cube, in which each tᵢ is within r of 1. Let P be the
+/// probability of that under the wells.
 /// Its mass is at most P, and at least P·exp(−α·E H) by bound 2 with the wells cut to the ball.
 /// r may be irrational, so a smaller ball shows the lemma and a larger one refutes it.
 fn balls_are_heavy(bounds: &Bounds, satisfiability: Option<Satisfiability>) -> Option<bool> {
