@@ -224,7 +224,7 @@ impl Parser<'_> {
         }
         let power = if self.eat("^") { Some(self.script()?) } else { None };
         let mut arguments = if self.at_any(&["(", "[", "{"]) {
-            self.bracketed(|parser| parser.separated(",", Self::expr))?
+            self.bracketed_arguments(name, start)?
         } else {
             vec![self.bare_argument(name, start)?]
         };
@@ -238,6 +238,32 @@ impl Parser<'_> {
             Some(power) => Ok(Expr::Pow(call.into(), power.into())),
             None => Ok(call),
         }
+    }
+
+    /// A function's arguments in brackets, unless what follows may belong to the argument too.
+    fn bracketed_arguments(&mut self, name: &str, start: usize) -> Parsed<Vec<Expr>> {
+        let is_invisible = self.text[self.next().place.clone()] == *"{";
+        let arguments = self.bracketed(|parser| parser.separated(",", Self::expr))?;
+        let [argument] = &arguments[..] else { return Ok(arguments) };
+        let is_logarithm = name == "ln" || name.starts_with("log");
+        let is_latex_sum = self.is_latex && matches!(argument, Expr::Add(_));
+        let may_run_on = if self.at("!") {
+            // `\log(2n)!`
+            is_logarithm
+        } else if self.at("^") {
+            // `\log{x}^2` and `\log(1 + x)^n`
+            let exponent = self.peek(if self.peek(1).text == "{" { 2 } else { 1 });
+            is_invisible || (is_logarithm && is_latex_sum && exponent.kind != Kind::Number)
+        } else {
+            // `\sin(n + 1)x`
+            let at_letter = self.next().is_word() && self.at_factor() && !self.at_function();
+            ["sin", "cos", "tan"].contains(&name) && is_latex_sum && at_letter
+        };
+        if may_run_on {
+            let readings = [format!("{name}(({argument})…)"), format!("({name}({argument}))…")];
+            return Err(self.ambiguous(start, readings));
+        }
+        Ok(arguments)
     }
 
     fn applied(&self, name: &str, mut arguments: Vec<Expr>, start: usize) -> Parsed<Expr> {

@@ -19,6 +19,17 @@ struct Index {
     to: Expr,
 }
 
+/// A name in `expr` whose subscript is `index`.
+fn subscripted<'e>(expr: &'e Expr, index: &str) -> Option<&'e str> {
+    match expr {
+        Expr::Name(name) => {
+            let (_, script) = name.trim_end_matches(['#', '\'']).split_once('_')?;
+            (script == index).then_some(name)
+        }
+        _ => expr.children().into_iter().find_map(|child| subscripted(child, index)),
+    }
+}
+
 impl Parser<'_> {
     /// `(index, from, to, body)` after the word `integral`, `sum` or `prod`.
     pub(super) fn operator_call(&mut self, word: &str) -> Parsed<Expr> {
@@ -74,7 +85,32 @@ impl Parser<'_> {
         let (Some(to), None) = (if to.is_some() { (to, upper) } else { (upper, None) }) else {
             return Err(self.error_since(sign.place.start, "expected exactly one upper limit"));
         };
-        self.bind(operator, Index { name, from, to }, sign.place.start, Self::product)
+        let index = self.inner_name(&name);
+        let start = sign.place.start;
+        self.bind(operator, Index { name: name.clone(), from, to }, start, |parser| {
+            let body = match operator {
+                Operator::Product => parser.multiplicand(&index)?,
+                _ => parser.product()?,
+            };
+            let Some(element) = subscripted(&body, &name) else { return Ok(body) };
+            let message = format!("`{element}` is one number, which does not vary with `{name}`");
+            Err(parser.error_since(start, format!("{message}: there are no sequences")))
+        })
+    }
+
+    /// The factors under `\prod`. A last one without the index may be meant to stand outside.
+    fn multiplicand(&mut self, index: &str) -> Parsed<Expr> {
+        let start = self.next().place.start;
+        let first = self.signed()?;
+        let body = self.product_after(first.clone(), start)?;
+        match &body {
+            Expr::Mul(_, last) | Expr::Div(_, last) if body != first && !last.mentions(index) => {
+                let message =
+                    format!("`{last}` may be inside the product or outside: add brackets");
+                Err(self.error_since(start, message))
+            }
+            _ => Ok(body),
+        }
     }
 
     /// `k = a`, `k >= a` or `a <= k <= b`: the index, its first value, and its last one if that is given.

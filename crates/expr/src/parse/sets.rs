@@ -88,13 +88,7 @@ impl Parser<'_> {
         let closed = |value| Some(Limit { value, strict: false });
         if self.eat("{") {
             let first = self.expr()?;
-            let is_off_grid = match &first {
-                Expr::Name(name) => !self.is_integer(name),
-                _ => {
-                    first.evaluate(&[], 64).is_ok()
-                        && !first.exact().is_some_and(|q| *q.denominator_ref() == 1u32)
-                }
-            };
+            let is_off_grid = !self.is_whole(&first);
             let lower = closed(first);
             self.expect(",")?;
             let second = if self.at("…") { None } else { Some(self.expr()?) };

@@ -23,6 +23,14 @@ fn call(function: Function, argument: Expr) -> Expr {
     Expr::Call(function, vec![argument])
 }
 
+/// Whether it is a number, perhaps with a minus sign.
+fn is_numeral(expr: &Expr) -> bool {
+    match expr {
+        Expr::Neg(size) => is_numeral(size),
+        _ => matches!(expr, Expr::Number(_)),
+    }
+}
+
 impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<Expr> {
         let mut terms = vec![self.product()?];
@@ -48,7 +56,12 @@ impl Parser<'_> {
 
     pub(super) fn product(&mut self) -> Parsed<Expr> {
         let start = self.next().place.start;
-        let mut product = self.signed()?;
+        let first = self.signed()?;
+        self.product_after(first, start)
+    }
+
+    /// The product whose first factor has been read.
+    pub(super) fn product_after(&mut self, mut product: Expr, start: usize) -> Parsed<Expr> {
         let mut depth = product.depth();
         let mut after_slash = false;
         while depth <= MAX_DEPTH {
@@ -69,7 +82,7 @@ impl Parser<'_> {
     }
 
     /// Whether what comes next multiplies the operand before it.
-    fn at_factor(&self) -> bool {
+    pub(super) fn at_factor(&self) -> bool {
         let next = self.next();
         let starts_operand = match &*next.text {
             "|" => self.bars.open == 0,
@@ -94,18 +107,18 @@ impl Parser<'_> {
                 let under = Expr::Div(top.clone(), times(bottom, &factor).into());
                 Err(self.ambiguous(start, [under.to_string(), format!("({left})*{factor}")]))
             }
-            (Expr::Number(_), Expr::Div(top, bottom))
-                if is_fraction
-                    && matches!((&**top, &**bottom), (Expr::Number(_), Expr::Number(_))) =>
+            (_, Expr::Div(top, bottom))
+                if is_fraction && [left, top, bottom].into_iter().all(is_numeral) =>
             {
-                Err(self
-                    .ambiguous(start, [format!("{left} + {factor}"), format!("{left}*{factor}")]))
+                let sign = if matches!(left, Expr::Neg(_)) { '-' } else { '+' };
+                let mixed = format!("{left} {sign} {factor}");
+                Err(self.ambiguous(start, [mixed, format!("{left}*{factor}")]))
             }
             _ => Ok(factor),
         }
     }
 
-    fn signed(&mut self) -> Parsed<Expr> {
+    pub(super) fn signed(&mut self) -> Parsed<Expr> {
         self.nested(|parser| {
             if parser.eat("-") {
                 Ok(Expr::Neg(parser.signed()?.into()))
@@ -126,7 +139,17 @@ impl Parser<'_> {
         }
         let is_raised = self.advance().place.is_empty();
         let is_open = !is_raised && !self.at_any(&["(", "{"]);
+        if self.at("+") && self.peek(1).kind != Kind::Number {
+            return Err(self.error("for the positive part of `x`, write `max(x, 0)`"));
+        }
         let exponent = if is_raised { self.script()? } else { self.signed()? };
+        if let Expr::Call(Function::Factorial, count) = &exponent
+            && self.text[..self.read_to].ends_with('!')
+        {
+            let power = Expr::Pow(base.clone().into(), count[0].clone().into());
+            let outside = call(Function::Factorial, power);
+            return Err(self.ambiguous(start, [outside, Expr::Pow(base.into(), exponent.into())]));
+        }
         // Outside LaTeX, nothing says where the exponent of `e^2x` ends.
         let is_constant = matches!(base, Expr::E | Expr::Number(_));
         let runs_on = self.is_glued() && (self.next().is_word() || is_constant);
@@ -139,18 +162,32 @@ impl Parser<'_> {
         Ok(Expr::Pow(base.into(), exponent.into()))
     }
 
-    /// `operand`, or its factorial if a `!` follows.
-    fn factorial(&mut self, operand: Expr, start: usize) -> Parsed<Expr> {
-        let is_count = |expr: &Expr| match expr {
+    /// Whether its form shows that it is an integer.
+    pub(super) fn is_whole(&self, expr: &Expr) -> bool {
+        match expr {
             Expr::Name(name) => self.is_integer(name.trim_end_matches('#')),
             Expr::Number(q) => *q.denominator_ref() == 1u32,
-            Expr::Add(terms) => {
-                terms.iter().any(|t| matches!(t, Expr::Name(n) if self.is_integer(n)))
+            Expr::Call(
+                Function::Floor | Function::Ceil | Function::Factorial | Function::Binom,
+                _,
+            ) => true,
+            Expr::Neg(_)
+            | Expr::Add(_)
+            | Expr::Mul(..)
+            | Expr::Call(Function::Abs | Function::Min | Function::Max, _) => {
+                expr.children().into_iter().all(|child| self.is_whole(child))
+            }
+            Expr::Pow(base, count) => {
+                matches!(**count, Expr::Number(_)) && self.is_whole(base) && self.is_whole(count)
             }
             _ => false,
-        };
+        }
+    }
+
+    /// `operand`, or its factorial if a `!` follows.
+    fn factorial(&mut self, operand: Expr, start: usize) -> Parsed<Expr> {
         let is_typed = self.text[self.next().place.clone()] == *"!=";
-        if is_typed && self.is_glued() && is_count(&operand) {
+        if is_typed && self.is_glued() && (self.is_latex || self.is_whole(&operand)) {
             let typed = &self.text[start..self.read_to];
             self.advance();
             return Err(self.ambiguous(start, [format!("{typed}! == …"), format!("{typed} != …")]));
@@ -170,7 +207,7 @@ impl Parser<'_> {
         }
         match &*self.next().text {
             _ if self.next().kind == Kind::Number => self.number(),
-            "(" | "[" | "{" => self.bracketed(Self::choice),
+            "(" | "[" | "{" => self.grouped(),
             "\\lvert" => Ok(call(Function::Abs, self.enclosed("\\rvert", Self::expr)?)),
             "⌊" => Ok(call(Function::Floor, self.enclosed("⌋", Self::expr)?)),
             "⌈" => Ok(call(Function::Ceil, self.enclosed("⌉", Self::expr)?)),
@@ -205,6 +242,26 @@ impl Parser<'_> {
         parse_rational(&token.text)
             .map(Expr::Number)
             .map_err(|e| self.error_since(start, e.to_string()))
+    }
+
+    /// What brackets group. Where they group nothing, `[x]` may be a floor and `\{x\}` a fractional part.
+    fn grouped(&mut self) -> Parsed<Expr> {
+        let place = self.next().place.clone();
+        let inner = self.bracketed(Self::choice)?;
+        let other = match &self.text[place.clone()] {
+            "(" | "{" => return Ok(inner),
+            "[" => format!("floor({inner})"),
+            _ => format!("{inner} - floor({inner})"),
+        };
+        let is_idle = match inner {
+            Expr::Name(_) => true,
+            Expr::Div(..) | Expr::Call(..) => !self.at("^"),
+            _ => false,
+        };
+        if is_idle {
+            return Err(self.ambiguous(place.start, [other, format!("({inner})")]));
+        }
+        Ok(inner)
     }
 
     /// An expression, or `n \choose k`.

@@ -19,6 +19,8 @@ $\binom{m}{j} \le \left(\frac{em}{j}\right)^j$ for integers $1 \le j \le m$. § 
 \begin{align} 1 &< {4 \choose 2} \\ &< 7 \label{eq:a} \end{align} § 1 < binom(4, 2) and binom(4, 2) < 7
 \ln u < u, \quad u > 0 § forall real u > 0: log(u) < u
 \ln u < u \qquad (u > 0) § forall real u > 0: log(u) < u
+\prod_{j=1}^3 \frac{j}{2} < \prod_{j=1}^3 2j § prod(j, 1, 3, j/2) < prod(j, 1, 3, 2*j)
+\forall u > 0: \ln(1 + u)^{2} \le 2[u + 1] [u/2]^2 § forall real u > 0: log(1 + u)^2 <= 2*(u + 1)*(u/2)^2
 for all u > 0, ln(u) < u § forall real u > 0: log(u) < u
 For every positive integer n, n! >= 1. § forall int n > 0: factorial(n) >= 1
 u(1-u) <= 2u for 0 <= u <= 1 § forall real u in [0, 1]: u*(1 - u) <= 2*u
@@ -51,6 +53,20 @@ forall u: \sin^{-1} u < 2 § the inverse
 2\frac{1}{2} > 1 § `2 + 1/2` or `2*1/2`
 $2e-1 > 1$ § `2*e-1` or
 forall int n: n!=1 § `n! == …` or `n != …`
+forall int n: (2n)!=7 § `(2n)! == …` or
+\forall n: (n+1)!=n § `(n+1)! == …` or
+-2\frac12 > -2 § `-2 - 1/2` or
+\forall u_j: \sum_{j=1}^3 u_j = 3 u_j § no sequences
+\prod_{i=1}^2 i \prod_{j=1}^2 j \ge 5 § inside the product or outside
+\prod_{j=1}^2 j / 2 < 1 § inside the product or outside
+forall u > 0: (u + 1)^+ - 1 <= 1 § `max(x, 0)`
+2^{3}! \le 64 § `factorial(2^3)` or
+\log(2 + 1)! \ge 1 § two ways
+\log{2}^2 \le 1 § two ways
+\forall u > 0: \ln(1 + 1/u)^{u + 1} \ge 1 § two ways
+\sin(1 + 1)\pi > 0 § two ways
+\forall u \ge 1: \{u\} \ge 1 § `u - floor(u)` or
+[5/2] > 2 § `floor(5/2)` or
 forall u: |2|u|-1| > 0 § paired in two ways
 forall 0 < u, v < 1: u > 0 § two ways
 forall p, i: $pi > 0$ § `p*i` or `\pi`
@@ -58,6 +74,7 @@ u + j > 0 for integers j > 0, u > 0 § `int u` or `real u`
 forall u in {0.5, 1.5, ..., 4.5}: u >= 1 § a run of integers
 forall u in {pi, ..., 9}: u >= 4 § a run of integers
 forall u > 0, v in {u, ..., 9}: v >= 1 § a run of integers
+forall int m > 0, v in {m/2, ..., 9}: v >= 1 § a run of integers
 forall u in R^+: u > 0 § `> 0` or `>= 0`
 for all u > 0, u^2 > 0, u^3 > 0 § put `where`
 \forall u: 0 < u \\ u < 1 § expected the end
