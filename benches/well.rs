@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use orthant::budget::Budget;
 use orthant::number::parse_rational;
-use orthant::reduction::{Parameters, Setting};
+use orthant::quadrature::Well;
 
 const REPEATS: usize = 50;
 
@@ -15,8 +15,8 @@ fn main() -> anyhow::Result<()> {
         depths = ["1", "151", "1e4", "1e7", "1e12", "1e300"].map(String::from).into();
     }
     for text in depths {
-        let setting = Setting::from(&Parameters::new(1, parse_rational(&text)?));
-        let mass = || setting.well().integrate(0, 128, &Budget::unlimited());
+        let beta = parse_rational(&text)?;
+        let mass = || Well::new(&beta).integrate(0, 128, &Budget::unlimited());
         let mut seconds = Vec::new();
         for _ in 0..REPEATS {
             let start = Instant::now();

@@ -180,7 +180,7 @@ fn proofs_are_exported_beside_their_formula() {
     orthant(["check", &file, TINY, "--proofs", &scratch.path("out")]).exits(0);
     assert_eq!(scratch.read("out/holes.cnf").parse::<Cnf>().unwrap(), cnf);
     let lrat = scratch.read("out/holes.lrat");
-    assert_eq!(orthant::checker::lrat::check(&cnf.to_dimacs(), lrat.as_bytes()), Ok(()));
+    assert_eq!(orthant_checker::lrat::check(&cnf.to_dimacs(), lrat.as_bytes()), Ok(()));
     assert_eq!(scratch.read("out/holes.drat").lines().last(), Some("0"));
     assert_eq!(std::fs::read_dir(scratch.path("out")).unwrap().count(), 3);
 }

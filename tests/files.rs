@@ -233,7 +233,7 @@ fn compressed_text_is_not_read_past_the_limits() {
     let scratch = Scratch::new();
     scratch.write("a.cnf", FORMULA);
     let path = scratch.path("spaces.zst");
-    orthant::io::output::write(path.as_ref(), |file| file.write_all(&[b' '; 1 << 20])).unwrap();
+    orthant_io::output::write(path.as_ref(), |file| file.write_all(&[b' '; 1 << 20])).unwrap();
     // Archives can be joined: this one holds two gigabytes.
     scratch.write("spaces.zst", std::fs::read(&path).unwrap().repeat(2048));
     for command in ["audit", "prove --file", "fisher --vars 1 --degree 1 --theta-file"] {

@@ -5,9 +5,9 @@ use orthant::budget::Budget;
 use orthant::certificate::Certificate;
 use orthant::certificate::orthants::{Lemma, Orthants, Witness};
 use orthant::certificate::solver::Answer;
-use orthant::checker::orthants::Fault;
-use orthant::checker::{Interrupt, Interrupted, Reason, arith, lrat, solver, verify, verify_until};
 use orthant::cnf::Cnf;
+use orthant_checker::orthants::Fault;
+use orthant_checker::{Interrupt, Interrupted, Reason, arith, lrat, solver, verify, verify_until};
 
 fn genuine(variables: usize, clauses: &[&[i32]]) -> Orthants {
     let cnf = Cnf::from_dimacs(variables, clauses);

@@ -10,7 +10,7 @@ use orthant::budget::{Budget, Limit};
 use orthant::certificate::solver::{Answer, Solver};
 use orthant::certificate::{Certificate, Formula};
 use orthant::checker;
-use orthant::io::{input, output};
+use orthant_io::{input, output};
 
 #[test]
 fn a_certificate_is_tied_to_the_formulas_that_have_its_z() {

@@ -1,7 +1,7 @@
 //! Tests the statement that the checker prints for a claim, by evaluation at points.
 
-use orthant::expr::{Case, Comparison, Expr, Function, Relation, Value, ValueError};
 use orthant::number::{Enclosure, Rational, Truth, parse_rational};
+use orthant_expr::{Case, Comparison, Expr, Function, Relation, Value, ValueError};
 use rand::{SeedableRng, seq::IndexedRandom};
 use rand_xoshiro::Xoshiro256PlusPlus as Dice;
 
