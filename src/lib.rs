@@ -40,7 +40,7 @@ pub mod checker {
 
 /// Proves or refutes claims.
 pub mod claim {
-    pub use orthant_claims::{Best, Outcome, Side, best, prove};
+    pub use orthant_claims::{Best, Outcome, Side, best, prove, where_defined};
 }
 
 /// Formulas in conjunctive normal form.
@@ -52,7 +52,7 @@ pub mod cnf {
 pub mod expr {
     pub use orthant_expr::{
         Claim, ClaimFile, Entry, Expr, SyntaxError, SyntaxErrors, Value, ValueError,
-        parse_polynomial, parse_univariate,
+        memory_to_read, parse_polynomial, parse_univariate,
     };
 }
 
