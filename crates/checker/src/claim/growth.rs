@@ -488,11 +488,11 @@ impl Approach<'_> {
     /// L'Hôpital's rule, for a term that is o(yᵖ).
     ///
     /// Then F = term / yᵖ goes to 0, so F(y) is minus the integral of F′ from y to infinity. That holds as
-    /// F is continuous, and analytic apart from isolated corners. If F′ is like c yʳ logˡ y with r < −1,
+    /// F is smooth for large y, which also makes its formal derivative defined there. If F′ is like c yʳ logˡ y with r < −1,
     /// then F is like c yʳ⁺¹ logˡ y / (r + 1).
     fn by_derivative(&self, term: &Term, guide: &mut dyn Guide) -> Option<Growth> {
         // A term that is only defined at the integers has no derivative.
-        if self.domain.integer[self.y] || !term.is_continuous(self.y) {
+        if self.domain.integer[self.y] || !term.is_continuous(self.y) || !self.is_smooth(term) {
             return None;
         }
         let Like { coefficient, power, logs } = self.leading(term, guide)? else { return None };
@@ -507,6 +507,31 @@ impl Approach<'_> {
             power: Term::constant(raised + rational(p)),
             logs,
         })
+    }
+
+    /// Whether a continuous term is smooth for large y. Its only corners are where a root or an
+    /// absolute value is taken of zero.
+    fn is_smooth(&self, term: &Term) -> bool {
+        term.factors().filter(|(atom, _)| atom.mentions(self.y)).all(|(atom, q)| {
+            let inside_is_smooth = match atom {
+                Atom::Call(Function::Abs, t) => self.is_smooth(t) && self.stays_off_zero(t),
+                Atom::Base(t) | Atom::Call(_, t) => self.is_smooth(t),
+                _ => true,
+            };
+            // A negative power is defined, so its base is not zero.
+            let is_root = q.is_positive() && !q.is_integer();
+            inside_is_smooth && (!is_root || self.stays_off_zero(&atom.term()))
+        })
+    }
+
+    /// Whether the term's range or its leading parts show that it is not zero for large y.
+    fn stays_off_zero(&self, term: &Term) -> bool {
+        self.is_nonzero(term)
+            || match self.growth(term, &mut Follower { plan: Plan::new(), asked: 0 }) {
+                Some(Like { coefficient, .. }) => self.is_nonzero(&coefficient),
+                Some(Explosive) => true,
+                Some(Negligible) | None => false,
+            }
     }
 }
 
