@@ -30,7 +30,7 @@ fn examples_of(page: &str) -> Vec<Example> {
         joined.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix("console"));
     let mut examples = Vec::new();
     for line in blocks.flat_map(str::lines).filter(|line| !line.trim().is_empty()) {
-        match line.strip_prefix("$ ") {
+        match line.trim_start().strip_prefix("$ ") {
             Some(command) => examples.push(Example { command: command.into(), shown: Vec::new() }),
             None => examples.last_mut().expect("a command comes first").shown.push(line.into()),
         }

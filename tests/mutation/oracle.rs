@@ -11,8 +11,9 @@ use orthant::certificate::{self, Certificate, Formula};
 use orthant::cnf::Cnf;
 use orthant::family::SharpConstant;
 use orthant::number::{Enclosure, Rational, Truth, parse_rational};
+use orthant::poly::Univariate;
 use orthant::quadrature::{IntegralError, integrate};
-use orthant::reduction::Chosen;
+use orthant::reduction::{Chosen, Reduction};
 
 /// `None` where the statement is too large to decide here.
 pub fn is_true(certificate: &Certificate, statement: &str) -> Option<bool> {
@@ -63,12 +64,24 @@ fn models(formula: &Formula) -> Option<usize> {
     (used.len() <= 20).then(|| (0..1 << used.len()).filter(is_model).count())
 }
 
+fn reduction(stated: &certificate::orthants::Reduction) -> Option<Reduction> {
+    let polynomial = |coefficients: &[String]| {
+        let numbers = coefficients.iter().map(|text| number(text));
+        numbers.collect::<Option<Vec<_>>>().map(Univariate::new)
+    };
+    let [literal, well, base] =
+        [&stated.literal, &stated.well, &stated.base].map(|p| polynomial(p));
+    Reduction::new(Some(literal?), Some(well?), Some(base?)).ok()
+}
+
 fn sum_is_true(stated: &Orthants) -> Option<bool> {
     let Formula { variables, clauses } = &stated.formula;
     let cnf = (*variables <= 100).then(|| Cnf::from_dimacs(*variables as usize, clauses))?;
+    let reduction = stated.reduction.as_ref().map_or(Some(Reduction::paper()), reduction)?;
     let at = |alpha: &str, beta: &str| {
         let chosen = Chosen { alpha: Some(number(alpha)?), beta: Some(number(beta)?) };
-        let options = Options { chosen, solver: None, ..Options::default() };
+        let reduction = reduction.clone();
+        let options = Options { chosen, reduction, solver: None, ..Options::default() };
         check(&cnf, &(&cnf).into(), &options, &budget()).ok()
     };
     let partition = at(&stated.alpha, &stated.beta)?.partition?;
