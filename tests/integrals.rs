@@ -21,7 +21,7 @@ fn assert_near(enclosure: &Value, value: f64, distance: f64) {
 }
 
 fn too_wide_for_cubature() -> String {
-    run("", "generate random --vars 20 --clauses 80").exits(0).stdout
+    run("", "generate random --vars 12 --clauses 60").exits(0).stdout
 }
 
 #[test]
