@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 use std::f64::consts::{LN_2, LOG10_2, TAU};
-use std::ops::{Add, Div, Mul, Neg, Sub};
+use std::ops::{Add, Div, Mul, Neg, Range, Sub};
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
@@ -14,6 +14,42 @@ use orthant_checker::claim::kernel::{Fact, Term};
 pub const FULL_DIGITS: usize = 17;
 /// log₂ of the size below which sin x and atan x are x, to within rounding.
 const TINY: f64 = -30.0;
+/// The radius is only an estimate, so a difference counts as real from so many radii on.
+const SAFETY: f64 = 4.0;
+/// A value of unclear sign is within [`SAFETY`] + 1 radii of 0. This is log₂ of that, rounded up.
+const BITS_ABOVE_RADIUS: f64 = 2.5;
+
+/// The sizes that need no scale, since a product of two of them is far from overflow and underflow.
+const PLAIN_SIZES: Range<f64> = 1e-100..1e100;
+/// A number whose binary exponent is smaller than this loses its scale. It is within [`PLAIN_SIZES`].
+const MAX_PLAIN_EXPONENT: f64 = 300.0;
+/// The most bits by which a summand is shifted, so that it does not underflow. One that is smaller
+/// still only adds to the radius.
+const MAX_SHIFT: f64 = 600.0;
+
+/// Up to this size of x, exp x is within [`PLAIN_SIZES`].
+const MAX_PLAIN_ARGUMENT_OF_EXP: f64 = 200.0;
+/// Below this x, the scale of exp x would itself be close to overflow.
+const LEAST_ARGUMENT_OF_EXP: f64 = -1e300;
+/// With a larger error in x, not even the order of magnitude of exp x is known.
+const MAX_ERROR_IN_EXP: f64 = 10.0;
+
+/// A round number below 2⁵³, up to which floats hold every integer.
+const MAX_EXACT_INTEGER: f64 = 1e15;
+/// A value with a larger radius could be near an integer by chance.
+const MAX_RADIUS_OF_INTEGER: f64 = 1e-6;
+/// A factorial or a binomial with fewer factors is multiplied out. From here on, Stirling's series
+/// is as accurate, and quicker.
+const MAX_FACTORS: i64 = 100;
+/// The first term that is left out of Stirling's series, 1/(1260 n⁵), at n = [`MAX_FACTORS`], rounded up.
+const STIRLING_ERROR: f64 = 1e-13;
+
+/// The largest exponent that is written in a term. It fits in 32 bits.
+const MAX_POWER_OF_TEN: f64 = 1e9;
+/// A fraction with a larger denominator is no easier to read than a decimal.
+const MAX_DENOMINATOR: i64 = 1000;
+/// A wider range holds several integers, and a round one near its middle is better than the first.
+const MAX_WIDTH_FOR_FRACTION: f64 = 2.0;
 
 /// About (mid ± radius) · 2^scale.
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +90,7 @@ impl Approx {
     #[inline]
     fn new(mid: f64, radius: f64, scale: f64) -> Self {
         let size = mid.abs() + radius;
-        if scale == 0.0 && (1e-100..1e100).contains(&size) {
+        if scale == 0.0 && PLAIN_SIZES.contains(&size) {
             Self { mid, radius, scale }
         } else {
             Self::rescaled(mid, radius, scale)
@@ -69,14 +105,14 @@ impl Approx {
         if !size.is_normal() || !scale.is_finite() {
             return Self::UNKNOWN;
         }
-        let own = (size.to_bits() >> 52) as f64 - 1023.0;
-        let shift = if (own + scale).abs() < 300.0 { -scale } else { own };
+        let own = binary_exponent(size);
+        let shift = if (own + scale).abs() < MAX_PLAIN_EXPONENT { -scale } else { own };
         let factor = (-shift).exp2();
         Self { mid: mid * factor, radius: radius * factor, scale: scale + shift }
     }
 
     fn integer(n: &BigInt, exponent: i64) -> Self {
-        let excess = n.bits().saturating_sub(53);
+        let excess = n.bits().saturating_sub(f64::MANTISSA_DIGITS.into());
         let radius = if n.trailing_zeros().unwrap_or(0) < excess { 1.0 } else { 0.0 };
         let mid = (n >> excess).to_f64().unwrap_or(f64::NAN);
         Self::new(mid, radius, exponent as f64 + excess as f64)
@@ -109,7 +145,7 @@ impl Approx {
     }
 
     pub fn is_positive(self) -> bool {
-        self.mid > 4.0 * self.radius
+        self.mid > SAFETY * self.radius
     }
 
     pub fn is_negative(self) -> bool {
@@ -159,18 +195,18 @@ impl Approx {
     }
 
     pub fn exp(self) -> Self {
-        let (x, error) = (self.to_f64(), self.radius().to_f64());
-        match () {
-            () if self.is_zero() => Self::ONE,
-            () if self.is_negative() && (x < -1e300 || error > 10.0) => {
-                Self::new(0.0, 1.0, (x.max(-1e300) / 2.0).floor())
-            }
-            () => {
-                let scale = if x.abs() < 200.0 { 0.0 } else { (x / LN_2).round() };
-                let mid = (x - scale * LN_2).exp();
-                Self::new(mid, mid * (error + f64::EPSILON * (1.0 + scale.abs())).exp_m1(), scale)
-            }
+        if self.is_zero() {
+            return Self::ONE;
         }
+        let x = self.to_f64();
+        let error = self.radius().to_f64();
+        if self.is_negative() && (x < LEAST_ARGUMENT_OF_EXP || error > MAX_ERROR_IN_EXP) {
+            // All that is known is that the value is small, and 2^(x/2) is above it.
+            return Self::new(0.0, 1.0, (x.max(LEAST_ARGUMENT_OF_EXP) / 2.0).floor());
+        }
+        let scale = if x.abs() < MAX_PLAIN_ARGUMENT_OF_EXP { 0.0 } else { (x / LN_2).round() };
+        let mid = (x - scale * LN_2).exp();
+        Self::new(mid, mid * (error + f64::EPSILON * (1.0 + scale.abs())).exp_m1(), scale)
     }
 
     pub fn ln(self) -> Self {
@@ -217,7 +253,7 @@ impl Approx {
             _ if self.has_sign() || !self.is_known() => {
                 (self.ln() * Self::new(q, q * f64::EPSILON, 0.0)).exp()
             }
-            _ => Self::ZERO.widen(Self::exp2((self.radius().log2() + 2.5) * q)),
+            _ => Self::ZERO.widen(Self::exp2((self.radius().log2() + BITS_ABOVE_RADIUS) * q)),
         }
     }
 
@@ -232,12 +268,14 @@ impl Approx {
     /// The value, if it is clearly a small integer.
     pub fn to_integer(self) -> Option<i64> {
         let x = self.to_f64();
-        let near = (x - x.round()).abs() <= 4.0 * self.radius && self.radius < 1e-6;
-        (self.scale == 0.0 && x.abs() < 1e15 && near).then_some(x.round() as i64)
+        let near =
+            (x - x.round()).abs() <= SAFETY * self.radius && self.radius < MAX_RADIUS_OF_INTEGER;
+        (self.scale == 0.0 && x.abs() < MAX_EXACT_INTEGER && near).then_some(x.round() as i64)
     }
 
     pub fn floor(self) -> Self {
-        let (x, error) = (self.to_f64(), 4.0 * self.radius().to_f64());
+        let x = self.to_f64();
+        let error = SAFETY * self.radius().to_f64();
         let (low, high) = ((x - error).floor(), (x + error).floor());
         let inside = error == 0.0 || (x - error < x && x < x + error);
         match () {
@@ -250,13 +288,18 @@ impl Approx {
     }
 
     pub fn factorial(self) -> Self {
-        if let Some(n @ ..100) = self.to_integer() {
+        if let Some(n @ ..MAX_FACTORS) = self.to_integer() {
             let product = (1..=n).fold(Self::ONE, |product, k| product * (k as f64).into());
             return if n < 0 { Self::UNKNOWN } else { product };
         }
+        self.stirling()
+    }
+
+    /// The factorial, by Stirling's series up to the term in n⁻³.
+    fn stirling(self) -> Self {
         let tail = (self * 12.0.into()).recip() - (self.powf(3.0) * 360.0.into()).recip();
         let log = self * (self.ln() - Self::ONE) + (self * TAU.into()).ln() * 0.5.into() + tail;
-        log.widen(1e-13.into()).exp()
+        log.widen(STIRLING_ERROR.into()).exp()
     }
 
     pub fn binom(self, k: Self) -> Self {
@@ -265,13 +308,10 @@ impl Approx {
         if k.is_negative() || (natural && rest.is_negative()) {
             return Self::ZERO;
         }
-        match [Some(k), natural.then_some(rest)]
-            .into_iter()
-            .flatten()
-            .filter_map(Self::to_integer)
-            .min()
-        {
-            Some(count @ ..100) => {
+        // Below a natural number, k and the rest give the same value, so take the shorter product.
+        let lengths = [Some(k), natural.then_some(rest)];
+        match lengths.into_iter().flatten().filter_map(Self::to_integer).min() {
+            Some(count @ ..MAX_FACTORS) => {
                 let falling = (0..count).fold(Self::ONE, |p, i| p * (self - (i as f64).into()));
                 falling / Self::from(count as f64).factorial()
             }
@@ -281,33 +321,47 @@ impl Approx {
 
     /// The middle, rounded to so many decimal digits.
     pub fn to_term(self, digits: usize) -> Term {
-        let (size, shown) = (self.log2() * LOG10_2, digits - 1);
+        let size = self.log2() * LOG10_2;
+        let shown = digits - 1;
         let (mantissa, power) = match self.scale {
             0.0 => (self.mid, 0.0),
             _ => (10f64.powf(size - size.floor()).copysign(self.mid), size.floor()),
         };
         let mantissa =
             Term::constant(arith::parse(&format!("{mantissa:.shown$e}")).unwrap_or_default());
-        mantissa * Term::int(10).raised(power.clamp(-1e9, 1e9) as i64)
+        mantissa * Term::int(10).raised(power.clamp(-MAX_POWER_OF_TEN, MAX_POWER_OF_TEN) as i64)
     }
 
     /// A short number from `self` up to `other`.
     pub fn simplest_up_to(self, other: Self) -> Term {
         let (low, high) = (self.to_f64(), other.to_f64());
-        let fits = |q: i64| (low * q as f64).ceil() <= high * q as f64;
         if low <= 0.0 && 0.0 <= high && self.scale >= 0.0 {
             return Term::int(0);
         }
-        if let Some(q) = (1..=1000).find(|q| self.scale == 0.0 && high - low < 2.0 && fits(*q)) {
-            let p = (low * q as f64).ceil();
-            if p.abs() < 1e15 {
-                return Term::constant(Rational::new((p as i64).into(), q.into()));
-            }
+        if self.scale == 0.0
+            && let Some(fraction) = simplest_fraction(low, high)
+        {
+            return Term::constant(fraction);
         }
         let middle = (self + other) * 0.5.into();
         let digits = (middle.log2() - (other - self).log2()) * LOG10_2;
-        middle.to_term(digits.clamp(0.0, 15.0).ceil() as usize + 1)
+        middle.to_term(digits.clamp(0.0, f64::DIGITS.into()).ceil() as usize + 1)
     }
+}
+
+/// ⌊log₂ `size`⌋ for a positive normal float, read from its bits.
+fn binary_exponent(size: f64) -> f64 {
+    let biased = size.to_bits() >> (f64::MANTISSA_DIGITS - 1);
+    biased as f64 - f64::from(f64::MAX_EXP - 1)
+}
+
+/// The fraction with the least denominator in a narrow range, if there is a short one.
+fn simplest_fraction(low: f64, high: f64) -> Option<Rational> {
+    let is_narrow = high - low < MAX_WIDTH_FOR_FRACTION;
+    let numerator = |q: i64| (low * q as f64).ceil();
+    let q = (1..=MAX_DENOMINATOR).find(|&q| is_narrow && numerator(q) <= high * q as f64)?;
+    let p = numerator(q);
+    (p.abs() < MAX_EXACT_INTEGER).then(|| Rational::new((p as i64).into(), q.into()))
 }
 
 impl Neg for Approx {
@@ -327,13 +381,14 @@ impl Add for Approx {
             if large.is_zero() || small.is_zero() {
                 return if large.is_zero() { small } else { large };
             }
-            let factor = (small.scale - large.scale).max(-600.0).exp2();
+            let factor = (small.scale - large.scale).max(-MAX_SHIFT).exp2();
             (small.mid, small.radius) = (small.mid * factor, small.radius * factor);
-            if large.scale - small.scale > 600.0 {
+            if large.scale - small.scale > MAX_SHIFT {
                 (small.mid, small.radius) = (0.0, small.radius + small.mid.abs());
             }
         }
         let mid = large.mid + small.mid;
+        // Knuth's two-sum gives the rounding error exactly.
         let taken = mid - large.mid;
         let error = (large.mid - (mid - taken)) + (small.mid - taken);
         Self::new(mid, large.radius + small.radius + error.abs(), large.scale)
@@ -353,7 +408,8 @@ impl Mul for Approx {
     fn mul(self, other: Self) -> Self {
         let mid = self.mid * other.mid;
         let spread = self.radius * (other.mid.abs() + other.radius) + other.radius * self.mid.abs();
-        let lost = if self.scale.abs() + other.scale.abs() > 1e15 { mid.abs() } else { 0.0 };
+        let lost =
+            if self.scale.abs() + other.scale.abs() > MAX_EXACT_INTEGER { mid.abs() } else { 0.0 };
         Self::new(
             mid,
             spread + lost + self.mid.mul_add(other.mid, -mid).abs(),

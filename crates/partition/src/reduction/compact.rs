@@ -4,7 +4,8 @@ use malachite::base::num::arithmetic::traits::Abs;
 use rustc_hash::FxHashMap;
 
 use super::blocks::{Blocks, Stencil};
-use super::{Parameters, builder};
+use super::builder;
+use super::parameters::Parameters;
 use orthant_cnf::{Assignment, Formula, MAX_CLAUSES, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use malachite::Natural;
 use malachite::base::num::arithmetic::traits::Pow;
 
-use super::Parameters;
+use super::parameters::Parameters;
 use orthant_expr::{Expr, SyntaxError, Value, ValueError};
 use orthant_numeric::number::{Enclosure, Rational, parse_rational};
 
