@@ -78,7 +78,5 @@ def jobs(bench: Bench) -> Iterator[Job]:
             f"Check with certificates, {name}", partial(certify, files), "Without", plain, 0.5
         )
         verify = partial(bench.orthant, "verify", bench.scratch / "certificates")
-        allowed = partial(lambda run: Timing(max(10 * run().seconds, 3)), plain)
-        yield Job(
-            f"Verify those certificates, {name}", verify, "10× the check, or 1 s each", allowed, 1
-        )
+        writing = partial(certify, files)
+        yield Job(f"Verify those certificates, {name}", verify, "Writing them", writing, 1 / 3)
