@@ -13,7 +13,7 @@ def jobs(bench: Bench) -> Iterator[Job]:
         lambda: bench.orthant("check", *small),
         "Python pipeline",
         lambda: bench.peer("pipeline", *small),
-        target=10,
+        target=14,
     )
 
     def large() -> Path:
@@ -24,6 +24,6 @@ def jobs(bench: Bench) -> Iterator[Job]:
         lambda: bench.orthant("poly", "--stats", large()),
         "Python dictionary",
         lambda: bench.peer("expand", large()),
-        target=20,
-        most_mib=400,
+        target=60,
+        most_mib=100,
     )

@@ -1,5 +1,6 @@
 //! Decides when one piece of work has gone too far past its limits to be waited for.
 
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::Limits;
@@ -38,6 +39,15 @@ impl Usage {
             resident: memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem),
             processor: cpu_time::ProcessTime::try_now().map_or(Duration::ZERO, |t| t.as_duration()),
         }
+    }
+
+    /// The usage at most a [`TICK`] ago. Measuring is slow beside the check of a small formula,
+    /// and the spare bytes cover what a tick can add.
+    pub fn recent() -> Self {
+        static LAST: Mutex<Option<(Instant, Usage)>> = Mutex::new(None);
+        let mut last = LAST.lock().expect("nothing panics under this lock");
+        last.take_if(|(measured, _)| measured.elapsed() >= TICK);
+        last.get_or_insert_with(|| (Instant::now(), Self::now())).1
     }
 }
 

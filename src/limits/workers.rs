@@ -40,7 +40,7 @@ impl Shared {
 
     /// The next input and its budget, for a worker with that many threads.
     fn start(&self, limits: Limits, threads: usize) -> Option<(usize, Budget)> {
-        let (watch, budget) = Watch::start(limits, Usage::now());
+        let (watch, budget) = Watch::start(limits, Usage::recent());
         let mut ledger = self.lock();
         let index = Some(ledger.next).filter(|&next| next < ledger.end)?;
         ledger.next += 1;

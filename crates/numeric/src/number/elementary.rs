@@ -1,6 +1,7 @@
 //! `exp` and `ln` on `f64`, with proven errors. The standard library promises none.
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+use std::sync::LazyLock;
 
 use super::Interval;
 
@@ -54,7 +55,10 @@ fn exp_of_end(x: f64) -> Interval {
 
 /// For x = 2ᵉm with m near 1, ln x = e ln 2 + 2 artanh s, where s = (m−1)/(m+1) and s² < 0.03.
 fn ln_of_end(x: f64) -> Interval {
-    const TERMS: u64 = 12;
+    /// 2/(2k + 1). After twelve terms, the rest is below the last place.
+    static COEFFICIENTS: LazyLock<[Interval; 12]> = LazyLock::new(|| {
+        std::array::from_fn(|k| Interval::point(2.0) / Interval::from(2 * k as u64 + 1))
+    });
     let ln_2 = Interval::new(LN_2, LN_2.next_up());
     if x == f64::INFINITY {
         return Interval::new(EXP_RANGE, x);
@@ -70,8 +74,7 @@ fn ln_of_end(x: f64) -> Interval {
     let s = (m - Interval::ONE) / (m + Interval::ONE);
     let square = s.pow(2);
     let rest = Interval::new(0.0, 1.0);
-    let series = (0..TERMS)
-        .rfold(rest, |sum, k| sum * square + Interval::point(2.0) / Interval::from(2 * k + 1));
+    let series = COEFFICIENTS.iter().rfold(rest, |sum, &coefficient| sum * square + coefficient);
     Interval::point(exponent) * ln_2 + s * series
 }
 
