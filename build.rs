@@ -5,12 +5,13 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=proofs/coq");
-    let folder = env::current_dir()?.join("proofs/coq");
     let mut entries = Vec::new();
-    for entry in fs::read_dir(folder)? {
+    for entry in fs::read_dir("proofs/coq")? {
         let path = entry?.path();
         if let Some(name) = path.file_name().filter(|_| path.extension() == Some("v".as_ref())) {
-            entries.push(format!("({name:?}, include_str!({path:?})),"));
+            // The list names no absolute path, so it stays right if the checkout moves.
+            let file = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/proofs/coq/", {name:?})"#);
+            entries.push(format!("({name:?}, include_str!({file})),"));
         }
     }
     entries.sort();

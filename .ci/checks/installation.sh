@@ -30,12 +30,11 @@ echo "The checker is built from $trusted packages, of at most 25."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 checkout=$PWD
-if [ "$1" = all ]; then
-    options=(--quiet --locked --target-dir "$checkout/target/installation")
-    entries=()
-else
-    # An unoptimised build on the tests' dependencies, which is too slow for the whole ledger.
-    options=(--quiet --locked --debug --config profile.dev.opt-level=0 --target-dir "$checkout/target")
+options=(--quiet --locked --target-dir "$checkout/target/installation")
+entries=()
+if [ "$1" = sample ]; then
+    # An unoptimised build, which is too slow for the whole ledger.
+    options+=(--debug --config profile.dev.opt-level=0)
     entries=(--only A.4)
 fi
 
