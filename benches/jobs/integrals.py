@@ -25,7 +25,7 @@ def jobs(bench: Bench) -> Iterator[Job]:
         lambda: Timing(sum(wells().values())),
         "Arb",
         lambda: Timing(sum(bench.peer("integral", beta, 128).seconds for beta in DEPTHS)),
-        target=2,
+        target=3,
     )
 
     def slowest(*shape: object) -> Timing:
