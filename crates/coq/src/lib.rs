@@ -1,0 +1,1 @@
+//! Turns the certificates of claims into scripts for Coq.
