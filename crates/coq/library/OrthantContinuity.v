@@ -198,8 +198,9 @@ Ltac with_fact_or P prove next otherwise :=
   | _ => let known := fresh "side" in tryif assert (known : P) by prove P then next known else otherwise P
   end.
 
-Ltac with_fact P next :=
-  with_fact_or P ltac:(fun _ => evident) next ltac:(fun P => fail "This condition is not evident:" P).
+Ltac not_evident P := fail "This condition is not evident:" P.
+
+Ltac with_fact P next := with_fact_or P ltac:(fun _ => evident) next not_evident.
 
 (** Splits the conjunctions in the hypothesis [H]. *)
 Ltac take_apart H :=
@@ -224,6 +225,18 @@ Ltac facts_at z :=
 
 Ltac prove_smooth_power P :=
   first [left; evident | right; split; [evident | first [left; evident | right; evident]]].
+
+(** Goes on with a proof of [regular D y (fun x => power (a x) q)], given [Ha : regular D y a]. *)
+Ltac with_regular_power D y a q Ha next :=
+  let on_all_of_D _ :=
+    let z := fresh "z" in
+    let Hz := fresh "Hz" in
+    intros z Hz; take_apart Hz; first [evident | facts_at z; evident] in
+  with_fact_or (smooth_power (a y) q) prove_smooth_power
+    ltac:(fun side => next (regular_call D y (fun u => power u q) a Ha (steady_power q (a y) side)))
+    ltac:(fun _ => with_fact (0 <= q /\ 0 <= a y) ltac:(fun signs =>
+      with_fact_or (forall z, D z -> 0 <= a z) on_all_of_D
+        ltac:(fun side => next (regular_root D y a q Ha signs side)) not_evident)).
 
 (** Takes over the terms that [with_regular] does not know. *)
 Ltac with_regular_other D y f next := fail "This term may not be continuous:" f.
@@ -257,19 +270,13 @@ Ltac with_regular D y f next :=
   | fun x => atan (@?a x) => total atan continuous_atan a
   | fun x => Rmax (@?a x) (@?b x) => both regular_max a b
   | fun x => Rmin (@?a x) (@?b x) => both regular_min a b
-  | fun x => power (@?a x) ?q =>
-      with_regular D y a ltac:(fun Ha =>
-        with_fact_or (smooth_power (a y) q) prove_smooth_power
-          ltac:(fun side => next (regular_call D y (fun u => power u q) a Ha (steady_power q (a y) side)))
-          ltac:(fun _ => with_fact (0 <= q /\ 0 <= a y) ltac:(fun signs =>
-            with_fact_or (forall z, D z -> 0 <= a z)
-              ltac:(fun _ => let z := fresh "z" in let Hz := fresh "Hz" in
-                             intros z Hz; take_apart Hz; first [evident | facts_at z; evident])
-              ltac:(fun side => next (regular_root D y a q Ha signs side))
-              ltac:(fun P => fail "This condition is not evident:" P))))
   | fun x => power (@?a x) (@?b x) =>
-      with_regular D y a ltac:(fun Ha => with_regular D y b ltac:(fun Hb =>
-        with_fact (0 < a y) ltac:(fun side => next (regular_power D y a b Ha Hb side))))
+      with_regular D y a ltac:(fun Ha =>
+        lazymatch b with
+        | fun _ => ?q => with_regular_power D y a q Ha next
+        | _ => with_regular D y b ltac:(fun Hb =>
+                 with_fact (0 < a y) ltac:(fun side => next (regular_power D y a b Ha Hb side)))
+        end)
   | _ => with_regular_other D y f next
   end.
 

@@ -98,10 +98,12 @@ Ltac with_slope y f next :=
   | fun x => x => next 1 (slope_variable y)
   | fun x => @?a x + @?b x => both a b ltac:(fun s t Ha Hb => next (s + t) (slope_plus y a b s t Ha Hb))
   | fun x => @?a x - @?b x => both a b ltac:(fun s t Ha Hb => next (s - t) (slope_minus y a b s t Ha Hb))
-  | fun x => ?c * @?a x => with_slope y a ltac:(fun s Ha => next (c * s) (slope_scaled y c a s Ha))
-  | fun x => @?a x * ?c => with_slope y a ltac:(fun s Ha => next (s * c) (slope_scaled_right y c a s Ha))
   | fun x => @?a x * @?b x =>
-      both a b ltac:(fun s t Ha Hb => next (s * b y + a y * t) (slope_mult y a b s t Ha Hb))
+      lazymatch constr:((a, b)) with
+      | (fun _ => ?c, _) => with_slope y b ltac:(fun s Hb => next (c * s) (slope_scaled y c b s Hb))
+      | (_, fun _ => ?c) => with_slope y a ltac:(fun s Ha => next (s * c) (slope_scaled_right y c a s Ha))
+      | _ => both a b ltac:(fun s t Ha Hb => next (s * b y + a y * t) (slope_mult y a b s t Ha Hb))
+      end
   | fun x => @?a x / @?b x => let product := eval cbv beta in (fun x => a x * / b x) in with_slope y product next
   | fun x => - @?a x => with_slope y a ltac:(fun s Ha => next (- s) (slope_opp y a s Ha))
   | fun x => @?a x ^ 0 => next 0 (slope_constant y 1)
@@ -124,14 +126,17 @@ Ltac with_slope y f next :=
   | fun x => sin (@?a x) => chain sin a ltac:(fun v k => k (cos v) (is_derive_sin v))
   | fun x => cos (@?a x) => chain cos a ltac:(fun v k => k (- sin v) (is_derive_cos v))
   | fun x => atan (@?a x) => chain atan a ltac:(fun v k => k (/ (1 + v ^ 2)) (slope_atan v))
-  | fun x => power (@?a x) ?q =>
-      chain (fun u => power u q) a ltac:(fun v k =>
-        with_fact_or (smooth_power v q) prove_smooth_power
-          ltac:(fun side => k (q * power v (q - 1)) (slope_of_power q v side))
-          ltac:(fun P => fail "This condition is not evident:" P))
   | fun x => power (@?a x) (@?b x) =>
-      both a b ltac:(fun s t Ha Hb => with_fact (0 < a y) ltac:(fun side =>
-        next (power (a y) (b y) * (t * ln (a y) + b y * (/ a y * s))) (slope_power y a b s t Ha Hb side)))
+      lazymatch b with
+      | fun _ => ?q =>
+          chain (fun u => power u q) a ltac:(fun v k =>
+            with_fact_or (smooth_power v q) prove_smooth_power
+              ltac:(fun side => k (q * power v (q - 1)) (slope_of_power q v side)) not_evident)
+      | _ =>
+          both a b ltac:(fun s t Ha Hb => with_fact (0 < a y) ltac:(fun side =>
+            next (power (a y) (b y) * (t * ln (a y) + b y * (/ a y * s)))
+                 (slope_power y a b s t Ha Hb side)))
+      end
   | _ => with_slope_other y f next
   end.
 

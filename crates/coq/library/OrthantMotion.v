@@ -235,7 +235,7 @@ Lemma rule_induct (P : R -> Prop) x first :
 Proof.
   intros [n ->] [m ->] ordered base step. apply le_IZR in ordered.
   enough (all : forall k, (m <= k)%Z -> (k <= n)%Z -> P (IZR k)) by (apply all; lia).
-  refine (Z.le_ind _ _ _ _ _); [now intros ? ? -> | trivial |].
+  apply (Z.le_ind (fun k => (k <= n)%Z -> P (IZR k))); [now intros ? ? -> | trivial |].
   intros k after previous before. rewrite succ_IZR.
   apply step; [now exists k | now apply IZR_le | rewrite <- succ_IZR; now apply IZR_le | apply previous; lia].
 Qed.
