@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::{Context, certificates, console};
-use crate::report::coq::{self, NoScript};
 use orthant_claims::Outcome;
+use orthant_coq::{self as coq, NoScript};
 use orthant_expr::Claim;
 
 /// Writes a script for each named claim that has one, and says which have none. Returns their paths.

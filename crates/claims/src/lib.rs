@@ -41,6 +41,7 @@ mod spell;
 #[cfg(test)]
 mod tests;
 mod trail;
+pub mod tree;
 mod universal;
 mod upgrade;
 mod work;

@@ -18,7 +18,8 @@ pub fn statement(case: &Case) -> Statement {
     }
 }
 
-fn postfix(expr: &Expr) -> Postfix {
+/// The expression in postfix order.
+pub fn postfix(expr: &Expr) -> Postfix {
     let mut text = String::new();
     append(expr, &mut text);
     text.pop();

@@ -68,7 +68,8 @@ pub enum Relation {
 }
 
 impl Relation {
-    pub(crate) const ALL: [Self; 6] = [Self::Le, Self::Lt, Self::Ge, Self::Gt, Self::Eq, Self::Ne];
+    /// Every relation.
+    pub const ALL: [Self; 6] = [Self::Le, Self::Lt, Self::Ge, Self::Gt, Self::Eq, Self::Ne];
 
     /// How it is spelled.
     pub fn symbol(self) -> &'static str {

@@ -27,8 +27,19 @@ pub enum Extent {
 pub struct TooLong;
 
 impl Derived {
-    /// The formula, in the parameters of its row.
-    pub(crate) fn formula(self, extent: Extent) -> &'static Expr {
+    /// The names of its arguments in its formulas.
+    pub fn parameters(self) -> &'static [&'static str] {
+        self.row().parameters
+    }
+
+    /// The formula at these arguments.
+    pub fn formula_at(self, extent: Extent, arguments: &[Expr]) -> Expr {
+        let values: Vec<_> = self.parameters().iter().copied().zip(arguments).collect();
+        self.formula(extent).substitute(&values)
+    }
+
+    /// The formula, in its parameters.
+    pub fn formula(self, extent: Extent) -> &'static Expr {
         static FORMULAS: LazyLock<Vec<[Expr; 2]>> = LazyLock::new(|| {
             let both = |derived: &Derived| {
                 let row = derived.row();
@@ -99,8 +110,7 @@ impl Expansion {
         }
         let varies = |a: &Expr| self.scope.iter().any(|(name, _)| a.mentions(name));
         let extent = if arguments.iter().any(varies) { self.extent } else { Extent::Whole };
-        let values: Vec<_> = derived.row().parameters.iter().copied().zip(arguments).collect();
-        derived.formula(extent).substitute(&values)
+        derived.formula_at(extent, arguments)
     }
 
     /// Whether the form of `expr` shows that it is an integer wherever it is defined.

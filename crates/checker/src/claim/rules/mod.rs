@@ -17,7 +17,7 @@ mod variables;
 
 use self::moving::{Arrival, Descent};
 pub use self::quadrature::Stretch;
-use super::domain::Form;
+use super::domain::{Domain, Form};
 use super::fact::Fact;
 use super::fault::{Checked, Limit, Reason, ensure};
 use super::goal::{Aim, Goal};
@@ -47,7 +47,12 @@ impl<'a> Goal<'a> {
 
     /// The term that a hint stands for, wherever it is defined.
     pub fn read(&self, hint: &str) -> Option<Term> {
-        Premises::of(self).hint(hint).ok()
+        self.read_on(self.domain.clone(), hint)
+    }
+
+    /// The same on another domain, such as the inside of a binder.
+    pub fn read_on(&self, domain: Domain<'a>, hint: &str) -> Option<Term> {
+        Premises::of(self).within(domain, |p| p.hint(hint)).ok()
     }
 }
 

@@ -1,0 +1,306 @@
+//! What the checker does with sums and integrals without a step: it simplifies them, and encloses them.
+//!
+//! Coq's tactics do not look into a binder, so each such fact is stated and proved here.
+
+use num_traits::{One, ToPrimitive};
+
+use orthant_checker::claim::kernel::{Atom, Binder, BinderKind, Form, Sort, Term};
+use orthant_expr::{Bound, Comparison, Expr, Relation};
+
+use crate::NoScript;
+use crate::proof::{Proof, Written};
+use crate::scope::Scope;
+use crate::statement::{Condition, bound_of, sign};
+use crate::terms::{self, binders, body_at, variable};
+
+/// The most terms of a sum that are written out.
+const MAX_WRITTEN_OUT: usize = 2_000;
+
+/// A sum or an integral as Coq has it, with its limits as the checker has them.
+pub struct Reading<'a> {
+    pub expr: &'a Expr,
+    pub bound: &'a Bound,
+    /// Its body is not filled in. Its limits are swapped if an infinite one is on the wrong side.
+    pub range: Binder,
+    swapped: bool,
+}
+
+/// The word for this kind of binder in the names of the library's lemmas.
+pub fn kind(binder: &Binder) -> &'static str {
+    match binder.kind {
+        BinderKind::Integral => "integral",
+        BinderKind::Sum if binder.to.is_some() => "sum",
+        BinderKind::Sum => "series",
+    }
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(scope: &Scope, expr: &'a Expr) -> Written<Self> {
+        let bound = bound_of(expr).expect("it is a binder");
+        let minus_infinity = Expr::Neg(Expr::Infinity.into());
+        let swapped = bound.from == Expr::Infinity || bound.to == minus_infinity;
+        let limit = |limit: &Expr| {
+            let is_finite = *limit != Expr::Infinity && *limit != minus_infinity;
+            is_finite.then(|| scope.read(limit)).transpose()
+        };
+        let [from, to] = if swapped { [&bound.to, &bound.from] } else { [&bound.from, &bound.to] };
+        let is_integral = matches!(expr, Expr::Integral(_));
+        let kind = if is_integral { BinderKind::Integral } else { BinderKind::Sum };
+        let range = Binder { kind, from: limit(from)?, to: limit(to)?, body: Term::int(0) };
+        Ok(Self { expr, bound, range, swapped })
+    }
+
+    /// The first index and the terms of a sum, if their number is known.
+    fn terms(&self, scope: &Scope) -> Written<Option<(Expr, Vec<Expr>)>> {
+        let pinned = |term: &Term| {
+            let range = scope.domain().range(term).interval;
+            range.lo().to_rational().filter(|_| range.lo() == range.hi())
+        };
+        let count = self.range.length().filter(|_| self.range.is_sum());
+        let (Some(count), Some(from)) = (count.as_ref().and_then(pinned), &self.range.from) else {
+            return Ok(None);
+        };
+        let count = count.to_integer().to_usize().unwrap_or(0);
+        if count > MAX_WRITTEN_OUT {
+            return Err(NoScript::LongSum);
+        }
+        let index = |offset: usize| match pinned(from) {
+            Some(from) => terms::expr(&(Term::constant(from) + Term::int(offset as i64))),
+            None if offset == 0 => terms::expr(from),
+            None => Expr::Add(vec![terms::expr(from), Expr::Number(offset.into())]),
+        };
+        let terms = (0..count).map(|offset| body_at(self.bound, &index(offset)));
+        Ok((count > 0).then(|| (index(0), terms.collect())))
+    }
+}
+
+/// The factor of `value` that is a binder like `old`, and the others.
+fn scaled(value: &Term, old: &Binder) -> Option<(Binder, Term)> {
+    let [part] = value.parts() else { return None };
+    let alike = part.factors.iter().enumerate().filter_map(|(index, (atom, q))| match atom {
+        Atom::Binder(new) if q.is_one() && kind(new) == kind(old) => Some((index, new)),
+        _ => None,
+    });
+    let has_range = |new: &Binder| new.has_range_of(old) || (new.from == old.to && new.to == old.from);
+    let mut alike = alike.filter(|(_, new)| has_range(new));
+    alike.next_back().map(|(index, new)| ((**new).clone(), part.without(index).term()))
+}
+
+impl Proof {
+    /// Introduces the variable of Coq's goal `forall x, x in the range -> …`, and returns it.
+    pub fn enter(&mut self, scope: &mut Scope, range: &Binder) -> Written<Expr> {
+        self.imports.insert(if range.is_sum() { "Sums" } else { "Integrals" });
+        let inside = scope.domain().open(range);
+        let place = self.fresh();
+        if range.is_sum() {
+            let k = scope.introduce(inside.x, Sort::Integer, "k");
+            let integer = self.fresh();
+            self.say(format!("intros {k} {integer} {place}"));
+        } else {
+            let t = scope.introduce(inside.x, Sort::Real, "t");
+            self.say(format!("intros {t} {place}; inside {place}"));
+        }
+        self.adopt(scope, &inside.domain)?;
+        self.use_lemmas(scope, inside.x + 1, inside.x, None);
+        Ok(variable(inside.x))
+    }
+
+    /// Proves Coq's goal that two functions are equal on a binder's range.
+    pub fn same_inside(&mut self, scope: &Scope, range: &Binder, sides: impl FnOnce(&Expr) -> [Expr; 2]) -> Written {
+        self.block(scope, |proof, scope| {
+            let [a, b] = sides(&proof.enter(scope, range)?);
+            proof.match_binders(scope, &[&a], &[&b], Form::Expanded)?;
+            proof.say("same");
+            Ok(())
+        })
+    }
+
+    /// Rewrites the binders of both lists to the checker's form, everywhere, unless they are alike already.
+    pub fn match_binders(&mut self, scope: &mut Scope, old: &[&Expr], new: &[&Expr], form: Form) -> Written {
+        let [old, new] = [old, new].map(|exprs| binders(exprs.iter().copied()));
+        let texts = |all: &[&Expr]| -> std::collections::BTreeSet<_> {
+            all.iter().map(|binder| scope.text(binder)).collect()
+        };
+        if texts(&old) == texts(&new) {
+            return Ok(());
+        }
+        self.simplify_binders(scope, &[old, new].concat(), form).map(drop)
+    }
+
+    /// Rewrites these binders to the checker's form, everywhere, and returns their values.
+    fn simplify_binders(&mut self, scope: &mut Scope, binders: &[&Expr], form: Form) -> Written<Vec<Expr>> {
+        let mut values = Vec::new();
+        let mut equations = Vec::new();
+        for binder in binders {
+            let value = scope.domain().rewrite(&scope.read(binder)?, &[], form)?;
+            let [old, new] = [scope.text(binder), scope.text(&terms::expr(&value))];
+            if old != new {
+                let reading = Reading::new(scope, binder)?;
+                let prove = |proof: &mut Self, scope: &mut Scope| proof.evaluate(scope, &reading, &value, form);
+                equations.push(self.assert(scope, format!("{old} = {new}"), prove)?);
+            }
+            values.push(terms::expr(&value));
+        }
+        equations.dedup();
+        for equation in equations {
+            self.say(format!("try rewrite {equation} in *"));
+        }
+        Ok(values)
+    }
+
+    /// Proves Coq's goal that a binder has the value that the checker gives it.
+    fn evaluate(&mut self, scope: &mut Scope, binder: &Reading, value: &Term, form: Form) -> Written {
+        let Reading { bound, range, .. } = binder;
+        let kind = kind(range);
+        self.imports.insert(if range.is_sum() { "Sums" } else { "Integrals" });
+        if let Some((new, factor)) = scaled(value, range) {
+            let factor = terms::expr(&factor);
+            let new_expr = terms::binder(&new);
+            let new_bound = bound_of(&new_expr).expect("it is a binder");
+            let swapped = binder.swapped != (new.from != range.from);
+            let (lemma, multiple) = match swapped {
+                true => ("swapped", Expr::Neg(factor.clone().into())),
+                false => ("scaled", factor.clone()),
+            };
+            let factor = scope.argument(&factor);
+            self.say(format!("transitivity ({factor} * {}); [|same]", scope.text(&new_expr)));
+            self.say(format!("apply ({kind}_{lemma} {factor}); [{}..|]", limits_tactic(range)));
+            return self.same_inside(scope, &new, |x| {
+                [body_at(bound, x), Expr::Mul(multiple.into(), body_at(new_bound, x).into())]
+            });
+        }
+        if let Some((first, terms)) = binder.terms(scope)? {
+            self.say(format!("write_out {} {}", scope.argument(&first), terms.len()));
+            return self.same(scope, &Expr::Add(terms), &terms::expr(value), form);
+        }
+        if !value.is_zero() {
+            return Err(NoScript::Unmatched);
+        }
+        let is_empty = |length: Term| match range.kind {
+            BinderKind::Sum => scope.domain().nonnegative(&-length),
+            BinderKind::Integral => length.is_zero(),
+        };
+        if range.length().is_some_and(is_empty) {
+            self.say(format!("apply {kind}_empty; {}", limits_tactic(range)));
+            return Ok(());
+        }
+        self.say(format!("apply {kind}_zero; [evident..|]"));
+        self.same_inside(scope, range, |x| [body_at(bound, x), 0.into()])
+    }
+
+    /// Proves Coq's goal that a series or an integral converges, through the checker's form of it.
+    pub fn converges(&mut self, scope: &mut Scope, expr: &Expr) -> Written {
+        self.imports.insert("Converge");
+        let Reading { bound, range, swapped, .. } = Reading::new(scope, expr)?;
+        let inside = scope.domain().open(&range);
+        let mut there = scope.clone();
+        there.introduce(inside.x, Sort::Real, "t");
+        there.describe(&inside.domain);
+        let new = range.with_body(there.read(&body_at(bound, &variable(inside.x)))?).closed(inside.x);
+        let new_expr = terms::binder(&new);
+        let new_bound = bound_of(&new_expr).expect("it is a binder");
+        if scope.text(&new_expr) != scope.text(expr) {
+            if swapped {
+                self.say("apply integrable_swap");
+            }
+            let word = if range.is_sum() { "summable" } else { "integrable" };
+            let operands = scope.operands(&new_expr, new_bound);
+            self.say(format!("apply ({word}_scaled 1 {operands}); [{}..| |]", limits_tactic(&range)));
+            self.same_inside(scope, &new, |x| [body_at(bound, x), body_at(new_bound, x)])?;
+        }
+        self.say("converges");
+        Ok(())
+    }
+
+    /// Proves Coq's goal, which is about `exprs` and evident to the checker.
+    pub fn evident(&mut self, scope: &mut Scope, exprs: &[&Expr]) -> Written {
+        let values = self.simplify_binders(scope, &binders(exprs.iter().copied()), Form::Simplified)?;
+        self.enclose(scope, &values)?;
+        self.say("evident");
+        Ok(())
+    }
+
+    /// Adds what interval arithmetic knows of the binders in `exprs`.
+    pub fn enclose(&mut self, scope: &mut Scope, exprs: &[Expr]) -> Written {
+        for expr in binders(exprs) {
+            let binder = Reading::new(scope, expr)?;
+            self.imports.insert(if binder.range.is_sum() { "Sums" } else { "Integrals" });
+            match binder.terms(scope)? {
+                Some((first, terms)) => {
+                    let tactic = format!("write_out {} {}; reflexivity", scope.argument(&first), terms.len());
+                    let total = Expr::Add(terms.iter().map(terms::put_in).collect());
+                    self.assert_by(scope, format!("{} = {}", scope.text(expr), scope.text(&total)), &tactic)?;
+                    self.enclose(scope, &terms)?;
+                }
+                None => self.enclose_by_body(scope, &binder)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A binder is the length of its range times a mean of its body.
+    fn enclose_by_body(&mut self, scope: &mut Scope, binder: &Reading) -> Written {
+        let Reading { expr, bound, range, .. } = binder;
+        let inside = scope.domain().open(range);
+        let mut there = scope.clone();
+        there.introduce(inside.x, Sort::Real, "t");
+        there.describe(&inside.domain);
+        let body = inside.domain.range(&there.read(&body_at(bound, &variable(inside.x)))?);
+        let ends = [body.interval.lo(), body.interval.hi()].map(terms::dyadic);
+        let is_inhabited = range.length().is_none_or(|length| scope.domain().positive(&length));
+        let is_forward = range.is_sum() || range.length().is_none_or(|own| scope.domain().nonnegative(&own));
+        let kind = kind(range);
+        let mut facts = Vec::new();
+        if !is_forward {
+            if let [Some(low), Some(high)] = &ends {
+                let [low, high] = [low, high].map(|end| scope.argument(end));
+                let length = scope.text(&bound.to.clone().minus(bound.from.clone()));
+                let text = format!("exists mean', {low} <= mean' <= {high} /\\ {} = ({length}) * mean'", scope.text(expr));
+                let name = self.bound_binder(scope, binder, text, format!("(integral_mean {low} {high})"))?;
+                self.say(format!("pose proof {name} as (? & ? & ?)"));
+            }
+            return Ok(());
+        }
+        let zero = |relation| scope.comparison(&sign(relation, expr));
+        let at_most = |relation, right: Expr| scope.comparison(&Comparison { left: (*expr).clone(), relation, right });
+        match (body.is_nonnegative(), body.is_nonpositive(), body.nonzero && is_inhabited) {
+            (true, _, true) => facts.push((zero(Relation::Lt), format!("{kind}_positive"))),
+            (true, _, false) => facts.push((zero(Relation::Le), format!("{kind}_nonnegative"))),
+            (_, true, true) => facts.push((at_most(Relation::Lt, 0.into()), format!("{kind}_negative"))),
+            (_, true, false) => facts.push((at_most(Relation::Le, 0.into()), format!("{kind}_nonpositive"))),
+            _ => {}
+        }
+        if range.length().is_some() {
+            let length = scope.text(&terms::put_in(&bound.to).minus(bound.from.clone()));
+            let length = if range.is_sum() { format!("Rmax 0 ({length} + 1)") } else { format!("({length})") };
+            let [low, high] = ends.map(|end| end.filter(|end| *end != 0.into()).map(|end| scope.argument(&end)));
+            let value = scope.text(expr);
+            facts.extend(low.map(|low| (format!("{length} * {low} <= {value}"), format!("({kind}_at_least {low})"))));
+            facts.extend(high.map(|high| (format!("{value} <= {length} * {high}"), format!("({kind}_at_most {high})"))));
+        }
+        for (text, lemma) in facts {
+            self.bound_binder(scope, binder, text, lemma)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a bound on a binder, by a lemma whose last premise is the same bound on its body.
+    fn bound_binder(&mut self, scope: &mut Scope, binder: &Reading, text: String, lemma: String) -> Written<String> {
+        let needs_value = !lemma.ends_with("_nonnegative") && !lemma.ends_with("_nonpositive");
+        if needs_value && !binder.range.is_finite_sum() {
+            let converges = scope.condition(&Condition::Converges(binder.expr.clone()));
+            self.assert(scope, converges, |proof, scope| proof.converges(scope, binder.expr))?;
+        }
+        self.assert(scope, text, |proof, scope| {
+            let side = if binder.range.is_finite_sum() || !needs_value { "evident" } else { "side_condition" };
+            proof.say(format!("apply {lemma}; [{side}..|]"));
+            let x = proof.enter(scope, &binder.range)?;
+            proof.evident(scope, &[&body_at(binder.bound, &x)])
+        })
+    }
+}
+
+/// The tactic for the premises about a binder's limits.
+fn limits_tactic(range: &Binder) -> &'static str {
+    if range.is_sum() { "evident" } else { "same_limit" }
+}

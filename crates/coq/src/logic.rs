@@ -1,0 +1,66 @@
+//! From a theorem to the statements of its certificates.
+//!
+//! A certificate has no connective, no `exists` and no derived function. So each one is proved on its
+//! own, and Coq finds the way from them to the claim.
+
+use orthant_checker::certificate::claim as format;
+use orthant_expr::{Claim, Expr};
+
+use crate::NoScript;
+use crate::opening::{as_claim, case};
+use crate::print::Names;
+use crate::proof::{Proof, Written};
+
+impl Proof {
+    /// Proves the claim with this `witness` for its unknowns, or refutes it if there is none.
+    pub fn theorem(
+        &mut self,
+        names: &Names,
+        claim: &Claim,
+        witness: Option<&[(String, Expr)]>,
+        functions: &[String],
+        certificates: &[&format::Claim],
+    ) -> Written {
+        let stated = |certificate: &format::Claim| Ok(names.claim(&as_claim(case(&certificate.statement)?)).join(" "));
+        let statements = certificates.iter().copied().map(stated).collect::<Written<Vec<_>>>()?;
+        if statements == [names.claim(claim).join(" ")] {
+            return self.certificate(names, certificates[0]);
+        }
+        if witness.is_none() && !claim.unknowns.is_empty() {
+            return Err(NoScript::Rule("exists"));
+        }
+        self.imports.insert("Logic");
+        let mut cases = Vec::new();
+        for (statement, certificate) in statements.iter().zip(certificates) {
+            let name = self.fresh();
+            let not = if witness.is_some() { "" } else { "~ " };
+            self.say(format!("assert ({name} : {not}({statement}))"));
+            self.braces(|proof| proof.certificate(names, certificate))?;
+            cases.push(name);
+        }
+        for function in functions.iter().rev() {
+            self.say(format!("unfold {function}"));
+        }
+        let mut names = names.clone();
+        for (_, value) in witness.into_iter().flatten() {
+            self.say(format!("exists {}", names.argument(value)));
+        }
+        let variables: Vec<_> = claim.binders.iter().map(|own| names.bind(&own.name, &own.name)).collect();
+        let variables = variables.join(" ");
+        if witness.is_none() {
+            let claim = self.fresh();
+            self.say(format!("intros {claim}; apply {}; clear {}", cases[0], cases[0]));
+            cases = vec![claim];
+        }
+        if !variables.is_empty() {
+            self.say("repeat (split; [by_logic|])");
+            self.say(format!("intros {variables}"));
+        }
+        let general = certificates.iter().map(|own| !own.statement.variables.is_empty());
+        for (name, _) in cases.iter().zip(general).filter(|(_, is_general)| *is_general) {
+            self.say(format!("specialize ({name} {variables})"));
+        }
+        self.say("by_logic");
+        Ok(())
+    }
+}
