@@ -83,7 +83,12 @@ pub fn prove(py: Python, text: String, certify: Certify, limits: Limits) -> PyRe
         let claim = &Claim::parse_with(&text, &[])?;
         let outcome = &claim::prove(claim, budget);
         let where_defined = claim::where_defined(claim, outcome, budget);
-        let answer = Answer { claim, outcome, where_defined: where_defined.as_ref(), coq: None };
+        let answer = Answer {
+            claim,
+            outcome,
+            where_defined: where_defined.as_ref(),
+            coq: Default::default(),
+        };
         let printed = Printed::new(&Labelled::new(None, &text, claim, answer), &[])?;
         Ok((printed, certify.texts(outcome.certificates())))
     })

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, ensure};
 
 use super::context::Noted;
+use super::coq::{Exported, Exporter};
 use super::{Context, Destination, Status, certificates, console};
 use crate::audit::ledger::{Audited, Evidence, Ledger, PAPER, Standing, Tested, Theorems};
 use crate::report::audit::{self as report, Entry, Explanation, Summary};
+use crate::report::coq::{Export, Exports, opinions};
 use orthant_io::input;
 
 const PREFACE: &str = include_str!("../../proofs/preface.md");
@@ -30,16 +32,16 @@ pub struct Args {
     /// Run only these statements, and explain each in full
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     only: Vec<String>,
-    /// Have Coq check the theorems that the paper's statements name, which takes about a minute
-    #[arg(long, conflicts_with = "paths")]
+    /// Have Coq check each claim's verdict, and the theorems that the paper's statements name
+    #[arg(long)]
     check_coq: bool,
     /// Write a certificate of each claim to this directory
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
-    /// Write Coq scripts for the witnesses and the claims on bounded boxes to this directory
+    /// Write a Coq script of each claim to this directory, with all that `make` needs to check it
     #[arg(long, value_name = "DIR")]
     coq: Option<PathBuf>,
-    /// Limit --certificate and --coq to the refuted claims and their repairs
+    /// Limit --certificate, --coq and --check-coq to the refuted claims and their repairs
     #[arg(long)]
     findings: bool,
     /// Write a page with the findings, the graph of the statements and every claim typeset
@@ -62,7 +64,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let ledger = if is_paper { Ledger::paper() } else { read(&args.paths, context)? };
     let wanted = wanted(&ledger, &args.only)?;
     // Coq goes first, so that a missing installation is reported at once.
-    let theorems = args.check_coq.then(|| check_coq(&ledger, context)).transpose()?;
+    let exporter = Exporter::new(args.coq.as_deref(), args.check_coq)?;
+    // The theorems are about the paper, and would prove nothing about another ledger's statement.
+    let theorems = (args.check_coq && is_paper).then(|| check_coq(&ledger, context)).transpose()?;
     let mut audit = ledger.audit(&wanted, || context.budget());
     // The limits are each claim's. Writing out what was found must not be cut short by them.
     let _pause = console::WATCHDOG.pause();
@@ -78,13 +82,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     if let Some(directory) = &args.certificate {
         write_certificates(directory, &steps)?;
     }
-    if let Some(directory) = &args.coq {
-        let claims = steps.iter().filter_map(|tested| match &tested.evidence {
-            Evidence::Prover(claim, outcome) => Some((tested.step.id.as_str(), *claim, &**outcome)),
-            Evidence::Trials(_) => None,
-        });
-        super::coq::write(directory, &claims.collect::<Vec<_>>(), context)?;
-    }
+    let exports =
+        exporter.map(|own| export_to_coq(&own, &steps, context)).transpose()?.unwrap_or_default();
     if let Some(path) = &args.html {
         let title = if is_paper { TITLE } else { "Audit" };
         path.write_text(&report::page(title, is_paper.then_some(INTRODUCTION), &audit))?;
@@ -93,9 +92,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         path.write_text(&report::errata(if is_paper { PREFACE } else { "# Errata" }, &audit))?;
     }
     if !args.html.iter().chain(&args.errata).any(Destination::is_stdout) {
-        print(&audit, &args.only, context)?;
+        print(&audit, &args.only, &exports, context)?;
     }
-    Ok(status(&audit))
+    Ok(status(&audit).max(Status::undecided_if(exports.values().any(Export::is_in_doubt))))
 }
 
 fn read(paths: &[PathBuf], context: &Context) -> anyhow::Result<Ledger> {
@@ -128,6 +127,20 @@ fn check_coq(ledger: &Ledger, context: &Context) -> anyhow::Result<Theorems> {
     let names = ledger.statements().iter().filter_map(|statement| statement.formal.as_deref());
     console::note("Coq is compiling the proofs");
     Ok(Theorems::check(&names.collect::<Vec<_>>(), || context.budget())?)
+}
+
+fn export_to_coq<'a>(
+    exporter: &Exporter,
+    steps: &[&'a Tested],
+    context: &Context,
+) -> anyhow::Result<Exports<'a>> {
+    let decided = |tested: &&'a Tested| match &tested.evidence {
+        Evidence::Prover(claim, outcome) => Some((tested.step.id.as_str(), *claim, &**outcome)),
+        Evidence::Trials(_) => None,
+    };
+    let claims: Vec<_> = steps.iter().filter_map(decided).collect();
+    let exports = exporter.export(&claims, context)?.into_iter().map(Exported::announce);
+    Ok(claims.iter().map(|(id, ..)| *id).zip(exports).collect())
 }
 
 fn export(directory: &Path) -> anyhow::Result<()> {
@@ -176,9 +189,14 @@ fn write_certificates(directory: &Path, steps: &[&Tested]) -> io::Result<()> {
     Ok(())
 }
 
-fn print(audit: &[Audited], only: &[String], context: &Context) -> io::Result<()> {
+fn print(
+    audit: &[Audited],
+    only: &[String],
+    exports: &Exports,
+    context: &Context,
+) -> io::Result<()> {
     if context.json {
-        let line = |audited| serde_json::to_string(&Noted::new(Entry::new(audited)));
+        let line = |audited| serde_json::to_string(&Noted::new(Entry::new(audited).with(exports)));
         return audit.iter().try_for_each(|audited| console::print(&(line(audited)? + "\n")));
     }
     let text = if only.is_empty() {
@@ -186,7 +204,7 @@ fn print(audit: &[Audited], only: &[String], context: &Context) -> io::Result<()
     } else {
         audit.iter().map(|audited| Explanation(audited).to_string()).collect::<Vec<_>>().join("\n")
     };
-    console::print(&console::plain_lines(&text))
+    console::print(&console::plain_lines(&(text + &opinions(exports))))
 }
 
 /// A difference from the record is only undecided while an undecided step may explain it.

@@ -1,46 +1,104 @@
-//! `--coq DIR`.
+//! `--coq DIR` and `--check-coq`.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
+use anyhow::Context as _;
 use rayon::prelude::*;
 
 use super::{Context, certificates, console};
+use crate::report::coq::{Export, Opinion};
 use orthant_claims::Outcome;
-use orthant_coq::{self as coq, NoScript};
+use orthant_coq::{CoqError, Folder, NoScript, Script};
 use orthant_expr::Claim;
+use orthant_io::cleanup::ScratchFolder;
 
-/// Writes a script for each named claim that has one, and says which have none. Returns their paths.
-pub fn write(
-    directory: &Path,
-    claims: &[(&str, &Claim, &Outcome)],
-    context: &Context,
-) -> io::Result<Vec<PathBuf>> {
-    let script = |&(_, claim, outcome): &_| coq::script(claim, outcome, &context.budget());
-    let scripts: Vec<_> = claims.par_iter().map(script).collect();
-    let mut written = Vec::new();
-    let mut missing = Vec::<(NoScript, Vec<&str>)>::new();
-    for (&(name, ..), script) in claims.iter().zip(scripts) {
-        match script {
-            Ok(script) => {
-                let path = certificates::write_text(directory, &module(name), "v", &script)?;
-                console::note(format_args!("wrote {}", path.display()));
-                written.push(path);
-            }
-            Err(reason) => match missing.iter_mut().find(|(own, _)| *own == reason) {
-                Some((_, names)) => names.push(name),
-                None => missing.push((reason, vec![name])),
-            },
-        }
-    }
-    for (reason, names) in missing {
-        console::note(format_args!("no Coq script, as {reason}: {}", names.join(", ")));
-    }
-    Ok(written)
+/// A claim, with its name and its outcome.
+pub type Decided<'a> = (&'a str, &'a Claim, &'a Outcome);
+
+/// Writes scripts, and has Coq check them if that is asked for.
+pub struct Exporter {
+    folder: Folder,
+    /// Holds the folder, if the user named none.
+    scratch: Option<ScratchFolder>,
+    checks: bool,
 }
 
-/// Coq takes a file's name as an identifier.
-fn module(name: &str) -> String {
-    let name = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
-    if name.starts_with(|c: char| c.is_ascii_alphabetic()) { name } else { format!("claim_{name}") }
+/// What became of one claim, and what there is to say about it.
+pub struct Exported {
+    export: Export,
+    notes: Vec<String>,
+}
+
+impl Exported {
+    /// Gives the notes, which a result in JSON then repeats.
+    pub fn announce(self) -> Export {
+        self.notes.iter().for_each(console::note);
+        self.export
+    }
+}
+
+impl Exporter {
+    /// `None` if neither option is given.
+    pub fn new(directory: Option<&Path>, checks: bool) -> anyhow::Result<Option<Self>> {
+        let scratch = (checks && directory.is_none()).then(ScratchFolder::new).transpose()?;
+        let Some(path) = directory.or(scratch.as_ref().map(ScratchFolder::path)) else {
+            return Ok(None);
+        };
+        let folder =
+            Folder::new(path).with_context(|| format!("cannot write to {}", path.display()))?;
+        if checks {
+            folder.find_coq()?;
+        }
+        Ok(Some(Self { folder, scratch, checks }))
+    }
+
+    pub fn export(&self, claims: &[Decided], context: &Context) -> anyhow::Result<Vec<Exported>> {
+        let translate =
+            |&(_, claim, outcome): &Decided| orthant_coq::script(claim, outcome, &context.budget());
+        let scripts: Vec<_> = claims.par_iter().map(translate).collect();
+        let mut files = Vec::new();
+        for ((name, ..), script) in claims.iter().zip(&scripts) {
+            files.push(match script {
+                Ok(script) => Ok(self.write(name, script)?),
+                Err(reason) => Err(*reason),
+            });
+        }
+        if self.checks {
+            self.folder.prepare(scripts.iter().flatten(), rayon::current_num_threads())?;
+        }
+        let finish = |((name, ..), file): (&Decided, _)| self.finish(name, file, context);
+        claims.par_iter().zip(files).with_max_len(1).map(finish).collect()
+    }
+
+    fn write(&self, name: &str, script: &Script) -> std::io::Result<PathBuf> {
+        certificates::write_text(self.folder.path(), &orthant_coq::module(name), "v", &script.text)
+    }
+
+    fn finish(
+        &self,
+        name: &str,
+        file: Result<PathBuf, NoScript>,
+        context: &Context,
+    ) -> anyhow::Result<Exported> {
+        let mut notes = Vec::new();
+        let opinion = match &file {
+            Err(reason) => {
+                notes.push(format!("{name} has no Coq script, as {reason}"));
+                self.checks.then_some(Opinion::NoScript)
+            }
+            Ok(_) if !self.checks => None,
+            Ok(path) => Some(match self.folder.check(path, &context.budget()) {
+                Ok(()) => Opinion::Confirmed,
+                Err(CoqError::Limit(_)) => Opinion::Unfinished,
+                Err(CoqError::Rejected(message)) => {
+                    notes.push(format!("Coq rejects the script of {name}: {message:.500}"));
+                    Opinion::Rejected
+                }
+                Err(error) => return Err(error.into()),
+            }),
+        };
+        let script = file.ok().filter(|_| self.scratch.is_none());
+        notes.extend(script.iter().map(|path| format!("wrote {}", path.display())));
+        Ok(Exported { export: Export { script, opinion }, notes })
+    }
 }

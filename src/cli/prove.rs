@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, ensure};
 
+use super::coq::{Exported, Exporter};
 use super::status::limit_of;
-use super::{Context, Status, certificates, console, coq};
+use super::{Context, Status, certificates, console};
 use crate::limits::in_order;
 use crate::report::Shown;
 use crate::report::prove::{Answer, Labelled};
@@ -39,9 +40,12 @@ pub struct Args {
     /// Write a certificate of each verdict to this directory
     #[arg(long, value_name = "DIR")]
     certificate: Option<PathBuf>,
-    /// Write a Coq script of each witness, and of each proof on a bounded box, to this directory
+    /// Write a Coq script of each verdict to this directory, with all that `make` needs to check it
     #[arg(long, value_name = "DIR", conflicts_with = "best")]
     coq: Option<PathBuf>,
+    /// Have Coq check each verdict
+    #[arg(long, conflicts_with = "best")]
+    check_coq: bool,
 }
 
 fn tolerance(text: &str) -> anyhow::Result<Rational> {
@@ -90,21 +94,26 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     }
 }
 
-/// Works on the inputs side by side, and reports on each in order. `given_up` stands in for the
-/// result of one that overran a limit.
+/// Works on the inputs side by side, and reports on them in order, `batch` at a time. `given_up` stands
+/// in for the result of one that overran a limit.
 fn for_each<T: Send>(
     inputs: &[Input],
+    batch: usize,
     context: &Context,
     work: impl Fn(&Claim, &Budget) -> T + Sync,
     given_up: impl Fn(Limit) -> T,
-    report: impl Fn(&Input, T) -> anyhow::Result<Status>,
+    report: impl Fn(&[(&Input, T)]) -> anyhow::Result<Status>,
 ) -> anyhow::Result<Status> {
     let task = |index: usize, budget: &Budget| work(&inputs[index].claim, budget);
     context.for_each(inputs.len(), task, |results| {
-        let mut status = Status::Holds;
-        for (input, result) in inputs.iter().zip(in_order(results)) {
+        let mut results = inputs.iter().zip(in_order(results)).map(|(input, result)| {
             let result = result.or_else(|error| limit_of(&error).map(&given_up).ok_or(error));
-            status = status.max(report(input, result.context(input.name().to_owned())?)?);
+            Ok((input, result.context(input.name().to_owned())?))
+        });
+        let mut status = Status::Holds;
+        for _ in inputs.chunks(batch) {
+            let next: anyhow::Result<Vec<_>> = results.by_ref().take(batch).collect();
+            status = status.max(report(&next?)?);
         }
         Ok(status)
     })
@@ -121,31 +130,44 @@ impl Args {
             let region = "the whole claim".into();
             (Outcome::Undecided { region, limit: Some(limit), looks_true: None }, None)
         };
-        for_each(inputs, context, work, given_up, |input, (outcome, where_defined)| {
-            let claim = &input.claim;
-            let script = match &self.coq {
-                Some(directory) => {
-                    coq::write(directory, &[(input.name(), claim, &outcome)], context)?.pop()
-                }
-                None => None,
-            };
-            self.save(input.name(), &outcome)?;
-            if let Outcome::Proved { vacuous: true, .. } = outcome {
-                let name = input.id.as_deref().unwrap_or("the claim");
-                console::warning(format_args!("the domain of {name} is empty"));
+        let exporter = Exporter::new(self.coq.as_deref(), self.check_coq)?;
+        // Coq checks its scripts side by side, so it waits for them all.
+        let batch = if self.check_coq { inputs.len() } else { 1 };
+        for_each(inputs, batch, context, work, given_up, |results| {
+            let claims =
+                results.iter().map(|(input, (outcome, _))| (input.name(), &input.claim, outcome));
+            let exports =
+                exporter.as_ref().map(|own| own.export(&claims.collect::<Vec<_>>(), context));
+            let mut exports = exports.transpose()?.into_iter().flatten();
+            let mut status = Status::Holds;
+            for (input, (outcome, where_defined)) in results {
+                let coq = exports.next().map(Exported::announce).unwrap_or_default();
+                let answer = Answer {
+                    claim: &input.claim,
+                    outcome,
+                    where_defined: where_defined.as_ref(),
+                    coq,
+                };
+                status = status.max(self.report(input, answer, context)?);
             }
-            context.print(&input.label(Answer {
-                claim,
-                outcome: &outcome,
-                where_defined: where_defined.as_ref(),
-                coq: script.as_deref(),
-            }))?;
-            Ok(match outcome {
-                Outcome::Proved { .. } => Status::Holds,
-                Outcome::Refuted { .. } => Status::Refuted,
-                Outcome::Undecided { .. } => Status::Undecided,
-            })
+            Ok(status)
         })
+    }
+
+    fn report(&self, input: &Input, answer: Answer, context: &Context) -> anyhow::Result<Status> {
+        self.save(input.name(), answer.outcome)?;
+        if let Outcome::Proved { vacuous: true, .. } = answer.outcome {
+            let name = input.id.as_deref().unwrap_or("the claim");
+            console::warning(format_args!("the domain of {name} is empty"));
+        }
+        let status = match answer.outcome {
+            _ if answer.coq.is_in_doubt() => Status::Undecided,
+            Outcome::Proved { .. } => Status::Holds,
+            Outcome::Refuted { .. } => Status::Refuted,
+            Outcome::Undecided { .. } => Status::Undecided,
+        };
+        context.print(&input.label(answer))?;
+        Ok(status)
     }
 
     fn bracket(&self, inputs: &[Input], name: &str, context: &Context) -> anyhow::Result<Status> {
@@ -157,12 +179,13 @@ impl Args {
             sharp: false,
             limit: Some(limit),
         };
-        for_each(inputs, context, work, given_up, |input, best| {
+        for_each(inputs, 1, context, work, given_up, |results| {
+            let [(input, best)] = results else { return Ok(Status::Undecided) };
             let stem = input.id.as_deref().unwrap_or(name);
             for (_, outcome) in best.holds.iter().chain(&best.fails) {
                 self.save(&format!("{stem}-{}", outcome.verdict()), outcome)?;
             }
-            context.print(&input.label(Shown(&best)))?;
+            context.print(&input.label(Shown(best)))?;
             Ok(Status::undecided_if(!best.sharp))
         })
     }

@@ -3,6 +3,7 @@
 pub mod audit;
 pub mod check;
 mod columns;
+pub mod coq;
 pub mod efficiency;
 mod family;
 pub mod fisher;

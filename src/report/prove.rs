@@ -1,13 +1,13 @@
 //! The results of `prove`.
 
 use std::fmt;
-use std::path::Path;
 
 use malachite::base::num::logic::traits::SignificantBits;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value as Json, json};
 
 use super::Shown;
+use super::coq::Export;
 use orthant_claims::{Best, Outcome, Side};
 use orthant_expr::{Claim, Expr, Value};
 use orthant_numeric::number::Rational;
@@ -59,8 +59,8 @@ pub struct Answer<'a> {
     pub outcome: &'a Outcome,
     /// The outcome where the sides are defined, if one of them is undefined at the witness.
     pub where_defined: Option<&'a Outcome>,
-    /// The Coq script that was written.
-    pub coq: Option<&'a Path>,
+    /// Its way through Coq.
+    pub coq: Export,
 }
 
 impl Serialize for Answer<'_> {
@@ -74,13 +74,23 @@ impl Serialize for Answer<'_> {
             fields["right"] = side_json(&sides[1], digits);
             fields["where_defined"] = json!(self.where_defined.map(Shown));
         }
-        fields["coq"] = json!(self.coq.map(Path::to_string_lossy));
+        for (name, value) in json!(self.coq).as_object().into_iter().flatten() {
+            fields[name] = value.clone();
+        }
         fields.serialize(serializer)
     }
 }
 
 impl fmt::Display for Answer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.verdict(f)?;
+        self.coq.opinion.iter().try_for_each(|opinion| write!(f, "; {opinion}"))
+    }
+}
+
+impl Answer<'_> {
+    fn verdict(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        use fmt::Display;
         Shown(self.outcome).fmt(f)?;
         if let Outcome::Refuted { case: Some(case), undefined, .. } = self.outcome {
             if self.claim.conclusion.comparisons().len() > 1 {

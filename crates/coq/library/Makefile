@@ -1,3 +1,4 @@
+# Written by orthant.
 # `make` has Coq check every script in this folder, and `make NAME.vo` one of them.
 # It needs Coq 8.16 with Coquelicot and Interval.
 

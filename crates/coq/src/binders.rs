@@ -81,7 +81,8 @@ fn scaled(value: &Term, old: &Binder) -> Option<(Binder, Term)> {
         Atom::Binder(new) if q.is_one() && kind(new) == kind(old) => Some((index, new)),
         _ => None,
     });
-    let has_range = |new: &Binder| new.has_range_of(old) || (new.from == old.to && new.to == old.from);
+    let has_range =
+        |new: &Binder| new.has_range_of(old) || (new.from == old.to && new.to == old.from);
     let mut alike = alike.filter(|(_, new)| has_range(new));
     alike.next_back().map(|(index, new)| ((**new).clone(), part.without(index).term()))
 }
@@ -106,7 +107,12 @@ impl Proof {
     }
 
     /// Proves Coq's goal that two functions are equal on a binder's range.
-    pub fn same_inside(&mut self, scope: &Scope, range: &Binder, sides: impl FnOnce(&Expr) -> [Expr; 2]) -> Written {
+    pub fn same_inside(
+        &mut self,
+        scope: &Scope,
+        range: &Binder,
+        sides: impl FnOnce(&Expr) -> [Expr; 2],
+    ) -> Written {
         self.block(scope, |proof, scope| {
             let [a, b] = sides(&proof.enter(scope, range)?);
             proof.match_binders(scope, &[&a], &[&b], Form::Expanded)?;
@@ -116,7 +122,13 @@ impl Proof {
     }
 
     /// Rewrites the binders of both lists to the checker's form, everywhere, unless they are alike already.
-    pub fn match_binders(&mut self, scope: &mut Scope, old: &[&Expr], new: &[&Expr], form: Form) -> Written {
+    pub fn match_binders(
+        &mut self,
+        scope: &mut Scope,
+        old: &[&Expr],
+        new: &[&Expr],
+        form: Form,
+    ) -> Written {
         let [old, new] = [old, new].map(|exprs| binders(exprs.iter().copied()));
         let texts = |all: &[&Expr]| -> std::collections::BTreeSet<_> {
             all.iter().map(|binder| scope.text(binder)).collect()
@@ -128,7 +140,12 @@ impl Proof {
     }
 
     /// Rewrites these binders to the checker's form, everywhere, and returns their values.
-    fn simplify_binders(&mut self, scope: &mut Scope, binders: &[&Expr], form: Form) -> Written<Vec<Expr>> {
+    fn simplify_binders(
+        &mut self,
+        scope: &mut Scope,
+        binders: &[&Expr],
+        form: Form,
+    ) -> Written<Vec<Expr>> {
         let mut values = Vec::new();
         let mut equations = Vec::new();
         for binder in binders {
@@ -136,7 +153,9 @@ impl Proof {
             let [old, new] = [scope.text(binder), scope.text(&terms::expr(&value))];
             if old != new {
                 let reading = Reading::new(scope, binder)?;
-                let prove = |proof: &mut Self, scope: &mut Scope| proof.evaluate(scope, &reading, &value, form);
+                let prove = |proof: &mut Self, scope: &mut Scope| {
+                    proof.evaluate(scope, &reading, &value, form)
+                };
                 equations.push(self.assert(scope, format!("{old} = {new}"), prove)?);
             }
             values.push(terms::expr(&value));
@@ -149,7 +168,13 @@ impl Proof {
     }
 
     /// Proves Coq's goal that a binder has the value that the checker gives it.
-    fn evaluate(&mut self, scope: &mut Scope, binder: &Reading, value: &Term, form: Form) -> Written {
+    fn evaluate(
+        &mut self,
+        scope: &mut Scope,
+        binder: &Reading,
+        value: &Term,
+        form: Form,
+    ) -> Written {
         let Reading { bound, range, .. } = binder;
         let kind = kind(range);
         self.imports.insert(if range.is_sum() { "Sums" } else { "Integrals" });
@@ -196,7 +221,8 @@ impl Proof {
         let mut there = scope.clone();
         there.introduce(inside.x, Sort::Real, "t");
         there.describe(&inside.domain);
-        let new = range.with_body(there.read(&body_at(bound, &variable(inside.x)))?).closed(inside.x);
+        let new =
+            range.with_body(there.read(&body_at(bound, &variable(inside.x)))?).closed(inside.x);
         let new_expr = terms::binder(&new);
         let new_bound = bound_of(&new_expr).expect("it is a binder");
         if scope.text(&new_expr) != scope.text(expr) {
@@ -205,7 +231,10 @@ impl Proof {
             }
             let word = if range.is_sum() { "summable" } else { "integrable" };
             let operands = scope.operands(&new_expr, new_bound);
-            self.say(format!("apply ({word}_scaled 1 {operands}); [{}..| |]", limits_tactic(&range)));
+            self.say(format!(
+                "apply ({word}_scaled 1 {operands}); [{}..| |]",
+                limits_tactic(&range)
+            ));
             self.same_inside(scope, &new, |x| [body_at(bound, x), body_at(new_bound, x)])?;
         }
         self.say("converges");
@@ -214,7 +243,8 @@ impl Proof {
 
     /// Proves Coq's goal, which is about `exprs` and evident to the checker.
     pub fn evident(&mut self, scope: &mut Scope, exprs: &[&Expr]) -> Written {
-        let values = self.simplify_binders(scope, &binders(exprs.iter().copied()), Form::Simplified)?;
+        let values =
+            self.simplify_binders(scope, &binders(exprs.iter().copied()), Form::Simplified)?;
         self.enclose(scope, &values)?;
         self.say("evident");
         Ok(())
@@ -227,9 +257,17 @@ impl Proof {
             self.imports.insert(if binder.range.is_sum() { "Sums" } else { "Integrals" });
             match binder.terms(scope)? {
                 Some((first, terms)) => {
-                    let tactic = format!("write_out {} {}; reflexivity", scope.argument(&first), terms.len());
+                    let tactic = format!(
+                        "write_out {} {}; reflexivity",
+                        scope.argument(&first),
+                        terms.len()
+                    );
                     let total = Expr::Add(terms.iter().map(terms::put_in).collect());
-                    self.assert_by(scope, format!("{} = {}", scope.text(expr), scope.text(&total)), &tactic)?;
+                    self.assert_by(
+                        scope,
+                        format!("{} = {}", scope.text(expr), scope.text(&total)),
+                        &tactic,
+                    )?;
                     self.enclose(scope, &terms)?;
                 }
                 None => self.enclose_by_body(scope, &binder)?,
@@ -248,35 +286,59 @@ impl Proof {
         let body = inside.domain.range(&there.read(&body_at(bound, &variable(inside.x)))?);
         let ends = [body.interval.lo(), body.interval.hi()].map(terms::dyadic);
         let is_inhabited = range.length().is_none_or(|length| scope.domain().positive(&length));
-        let is_forward = range.is_sum() || range.length().is_none_or(|own| scope.domain().nonnegative(&own));
+        let is_forward =
+            range.is_sum() || range.length().is_none_or(|own| scope.domain().nonnegative(&own));
         let kind = kind(range);
         let mut facts = Vec::new();
         if !is_forward {
             if let [Some(low), Some(high)] = &ends {
                 let [low, high] = [low, high].map(|end| scope.argument(end));
                 let length = scope.text(&bound.to.clone().minus(bound.from.clone()));
-                let text = format!("exists mean', {low} <= mean' <= {high} /\\ {} = ({length}) * mean'", scope.text(expr));
-                let name = self.bound_binder(scope, binder, text, format!("(integral_mean {low} {high})"))?;
+                let text = format!(
+                    "exists mean', {low} <= mean' <= {high} /\\ {} = ({length}) * mean'",
+                    scope.text(expr)
+                );
+                let name = self.bound_binder(
+                    scope,
+                    binder,
+                    text,
+                    format!("(integral_mean {low} {high})"),
+                )?;
                 self.say(format!("pose proof {name} as (? & ? & ?)"));
             }
             return Ok(());
         }
         let zero = |relation| scope.comparison(&sign(relation, expr));
-        let at_most = |relation, right: Expr| scope.comparison(&Comparison { left: (*expr).clone(), relation, right });
+        let at_most = |relation, right: Expr| {
+            scope.comparison(&Comparison { left: (*expr).clone(), relation, right })
+        };
         match (body.is_nonnegative(), body.is_nonpositive(), body.nonzero && is_inhabited) {
             (true, _, true) => facts.push((zero(Relation::Lt), format!("{kind}_positive"))),
             (true, _, false) => facts.push((zero(Relation::Le), format!("{kind}_nonnegative"))),
-            (_, true, true) => facts.push((at_most(Relation::Lt, 0.into()), format!("{kind}_negative"))),
-            (_, true, false) => facts.push((at_most(Relation::Le, 0.into()), format!("{kind}_nonpositive"))),
+            (_, true, true) => {
+                facts.push((at_most(Relation::Lt, 0.into()), format!("{kind}_negative")))
+            }
+            (_, true, false) => {
+                facts.push((at_most(Relation::Le, 0.into()), format!("{kind}_nonpositive")))
+            }
             _ => {}
         }
         if range.length().is_some() {
             let length = scope.text(&terms::put_in(&bound.to).minus(bound.from.clone()));
-            let length = if range.is_sum() { format!("Rmax 0 ({length} + 1)") } else { format!("({length})") };
-            let [low, high] = ends.map(|end| end.filter(|end| *end != 0.into()).map(|end| scope.argument(&end)));
+            let length = if range.is_sum() {
+                format!("Rmax 0 ({length} + 1)")
+            } else {
+                format!("({length})")
+            };
+            let [low, high] =
+                ends.map(|end| end.filter(|end| *end != 0.into()).map(|end| scope.argument(&end)));
             let value = scope.text(expr);
-            facts.extend(low.map(|low| (format!("{length} * {low} <= {value}"), format!("({kind}_at_least {low})"))));
-            facts.extend(high.map(|high| (format!("{value} <= {length} * {high}"), format!("({kind}_at_most {high})"))));
+            facts.extend(low.map(|low| {
+                (format!("{length} * {low} <= {value}"), format!("({kind}_at_least {low})"))
+            }));
+            facts.extend(high.map(|high| {
+                (format!("{value} <= {length} * {high}"), format!("({kind}_at_most {high})"))
+            }));
         }
         for (text, lemma) in facts {
             self.bound_binder(scope, binder, text, lemma)?;
@@ -285,15 +347,27 @@ impl Proof {
     }
 
     /// Adds a bound on a binder, by a lemma whose last premise is the same bound on its body.
-    fn bound_binder(&mut self, scope: &mut Scope, binder: &Reading, text: String, lemma: String) -> Written<String> {
+    fn bound_binder(
+        &mut self,
+        scope: &mut Scope,
+        binder: &Reading,
+        text: String,
+        lemma: String,
+    ) -> Written<String> {
         let needs_value = !lemma.ends_with("_nonnegative") && !lemma.ends_with("_nonpositive");
         if needs_value && !binder.range.is_finite_sum() {
             let converges = scope.condition(&Condition::Converges(binder.expr.clone()));
             self.assert(scope, converges, |proof, scope| proof.converges(scope, binder.expr))?;
         }
         self.assert(scope, text, |proof, scope| {
-            let side = if binder.range.is_finite_sum() || !needs_value { "evident" } else { "side_condition" };
-            proof.say(format!("apply {lemma}; [{side}..|]"));
+            proof.say(format!("apply {lemma}; [first [assumption | evident | idtac]..|]"));
+            if lemma.starts_with("integral_")
+                && (lemma.ends_with("_positive") || lemma.ends_with("_negative"))
+            {
+                proof.block(scope, |proof, scope| {
+                    proof.enter(scope, &binder.range).map(|_| proof.say("continuous"))
+                })?;
+            }
             let x = proof.enter(scope, &binder.range)?;
             proof.evident(scope, &[&body_at(binder.bound, &x)])
         })

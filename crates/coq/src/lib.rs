@@ -9,13 +9,16 @@
 //! | `terms`, `scope`, `proof` | The checker's goals in Coq, Coq's context, and the text of a proof |
 //! | `logic`, `opening` | From the theorem to its certificates, and from each to its first goals |
 //! | `rules`, `binders` | Each step, and what the checker does with sums and integrals between steps |
+//! | `folder`, `run` | The files beside the scripts, and running Coq |
 
 mod binders;
+mod folder;
 mod logic;
 mod opening;
 mod print;
 mod proof;
 mod rules;
+mod run;
 mod scope;
 mod statement;
 mod terms;
@@ -26,13 +29,19 @@ use orthant_claims::{Outcome, tree};
 use orthant_expr::Claim;
 use orthant_numeric::budget::Budget;
 
+use self::folder::PREFIX;
+pub use self::folder::{Folder, module};
 use self::print::Names;
 use self::proof::Proof;
+pub use self::run::{CoqError, run};
 
-/// The name and the text of each file of the library.
-pub const LIBRARY: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
-/// Has Coq check the scripts beside it.
-pub const MAKEFILE: &str = include_str!("../library/Makefile");
+/// A file for Coq.
+pub struct Script {
+    /// Its content.
+    pub text: String,
+    /// The files of the library that it needs.
+    imports: Vec<String>,
+}
 
 /// Why a verdict has no script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,11 +73,11 @@ impl From<Reason> for NoScript {
 }
 
 /// A script whose theorem is `claim` if it is proved, and its negation if it is refuted.
-pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<String, NoScript> {
+pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Script, NoScript> {
     tree::on_own_thread(budget, || write(claim, outcome)).or(Err(NoScript::TooLarge))?
 }
 
-fn write(claim: &Claim, outcome: &Outcome) -> Result<String, NoScript> {
+fn write(claim: &Claim, outcome: &Outcome) -> Result<Script, NoScript> {
     let witness = match outcome {
         Outcome::Proved { witness, .. } => Some(&witness[..]),
         Outcome::Refuted { .. } => None,
@@ -78,7 +87,8 @@ fn write(claim: &Claim, outcome: &Outcome) -> Result<String, NoScript> {
         Certificate::Claim(claim) => Some(claim),
         _ => None,
     });
-    let (functions, definitions): (Vec<_>, Vec<_>) = statement::definitions(claim)?.into_iter().unzip();
+    let (functions, definitions): (Vec<_>, Vec<_>) =
+        statement::definitions(claim)?.into_iter().unzip();
     let mut names = Names::default();
     functions.iter().for_each(|function| names.reserve(function));
     let mut proof = Proof::default();
@@ -89,13 +99,16 @@ fn write(claim: &Claim, outcome: &Outcome) -> Result<String, NoScript> {
         Some(_) => ("is true", lines),
         None => ("is false", format!("~ ({lines})")),
     };
-    let imports: String = proof.imports.iter().map(|file| format!(" Orthant{file}")).collect();
+    let imports: Vec<_> =
+        ["Rules"].iter().chain(&proof.imports).map(|file| format!("{PREFIX}{file}")).collect();
     let definitions: String = definitions.iter().map(|text| format!("{text}\n\n")).collect();
     // A printed claim has no quote and no `*` beside a parenthesis's inner side, so it stays a comment.
-    Ok(format!(
+    let text = format!(
         "(* This claim {verdict}: {claim} *)\n\n\
-         Require Import OrthantRules{imports}.\n\n\
+         Require Import {}.\n\n\
          {definitions}Theorem claim :\n  {theorem}.\nProof.\n{}Qed.\n",
+        imports.join(" "),
         proof.text()
-    ))
+    );
+    Ok(Script { text, imports })
 }

@@ -21,7 +21,9 @@ impl Proof {
         functions: &[String],
         certificates: &[&format::Claim],
     ) -> Written {
-        let stated = |certificate: &format::Claim| Ok(names.claim(&as_claim(case(&certificate.statement)?)).join(" "));
+        let stated = |certificate: &format::Claim| {
+            Ok(names.claim(&as_claim(case(&certificate.statement)?)).join(" "))
+        };
         let statements = certificates.iter().copied().map(stated).collect::<Written<Vec<_>>>()?;
         if statements == [names.claim(claim).join(" ")] {
             return self.certificate(names, certificates[0]);
@@ -45,7 +47,8 @@ impl Proof {
         for (_, value) in witness.into_iter().flatten() {
             self.say(format!("exists {}", names.argument(value)));
         }
-        let variables: Vec<_> = claim.binders.iter().map(|own| names.bind(&own.name, &own.name)).collect();
+        let variables: Vec<_> =
+            claim.binders.iter().map(|own| names.bind(&own.name, &own.name)).collect();
         let variables = variables.join(" ");
         if witness.is_none() {
             let claim = self.fresh();

@@ -26,7 +26,12 @@ pub fn case(statement: &Statement) -> Written<Case> {
         let relation = relation.ok_or(NoScript::Unmatched)?;
         Ok(Comparison { left: read(left, &names)?, relation, right: read(right, &names)? })
     };
-    let binder = |own: &format::Variable| Binder { name: own.name.clone(), integer: own.integer, lower: None, upper: None };
+    let binder = |own: &format::Variable| Binder {
+        name: own.name.clone(),
+        integer: own.integer,
+        lower: None,
+        upper: None,
+    };
     Ok(Case {
         binders: statement.variables.iter().map(binder).collect(),
         conditions: statement.hypotheses.iter().map(comparison).collect::<Written<_>>()?,
@@ -52,8 +57,18 @@ fn at(case: &Case, values: &[Expr]) -> Case {
 fn goal_after(certificate: &format::Claim, count: usize, variables: usize) -> Written<Goal> {
     let Statement { variables: all, hypotheses, .. } = &certificate.statement;
     let conclusion = format::Comparison("0".into(), "<=".into(), "0".into());
-    let statement = Statement { variables: all[..variables].to_vec(), hypotheses: hypotheses[..count].to_vec(), conclusion };
-    let blank = format::Claim { statement, witness: None, bits: certificate.bits, steps: Vec::new(), limits: Vec::new() };
+    let statement = Statement {
+        variables: all[..variables].to_vec(),
+        hypotheses: hypotheses[..count].to_vec(),
+        conclusion,
+    };
+    let blank = format::Claim {
+        statement,
+        witness: None,
+        bits: certificate.bits,
+        steps: Vec::new(),
+        limits: Vec::new(),
+    };
     Ok(tree::open(&blank)?.remove(0))
 }
 
@@ -109,17 +124,30 @@ impl Proof {
         }
     }
 
-    fn prove(&mut self, scope: &mut Scope, certificate: &format::Claim, case: &Case, trees: &[Tree]) -> Written {
+    fn prove(
+        &mut self,
+        scope: &mut Scope,
+        certificate: &format::Claim,
+        case: &Case,
+        trees: &[Tree],
+    ) -> Written {
         let mut names = Vec::new();
         for (x, binder) in case.binders.iter().enumerate() {
-            names.push(scope.introduce(x, if binder.integer { Sort::Integer } else { Sort::Real }, &binder.name));
+            names.push(scope.introduce(
+                x,
+                if binder.integer { Sort::Integer } else { Sort::Real },
+                &binder.name,
+            ));
         }
         for x in (0..case.binders.len()).filter(|x| case.binders[*x].integer) {
             names.push(self.name(scope, format!("integer {}", scope.name(x))));
         }
         let case = at(case, &(0..case.binders.len()).map(variable).collect::<Vec<_>>());
         for hypothesis in &case.conditions {
-            for condition in conditions(sides(hypothesis)).into_iter().chain([Condition::Holds(hypothesis.clone())]) {
+            for condition in conditions(sides(hypothesis))
+                .into_iter()
+                .chain([Condition::Holds(hypothesis.clone())])
+            {
                 names.push(self.name(scope, scope.condition(&condition)));
             }
         }
@@ -154,11 +182,18 @@ impl Proof {
     }
 
     /// Proves Coq's goal `comparison`, by the derivation of each of its halves.
-    fn compare_sides(&mut self, scope: &mut Scope, comparison: &Comparison, trees: &[Tree]) -> Written {
+    fn compare_sides(
+        &mut self,
+        scope: &mut Scope,
+        comparison: &Comparison,
+        trees: &[Tree],
+    ) -> Written {
         let halves = halves(comparison);
         if let [first, _] = trees {
             self.say("apply rule_equal");
-            self.block(scope, |proof, scope| proof.reduce(scope, &halves[0], Form::Simplified, first))?;
+            self.block(scope, |proof, scope| {
+                proof.reduce(scope, &halves[0], Form::Simplified, first)
+            })?;
         }
         self.reduce(scope, &halves[halves.len() - 1], Form::Simplified, &trees[trees.len() - 1])
     }
@@ -170,7 +205,8 @@ impl Proof {
         if !is_all {
             names.push("_".into());
         }
-        let conjunction = names.into_iter().rev().reduce(|rest, name| format!("(conj {name} {rest})"));
+        let conjunction =
+            names.into_iter().rev().reduce(|rest, name| format!("(conj {name} {rest})"));
         if !all.is_empty() {
             self.say(format!("refine {}", conjunction.unwrap_or_default()));
         }
@@ -187,18 +223,29 @@ impl Proof {
             Condition::Throughout(binder, inner) => {
                 let binder = Reading::new(scope, binder)?;
                 let x = proof.enter(scope, &binder.range)?;
-                let inner: Vec<_> = inner.iter().map(|own| own.at(&binder.bound.name, &x)).collect();
+                let inner: Vec<_> =
+                    inner.iter().map(|own| own.at(&binder.bound.name, &x)).collect();
                 proof.defined(scope, &inner, true)
             }
         })
     }
 
-    fn refute(&mut self, scope: &mut Scope, witness: &format::Witness, case: &Case, trees: &[Tree]) -> Written {
-        let values = witness.values.iter().map(|value| read(value, &[])).collect::<Written<Vec<_>>>()?;
+    fn refute(
+        &mut self,
+        scope: &mut Scope,
+        witness: &format::Witness,
+        case: &Case,
+        trees: &[Tree],
+    ) -> Written {
+        let values =
+            witness.values.iter().map(|value| read(value, &[])).collect::<Written<Vec<_>>>()?;
         // The conditions are those of the statement. At the witness, some more would go without saying.
         let at_witness = |comparison: &Comparison| {
             let put = |condition: Condition| {
-                case.binders.iter().zip(&values).fold(condition, |own, (binder, value)| own.at(&binder.name, value))
+                case.binders
+                    .iter()
+                    .zip(&values)
+                    .fold(condition, |own, (binder, value)| own.at(&binder.name, value))
             };
             let own = Condition::Holds(comparison.clone());
             conditions(sides(comparison)).into_iter().chain([own]).map(put).collect::<Vec<_>>()
@@ -217,13 +264,17 @@ impl Proof {
             arguments.push(self.meet(scope, &condition)?);
         }
         let given = at_witness(&case.conclusion);
-        let names: Vec<_> = given.iter().map(|own| self.name(scope, scope.condition(own))).collect();
-        let pattern = if let [name] = &names[..] { name.clone() } else { format!("({})", names.join(" & ")) };
+        let names: Vec<_> =
+            given.iter().map(|own| self.name(scope, scope.condition(own))).collect();
+        let pattern =
+            if let [name] = &names[..] { name.clone() } else { format!("({})", names.join(" & ")) };
         self.say(format!("pose proof ({claim} {}) as {pattern}", arguments.join(" ")));
         if main[0].goal.domain.empty {
             self.probe(scope, &given, witness.probe.as_ref(), 0)?;
             let exprs = given.iter().flat_map(|own| match own {
-                Condition::Holds(comparison) if *comparison != conclusion => sides(comparison).to_vec(),
+                Condition::Holds(comparison) if *comparison != conclusion => {
+                    sides(comparison).to_vec()
+                }
                 _ => Vec::new(),
             });
             return self.evident(scope, &exprs.collect::<Vec<_>>());
@@ -235,18 +286,28 @@ impl Proof {
     }
 
     /// Draws from the conditions in the context what the probe points at.
-    fn probe(&mut self, scope: &mut Scope, given: &[Condition], probe: Option<&Probe>, depth: usize) -> Written {
+    fn probe(
+        &mut self,
+        scope: &mut Scope,
+        given: &[Condition],
+        probe: Option<&Probe>,
+        depth: usize,
+    ) -> Written {
         for condition in given {
             let name = scope.known.get(&scope.condition(condition)).cloned().unwrap_or_default();
             let point = match (condition, probe) {
-                (Condition::Throughout(Expr::Sum(_), _), Some(Probe::Indices(indices))) if depth == 0 => {
+                (Condition::Throughout(Expr::Sum(_), _), Some(Probe::Indices(indices)))
+                    if depth == 0 =>
+                {
                     indices.iter().map(|index| read(index, &[])).collect::<Written<Vec<_>>>()?
                 }
                 (Condition::Throughout(Expr::Integral(_), _), Some(Probe::Stretch(low, high))) => {
                     let sum = Expr::Add(vec![read(low, &[])?, read(high, &[])?]);
                     vec![Expr::Div(sum.into(), Expr::from(2).into())]
                 }
-                (Condition::Converges(_), Some(Probe::Pole(_))) => return Err(NoScript::Rule("pole")),
+                (Condition::Converges(_), Some(Probe::Pole(_))) => {
+                    return Err(NoScript::Rule("pole"));
+                }
                 _ => continue,
             };
             let point: Vec<_> = point.iter().map(|value| scope.text(value)).collect();

@@ -63,8 +63,9 @@ fn identifier(name: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '\'' | 'α'..='ω');
     let name: String = name.chars().map(|c| if is_plain(c) { c } else { 'u' }).collect();
     let is_digits = |text: &str| text.chars().all(|c| c.is_ascii_digit());
-    // Hypotheses are named H1, H2 and so on, and each of the library's lemmas has a word after a `_`.
-    let is_hypothesis = name.strip_prefix('H').is_some_and(is_digits);
+    // Hypotheses are named h1, h2 and so on, and each of the library's lemmas has a word after a `_`.
+    let is_hypothesis =
+        name.strip_prefix('h').is_some_and(|rest| !rest.is_empty() && is_digits(rest));
     let is_lemma = name.split('_').skip(1).any(|word| word.len() > 1 && !is_digits(word));
     let is_reserved = RESERVED.split_whitespace().any(|word| word == name);
     if is_hypothesis || is_lemma || is_reserved || name == "_" { name + "'" } else { name }
@@ -131,7 +132,8 @@ impl Names {
     fn print(&self, expr: &Expr) -> (Level, String) {
         let call = |name: &str, operands: String| (Level::Call, format!("{name} {operands}"));
         let product = |a, sign, b| {
-            let text = format!("{} {sign} {}", self.at(Level::Product, a), self.at(Level::Signed, b));
+            let text =
+                format!("{} {sign} {}", self.at(Level::Product, a), self.at(Level::Signed, b));
             (Level::Product, text)
         };
         match expr {

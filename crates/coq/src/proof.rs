@@ -67,7 +67,11 @@ impl Proof {
     }
 
     /// Proves Coq's first goal, between braces.
-    pub fn block(&mut self, scope: &Scope, prove: impl FnOnce(&mut Self, &mut Scope) -> Written) -> Written {
+    pub fn block(
+        &mut self,
+        scope: &Scope,
+        prove: impl FnOnce(&mut Self, &mut Scope) -> Written,
+    ) -> Written {
         self.braces(|proof| prove(proof, &mut scope.clone()))
     }
 
@@ -92,7 +96,7 @@ impl Proof {
     /// A name for a new hypothesis.
     pub fn fresh(&mut self) -> String {
         self.hypotheses += 1;
-        format!("H{}", self.hypotheses)
+        format!("h{}", self.hypotheses)
     }
 
     /// A name for the hypothesis `text`, which the next sentence introduces.
@@ -133,7 +137,13 @@ impl Proof {
     }
 
     /// Adds a fact that is the hypothesis `source`, which says `old`, in another form.
-    pub fn restate(&mut self, scope: &mut Scope, source: &str, old: &Comparison, new: &Fact) -> Written {
+    pub fn restate(
+        &mut self,
+        scope: &mut Scope,
+        source: &str,
+        old: &Comparison,
+        new: &Fact,
+    ) -> Written {
         let new = terms::fact(new);
         self.assert(scope, scope.comparison(&new), |proof, scope| {
             proof.match_binders(scope, &sides(old), &sides(&new), Form::Simplified)?;
@@ -160,7 +170,13 @@ impl Proof {
     }
 
     /// Proves Coq's goal `current`, which is the derivation's before the checker has rewritten it.
-    pub fn reduce(&mut self, scope: &mut Scope, current: &Comparison, form: Form, tree: &Tree) -> Written {
+    pub fn reduce(
+        &mut self,
+        scope: &mut Scope,
+        current: &Comparison,
+        form: Form,
+        tree: &Tree,
+    ) -> Written {
         self.adopt(scope, &tree.goal.domain)?;
         let target = terms::fact(inequality(tree));
         let text = scope.comparison(&target);
@@ -191,7 +207,8 @@ impl Proof {
         scope: &mut Scope,
         premises: &'a [Tree<'a>],
     ) -> Written<&'a [Tree<'a>; N]> {
-        let (conditions, main) = premises.split_last_chunk().expect("the rule has so many premises");
+        let (conditions, main) =
+            premises.split_last_chunk().expect("the rule has so many premises");
         conditions.iter().try_for_each(|condition| self.condition(scope, condition))?;
         Ok(main)
     }
@@ -241,7 +258,12 @@ impl Proof {
         let name = self.assert(scope, text, |proof, _| {
             names.extend(antecedents.into_iter().map(|text| proof.name(&mut there, text)));
             proof.say(format!("intros {}", names.join(" ")));
-            proof.use_lemmas(&there, domain.dimension(), *variables.last().expect("one is new"), None);
+            proof.use_lemmas(
+                &there,
+                domain.dimension(),
+                *variables.last().expect("one is new"),
+                None,
+            );
             proof.derive(&mut there, tree)
         })?;
         scope.lemmas.push(Lemma { name, variables, dimension: domain.dimension() });

@@ -123,15 +123,21 @@ impl Names {
                     Expr::Integral(_) => {
                         format!("between {} {} {x}", self.argument(from), self.argument(to))
                     }
-                    _ if *to == Expr::Infinity => format!("integer {x} -> {} <= {x}", self.text(from)),
+                    _ if *to == Expr::Infinity => {
+                        format!("integer {x} -> {} <= {x}", self.text(from))
+                    }
                     _ => format!("integer {x} -> {} <= {x} <= {}", self.text(from), self.text(to)),
                 };
                 let inner: Vec<_> = inner.iter().map(|own| inside.condition(own)).collect();
                 format!("(forall {x}, {range} -> {})", inner.join(" /\\ "))
             }
             Condition::Converges(binder) => {
-                let word = if matches!(binder, Expr::Integral(_)) { "integrable" } else { "summable" };
-                format!("{word} {}", self.operands(binder, bound_of(binder).expect("it is a binder")))
+                let word =
+                    if matches!(binder, Expr::Integral(_)) { "integrable" } else { "summable" };
+                format!(
+                    "{word} {}",
+                    self.operands(binder, bound_of(binder).expect("it is a binder"))
+                )
             }
         }
     }
@@ -158,7 +164,8 @@ impl Names {
     fn declare(&mut self, binders: &[Binder]) -> (String, Vec<String>) {
         let names: Vec<_> = binders.iter().map(|own| self.bind(&own.name, &own.name)).collect();
         let integers = binders.iter().filter(|binder| binder.integer);
-        let mut facts: Vec<_> = integers.map(|own| format!("integer {}", self.of(&own.name))).collect();
+        let mut facts: Vec<_> =
+            integers.map(|own| format!("integer {}", self.of(&own.name))).collect();
         for binder in binders {
             let range = binder.range(&Expr::Name(binder.name.clone()));
             facts.extend(range.iter().flat_map(|end| self.conjuncts(end)));
@@ -217,9 +224,11 @@ fn define(expr: &Expr, all: &mut Vec<(String, String)>) -> Result<(), NoScript> 
             define(formula, all)?;
             let name = function_name(*function);
             let mut names = Names::default();
-            let parameters: Vec<_> = derived.parameters().iter().map(|p| names.bind(p, p)).collect();
+            let parameters: Vec<_> =
+                derived.parameters().iter().map(|p| names.bind(p, p)).collect();
             let formula = names.text(formula);
-            let text = format!("Definition {name} ({} : R) : R := {formula}.", parameters.join(" "));
+            let text =
+                format!("Definition {name} ({} : R) : R := {formula}.", parameters.join(" "));
             if all.iter().all(|(own, _)| *own != name) {
                 all.push((name, text));
             }

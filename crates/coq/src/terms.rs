@@ -83,7 +83,11 @@ pub fn expr_with(term: &Term, value: Value) -> Expr {
         size => size,
     };
     let first = product(first, &first.coefficient, value);
-    if parts.len() == 0 { first } else { Expr::Add([first].into_iter().chain(parts.map(signed)).collect()) }
+    if parts.len() == 0 {
+        first
+    } else {
+        Expr::Add([first].into_iter().chain(parts.map(signed)).collect())
+    }
 }
 
 /// The binder as an expression, whose variable is named by the height of its body.

@@ -1,47 +1,21 @@
 //! Has Coq check the proofs in `proofs/coq`, which are built into the program.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
-use std::io;
+use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::Duration;
 
+use orthant_coq::CoqError;
 use orthant_io::cleanup::ScratchFolder;
-use orthant_io::process::Process;
-use orthant_numeric::budget::{Budget, Limit};
-use wait_timeout::ChildExt;
+use orthant_numeric::budget::Budget;
 
 /// The name and the text of each file of the library.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/coq_sources.rs"));
 const ALLOWED_AXIOMS: &str = include_str!("../../../proofs/coq/axioms.txt");
 const LIBRARY: [&str; 3] = ["-Q", ".", "Orthant"];
-/// How often the deadline is looked at while Coq runs.
-const TICK: Duration = Duration::from_millis(100);
 
 /// Theorems that Coq has accepted in this process, and that rest on its libraries' axioms alone.
 #[derive(Debug)]
 pub struct Theorems(BTreeSet<String>);
-
-/// Why Coq has not confirmed the theorems.
-#[derive(Debug, thiserror::Error)]
-pub enum CoqError {
-    /// Coq is not installed.
-    #[error("`{0}` could not be run ({1}); the proofs need Coq 8.16 and Coquelicot")]
-    Missing(&'static str, io::Error),
-    /// Coq reported an error, which may be that a library is missing.
-    #[error("Coq stopped with an error:\n{0}")]
-    Rejected(String),
-    /// The theorems rest on something that the libraries do not assume.
-    #[error("the theorems assume {0}")]
-    Assumption(String),
-    /// The time ran out.
-    #[error("Coq did not finish")]
-    Limit(#[from] Limit),
-    /// The folder for the build could not be written.
-    #[error(transparent)]
-    Io(#[from] io::Error),
-}
 
 impl Theorems {
     /// Compiles `Statements.v` and its proofs in a new folder, and checks what the theorems `names` assume.
@@ -106,27 +80,7 @@ fn run(
     folder: &Path,
     budget: &Budget,
 ) -> Result<String, CoqError> {
-    // Files, unlike pipes, cannot fill up while we wait.
-    let printed = folder.join("stdout");
-    let errors = folder.join("stderr");
-    let mut command = Command::new(program);
-    command
-        .args(LIBRARY)
-        .args(arguments)
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(File::create(&printed)?)
-        .stderr(File::create(&errors)?);
-    let mut process =
-        Process::start(&mut command).map_err(|error| CoqError::Missing(program, error))?;
-    loop {
-        match process.child.wait_timeout(TICK)? {
-            Some(status) if status.success() => return Ok(fs::read_to_string(printed)?),
-            Some(_) => return Err(CoqError::Rejected(fs::read_to_string(errors)?.trim().into())),
-            None => {}
-        }
-        budget.check_time()?;
-    }
+    orthant_coq::run(program, &[&LIBRARY[..], arguments].concat(), folder, budget)
 }
 
 #[cfg(test)]

@@ -27,9 +27,10 @@ mod verdicts;
 mod words;
 
 pub use defects::{Defect, defects};
-pub use formal::{CoqError, Theorems};
+pub use formal::Theorems;
 pub use grid::{Grid, Trial};
 pub use link::Ledger;
+pub use orthant_coq::CoqError;
 pub use read::{LedgerError, PAPER};
 pub use statement::{Finding, Statement, Step, Subject};
 pub use verdicts::{Audited, Evidence, Obstacle, Tested};

@@ -6,6 +6,7 @@ use serde_json::{Map, Value};
 use super::{evidence, wording};
 use crate::audit::ledger::{Audited, Evidence, Kind, Proof, Role, Severity, Standing, Tested};
 use crate::audit::{Claim, Verdict};
+use crate::report::coq::{Export, Exports};
 
 /// One statement, as JSON shows it.
 #[derive(Serialize)]
@@ -51,6 +52,8 @@ pub(super) struct Line<'a> {
     details: Vec<String>,
     repairs: &'a [String],
     note: Option<&'a str>,
+    #[serde(flatten)]
+    coq: Export,
 }
 
 #[derive(Serialize)]
@@ -90,6 +93,14 @@ impl<'a> Entry<'a> {
             remarks,
         }
     }
+
+    /// Adds each claim's way through Coq.
+    pub fn with(mut self, exports: &Exports) -> Self {
+        for line in self.steps.iter_mut().chain(&mut self.remarks) {
+            line.coq = exports.get(line.id).cloned().unwrap_or_default();
+        }
+        self
+    }
 }
 
 impl<'a> Line<'a> {
@@ -115,6 +126,7 @@ impl<'a> Line<'a> {
             details: evidence::details(tested),
             repairs: &step.repairs,
             note: step.note.as_deref(),
+            coq: Export::default(),
         }
     }
 }

@@ -45,7 +45,14 @@ impl Proof {
         self.derive(scope, quotient)
     }
 
-    pub(super) fn compare(&mut self, scope: &mut Scope, tree: &Tree, by: Increasing, a: &str, b: &str) -> Written {
+    pub(super) fn compare(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        by: Increasing,
+        a: &str,
+        b: &str,
+    ) -> Written {
         let [premise] = self.conditions(scope, &tree.premises)?;
         let a = terms::expr(&hint(tree, a)?);
         let b = terms::expr(&hint(tree, b)?);
@@ -54,7 +61,11 @@ impl Proof {
             Increasing::Log => ("log", &[&a, &b]),
             Increasing::Square => ("square", &[&a]),
         };
-        self.say(format!("apply (rule_compare_{lemma} {} {})", scope.argument(&a), scope.argument(&b)));
+        self.say(format!(
+            "apply (rule_compare_{lemma} {} {})",
+            scope.argument(&a),
+            scope.argument(&b)
+        ));
         self.same(scope, &term_of(tree), &a.clone().minus(b.clone()), Form::Expanded)?;
         for condition in conditions {
             self.block(scope, |proof, scope| proof.evident(scope, &[condition]))?;
@@ -64,7 +75,8 @@ impl Proof {
             Increasing::Log => Expr::Call(Function::Log, vec![side]),
             Increasing::Square => Expr::Pow(side.into(), Expr::from(2).into()),
         };
-        let current = Comparison { right: image(a).minus(image(b)), ..terms::fact(inequality(tree)) };
+        let current =
+            Comparison { right: image(a).minus(image(b)), ..terms::fact(inequality(tree)) };
         self.reduce(scope, &current, Form::Simplified, premise)
     }
 }

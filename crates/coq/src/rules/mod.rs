@@ -58,7 +58,9 @@ impl Proof {
                 let descent = moving::Descent { end, open: *open, strictly: *strictly };
                 self.monotone(scope, tree, *variable, descent)
             }
-            Step::Concave { variable, low, high } => self.concave(scope, tree, *variable, low, high),
+            Step::Concave { variable, low, high } => {
+                self.concave(scope, tree, *variable, low, high)
+            }
             Step::Induct { variable, from } => self.induct(scope, tree, *variable, from),
 
             Step::Cut { .. } => Err(NoScript::Rule("cut")),
@@ -66,7 +68,9 @@ impl Proof {
             Step::Merge(_) => Err(NoScript::Rule("merge")),
             Step::Estimate { .. } => Err(NoScript::Rule("estimate")),
             Step::Rescale { .. } => Err(NoScript::Rule("rescale")),
-            Step::Primitive { atom, primitive, side } => self.primitive(scope, tree, *atom, primitive, *side),
+            Step::Primitive { atom, primitive, side } => {
+                self.primitive(scope, tree, *atom, primitive, *side)
+            }
 
             Step::Binomial { .. } => Err(NoScript::Rule("binomial")),
             Step::Exponential { .. } => Err(NoScript::Rule("exponential")),

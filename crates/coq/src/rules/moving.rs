@@ -66,12 +66,15 @@ impl Proof {
     ) -> Written<Way<'a>> {
         self.imports.insert("Motion");
         let is_at_start = |condition: &Tree| match &condition.goal.aim {
-            orthant_checker::claim::kernel::Aim::Sign(fact) => at_start.contains(fact) || !fact.term.mentions(x) && !has_moved(tree, condition, x),
+            orthant_checker::claim::kernel::Aim::Sign(fact) => {
+                at_start.contains(fact) || !fact.term.mentions(x) && !has_moved(tree, condition, x)
+            }
             _ => false,
         };
         let count = conditions.iter().take_while(|condition| is_at_start(condition)).count();
         self.conditions::<0>(scope, &conditions[..count])?;
-        let relation = direction.map(|direction| if direction == Direction::Up { "<=" } else { ">=" });
+        let relation =
+            direction.map(|direction| if direction == Direction::Up { "<=" } else { ">=" });
         for condition in &conditions[count..] {
             self.lemma(scope, Some((x, relation)), condition)?;
         }
@@ -82,7 +85,12 @@ impl Proof {
     fn arrive(&mut self, scope: &mut Scope, way: &Way, value: &Expr) -> Written {
         let x = Atom::Variable(way.x);
         for (fact, slope) in way.kept() {
-            let gain = format!("{} ({} - {})", scope.argument(&terms::expr(&slope)), scope.text(value), way.start);
+            let gain = format!(
+                "{} ({} - {})",
+                scope.argument(&terms::expr(&slope)),
+                scope.text(value),
+                way.start
+            );
             let there = terms::fact_with(fact, Some((&x, value)));
             if slope.as_constant().is_none() {
                 self.say(format!("gains {gain}"));
@@ -97,7 +105,7 @@ impl Proof {
     fn walk(&mut self, scope: &mut Scope, way: &Way, sort: Sort, antecedents: usize) -> Written {
         let y = scope.introduce(way.x, sort, "y");
         let names: Vec<_> = (0..antecedents).map(|_| self.fresh()).collect();
-        self.say(format!("walk {y} {}", names.join(" ")).replace("walk ", "intros ") + "; on_the_way");
+        self.say(format!("intros {y} {}; on_the_way", names.join(" ")));
         self.arrive(scope, way, &variable(way.x))
     }
 
@@ -111,7 +119,14 @@ impl Proof {
     }
 
     /// Proves Coq's goal, which is `fact` with `end` for the variable.
-    fn at_end(&mut self, scope: &mut Scope, way: &Way, fact: &Fact, end: &Term, premise: &Tree) -> Written {
+    fn at_end(
+        &mut self,
+        scope: &mut Scope,
+        way: &Way,
+        fact: &Fact,
+        end: &Term,
+        premise: &Tree,
+    ) -> Written {
         let end = terms::expr(end);
         self.arrive(scope, way, &end)?;
         forget_way(scope, way);
@@ -119,14 +134,30 @@ impl Proof {
         self.reduce(scope, &current, Form::Simplified, premise)
     }
 
-    pub(super) fn monotone(&mut self, scope: &mut Scope, tree: &Tree, x: usize, descent: Descent) -> Written {
+    pub(super) fn monotone(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        x: usize,
+        descent: Descent,
+    ) -> Written {
         let Descent { end, open, strictly } = descent;
         let goal = inequality(tree);
         let direction = if end.upper { Direction::Up } else { Direction::Down };
         let at = end.at.as_deref().map(|at| hint(tree, at)).transpose()?;
-        let distance = at.iter().map(|at| Fact { term: direction.along(at - Term::variable(x)), strict: open || strictly });
+        let distance = at.iter().map(|at| Fact {
+            term: direction.along(at - Term::variable(x)),
+            strict: open || strictly,
+        });
         let (conditions, [arrival, fall]) = tree.premises.split_last_chunk().expect("it has two");
-        let way = self.prepare(scope, tree, x, Some(direction), &distance.collect::<Vec<_>>(), conditions)?;
+        let way = self.prepare(
+            scope,
+            tree,
+            x,
+            Some(direction),
+            &distance.collect::<Vec<_>>(),
+            conditions,
+        )?;
 
         let slope = derivative(&goal.term, x)?;
         let infinity = if end.upper { "p_infty" } else { "m_infty" };
@@ -137,8 +168,10 @@ impl Proof {
             at.as_ref().map_or(infinity.into(), |at| scope.argument(&terms::expr(at))),
         ];
         arguments.extend(open.then(|| scope.argument(&terms::expr(&inequality(arrival).term))));
-        let variant = [(end.upper, "_up"), (!end.upper, "_down"), (open, "_limit"), (strictly, "_strictly")];
-        let variant: String = variant.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect();
+        let variant =
+            [(end.upper, "_up"), (!end.upper, "_down"), (open, "_limit"), (strictly, "_strictly")];
+        let variant: String =
+            variant.iter().filter(|(holds, _)| *holds).map(|(_, word)| *word).collect();
         self.say(format!("apply (rule_monotone{variant} {}); cbv beta", arguments.join(" ")));
         self.close("evident");
         self.continuity(scope, &way)?;
@@ -148,7 +181,11 @@ impl Proof {
             proof.adopt(scope, &fall.goal.domain)?;
             proof.say("split; [derive|]");
             let relation = if strictly { Relation::Lt } else { Relation::Le };
-            let current = if end.upper { at_most_zero(relation, &slope) } else { sign(relation, &terms::expr(&slope)) };
+            let current = if end.upper {
+                at_most_zero(relation, &slope)
+            } else {
+                sign(relation, &terms::expr(&slope))
+            };
             proof.reduce(scope, &current, Form::Simplified, fall)
         })?;
         let at_end = Fact { term: goal.term.clone(), strict: goal.strict && !strictly };
@@ -164,7 +201,14 @@ impl Proof {
         }
     }
 
-    pub(super) fn concave(&mut self, scope: &mut Scope, tree: &Tree, x: usize, low: &str, high: &str) -> Written {
+    pub(super) fn concave(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        x: usize,
+        low: &str,
+        high: &str,
+    ) -> Written {
         let goal = inequality(tree);
         let ends = [hint(tree, low)?, hint(tree, high)?];
         let gaps = [Term::variable(x) - &ends[0], &ends[1] - Term::variable(x)].map(Fact::weak);
@@ -181,10 +225,15 @@ impl Proof {
 
         let slope = derivative(&goal.term, x)?;
         let curvature = derivative(&slope, x)?;
-        let functions = [&goal.term, &slope, &curvature].map(|term| scope.function_of(x, &terms::expr(term)));
+        let functions =
+            [&goal.term, &slope, &curvature].map(|term| scope.function_of(x, &terms::expr(term)));
         let [low, high] = ends.each_ref().map(|end| scope.argument(&terms::expr(end)));
         self.assert_by(scope, format!("{low} <= {} <= {high}", way.start), "evident")?;
-        self.say(format!("apply (rule_concave {} {} {low} {high}); cbv beta", functions.join(" "), way.start));
+        self.say(format!(
+            "apply (rule_concave {} {} {low} {high}); cbv beta",
+            functions.join(" "),
+            way.start
+        ));
         self.close("assumption");
         self.continuity(scope, &way)?;
         for (end, premise) in ends.iter().zip(&premises[second - 1..]) {
@@ -197,7 +246,13 @@ impl Proof {
         self.reduce(scope, &at_most_zero(Relation::Le, &curvature), Form::Simplified, bend)
     }
 
-    pub(super) fn induct(&mut self, scope: &mut Scope, tree: &Tree, x: usize, first: &str) -> Written {
+    pub(super) fn induct(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        x: usize,
+        first: &str,
+    ) -> Written {
         let goal = inequality(tree);
         let first = hint(tree, first)?;
         let (conditions, [base, step]) = tree.premises.split_last_chunk().expect("it has two");
@@ -208,7 +263,10 @@ impl Proof {
         let n = there.introduce(x, Sort::Integer, "n");
         let property = format!("(fun {n} => {})", there.comparison(&terms::fact(goal)));
         let from = scope.argument(&terms::expr(&first));
-        self.say(format!("apply (rule_induct {property} {} {from}); [evident..| |]; cbv beta", way.start));
+        self.say(format!(
+            "apply (rule_induct {property} {} {from}); [evident..| |]; cbv beta",
+            way.start
+        ));
         self.block(scope, |proof, scope| proof.at_end(scope, &way, goal, &first, base))?;
 
         self.walk(scope, &way, Sort::Integer, 3)?;

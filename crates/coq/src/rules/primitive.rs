@@ -28,10 +28,15 @@ fn telescope(scope: &Scope, binder: &Binder, primitive: &Term, side: Side) -> Wr
     let sort = if binder.is_sum() { Sort::Integer } else { Sort::Real };
     let [lower, upper] = Destination::ends([binder.from.clone(), binder.to.clone()]);
     let mut arguments = vec![scope.function_of(x, &terms::expr(primitive))];
-    let limit_at = |end| limit(scope.domain(), primitive, (x, sort), end).map(|own| terms::expr(&own)).ok_or(NoScript::TooLarge);
+    let limit_at = |end| {
+        limit(scope.domain(), primitive, (x, sort), end)
+            .map(|own| terms::expr(&own))
+            .ok_or(NoScript::TooLarge)
+    };
     let at = |value: Expr| terms::expr_with(primitive, Some((&Atom::Variable(x), &value)));
     if let (true, Some(from)) = (binder.is_sum(), &binder.from) {
-        let last = binder.to.as_ref().map_or_else(|| limit_at(&upper), |to| Ok(at(terms::expr(to))))?;
+        let last =
+            binder.to.as_ref().map_or_else(|| limit_at(&upper), |to| Ok(at(terms::expr(to))))?;
         arguments.extend(binder.to.is_none().then(|| scope.argument(&last)));
         let slope = terms::expr(primitive).minus(at(terms::variable(x).minus(1.into())));
         let change = last.minus(at(terms::expr(from).minus(1.into())));
@@ -45,7 +50,14 @@ fn telescope(scope: &Scope, binder: &Binder, primitive: &Term, side: Side) -> Wr
 }
 
 impl Proof {
-    pub(super) fn primitive(&mut self, scope: &mut Scope, tree: &Tree, atom: usize, primitive: &str, side: Side) -> Written {
+    pub(super) fn primitive(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        atom: usize,
+        primitive: &str,
+        side: Side,
+    ) -> Written {
         let (atom, binder) = binder(tree, atom);
         let comparison = match side {
             Side::Equal => self.conditions::<1>(scope, &tree.premises).map(|_| None)?,
@@ -72,7 +84,11 @@ impl Proof {
                 Side::Above => "_above",
                 Side::Below => "_below",
             };
-            proof.say(format!("apply (rule_primitive_{}{variant} {}); cbv beta", kind(&binder), arguments.join(" ")));
+            proof.say(format!(
+                "apply (rule_primitive_{}{variant} {}); cbv beta",
+                kind(&binder),
+                arguments.join(" ")
+            ));
             if binder.is_finite_sum() {
                 (0..3).for_each(|_| proof.close("evident"));
             } else {
@@ -81,7 +97,9 @@ impl Proof {
             }
             if !binder.is_sum() {
                 for tactic in ["derive", "continuous"] {
-                    proof.block(scope, |proof, scope| proof.enter(scope, &binder).map(|_| proof.say(tactic)))?;
+                    proof.block(scope, |proof, scope| {
+                        proof.enter(scope, &binder).map(|_| proof.say(tactic))
+                    })?;
                 }
                 (0..2).for_each(|_| proof.close("limit"));
                 comparison.iter().for_each(|_| proof.close("assumption"));
@@ -94,7 +112,9 @@ impl Proof {
                     proof.enter(scope, &binder)?;
                     proof.reduce(scope, &at_most(&body, &slope), Form::Simplified, premise)
                 }
-                None if binder.is_sum() => proof.same_inside(scope, &binder, |_| [body.clone(), slope.clone()]),
+                None if binder.is_sum() => {
+                    proof.same_inside(scope, &binder, |_| [body.clone(), slope.clone()])
+                }
                 None => Ok(()),
             }
         };

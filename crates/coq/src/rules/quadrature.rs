@@ -21,7 +21,13 @@ struct Tail<'a> {
 }
 
 impl Proof {
-    pub(super) fn quadrature(&mut self, scope: &mut Scope, tree: &Tree, atom: usize, pieces: &[Piece]) -> Written {
+    pub(super) fn quadrature(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        atom: usize,
+        pieces: &[Piece],
+    ) -> Written {
         self.imports.insert("Quadrature");
         let (atom, binder) = binder(tree, atom);
         let (last, premises) = tree.premises.split_last().expect("the rule has a premise");
@@ -35,20 +41,36 @@ impl Proof {
         let mut tails = Vec::new();
         let mut low: Option<Rational> = None;
         for Piece(high, panel) in pieces {
-            let high = high.as_deref().map(arith::parse).transpose().or(Err(NoScript::Unmatched))?;
+            let high =
+                high.as_deref().map(arith::parse).transpose().or(Err(NoScript::Unmatched))?;
             let panel = match panel {
                 Panel::Range => "Range".into(),
                 Panel::Taylor(order) => format!("(Taylor {order})"),
                 Panel::Majorant(majorant) => {
-                    let stretch = Stretch::new(scope.domain(), &binder, &inside, [low.as_ref(), high.as_ref()])?.inside;
-                    let majorant = tree.goal.read_on(stretch.domain, majorant).ok_or(NoScript::TooLarge)?;
+                    let stretch = Stretch::new(
+                        scope.domain(),
+                        &binder,
+                        &inside,
+                        [low.as_ref(), high.as_ref()],
+                    )?
+                    .inside;
+                    let majorant =
+                        tree.goal.read_on(stretch.domain, majorant).ok_or(NoScript::TooLarge)?;
                     let slope = majorant.derivative(x).ok_or(NoScript::Unmatched)?;
                     let is_last = |own: &Tree| matches!(&own.goal.aim, Aim::Sign(fact) if fact.term == &slope + &stretch.body);
-                    let count = premises.windows(2).position(|pair| is_last(&pair[1])).ok_or(NoScript::Unmatched)?;
+                    let count = premises
+                        .windows(2)
+                        .position(|pair| is_last(&pair[1]))
+                        .ok_or(NoScript::Unmatched)?;
                     let (own, rest) = premises.split_at(count + 2);
                     premises = rest;
-                    tails.push(Tail { slope: terms::expr(&slope), conditions: &own[..count], bounds: &own[count..] });
-                    let [majorant, slope] = [majorant, slope].map(|own| scope.function_of(x, &terms::expr(&own)));
+                    tails.push(Tail {
+                        slope: terms::expr(&slope),
+                        conditions: &own[..count],
+                        bounds: &own[count..],
+                    });
+                    let [majorant, slope] =
+                        [majorant, slope].map(|own| scope.function_of(x, &terms::expr(&own)));
                     format!("(Majorant {majorant} {slope})")
                 }
             };
@@ -61,7 +83,8 @@ impl Proof {
 
         let value = terms::binder(&binder);
         let range = last.goal.domain.range(&Term::variable(x)).interval;
-        let [low, high] = [range.lo(), range.hi()].map(|end| terms::dyadic(end).map(|end| scope.text(&end)));
+        let [low, high] =
+            [range.lo(), range.hi()].map(|end| terms::dyadic(end).map(|end| scope.text(&end)));
         let chain: Vec<_> = [low, Some(scope.text(&value)), high].into_iter().flatten().collect();
         let body = terms::expr(&inside.body);
         self.assert(scope, chain.join(" <= "), |proof, scope| {
@@ -72,9 +95,12 @@ impl Proof {
                     proof.say(format!("intros {t}; intros"));
                     proof.conditions::<0>(scope, conditions)?;
                     proof.say("split");
-                    let sums = [slope.clone().minus(body.clone()), Expr::Add(vec![slope, body.clone()])];
+                    let sums =
+                        [slope.clone().minus(body.clone()), Expr::Add(vec![slope, body.clone()])];
                     for (sum, premise) in sums.iter().zip(bounds) {
-                        proof.block(scope, |proof, scope| proof.reduce(scope, &sign(Relation::Le, sum), Form::Simplified, premise))?;
+                        proof.block(scope, |proof, scope| {
+                            proof.reduce(scope, &sign(Relation::Le, sum), Form::Simplified, premise)
+                        })?;
                     }
                     Ok(())
                 })?;

@@ -32,12 +32,19 @@ fn is_alike(a: &Fact, b: &Fact) -> bool {
 
 impl Proof {
     /// Goes on to the step's last premise, which is its goal and its hypotheses rewritten.
-    pub(super) fn rewrite(&mut self, scope: &mut Scope, tree: &Tree, equation: Option<Equation>, form: Form) -> Written {
+    pub(super) fn rewrite(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        equation: Option<Equation>,
+        form: Form,
+    ) -> Written {
         let (premise, conditions) = tree.premises.split_last().expect("the rule has a premise");
         let domain = &premise.goal.domain;
         let before = equation.as_ref().map_or_else(|| scope.clone(), |own| own.before.clone());
         let value = equation.as_ref().map(|own| (own.atom, own.value));
-        let put = |place: &str| equation.as_ref().map(|own| format!("try rewrite {}{place}", own.name));
+        let put =
+            |place: &str| equation.as_ref().map(|own| format!("try rewrite {}{place}", own.name));
         let mut values = Vec::new();
         if let Some((atom, value)) = value {
             values.push((atom.clone(), scope.read(value)?));
@@ -46,10 +53,14 @@ impl Proof {
         // Each hypothesis that the rule may have rewritten, with its name in Coq and its new form.
         let mut sources = Vec::new();
         let goals = conditions.iter().map(|own| &own.goal).chain([&tree.goal]);
-        let shown = conditions.iter().filter(|own| !matches!(own.goal.aim, orthant_checker::claim::kernel::Aim::Convergence(_)));
+        let shown = conditions.iter().filter(|own| {
+            !matches!(own.goal.aim, orthant_checker::claim::kernel::Aim::Convergence(_))
+        });
         let is_here = |dimension: usize| dimension == tree.goal.domain.dimension();
         let shown = shown.filter(|own| is_here(own.goal.domain.dimension())).map(inequality);
-        let assumed = goals.filter(|own| is_here(own.domain.dimension())).flat_map(|own| &own.domain.hypotheses);
+        let assumed = goals
+            .filter(|own| is_here(own.domain.dimension()))
+            .flat_map(|own| &own.domain.hypotheses);
         for old in assumed.chain(shown) {
             if let Some(name) = before.known.get(&before.comparison(&terms::fact(old)))
                 && sources.iter().all(|(own, _, _)| own != name)
@@ -64,14 +75,17 @@ impl Proof {
             let new = terms::fact(hypothesis);
             let exact = sources.iter().find(|(_, _, own)| own == hypothesis);
             self.assert(scope, scope.comparison(&new), |proof, scope| {
-                match exact.or_else(|| sources.iter().find(|(_, _, own)| is_alike(own, hypothesis))) {
+                match exact.or_else(|| sources.iter().find(|(_, _, own)| is_alike(own, hypothesis)))
+                {
                     Some((name, old, _)) => {
                         put(&format!(" in {name}")).into_iter().for_each(|own| proof.say(own));
                         let old = terms::fact_with(old, value);
                         proof.match_binders(scope, &sides(&old), &sides(&new), form)?;
                         proof.say(format!("follows {name}"));
                     }
-                    None => proof.say(put(" in *").map_or("evident".into(), |put| format!("first [evident | {put}; evident]"))),
+                    None => proof.say(put(" in *").map_or("evident".into(), |put| {
+                        format!("first [evident | {put}; evident]")
+                    })),
                 }
                 Ok(())
             })?;
@@ -87,7 +101,11 @@ impl Proof {
         let equation = self.fresh();
         self.say(format!("destruct (rule_name {value}) as [{name} {equation}]"));
         if sort == Sort::Integer {
-            self.assert_by(scope, format!("integer {name}"), &format!("rewrite <- {equation}; evident"))?;
+            self.assert_by(
+                scope,
+                format!("integer {name}"),
+                &format!("rewrite <- {equation}; evident"),
+            )?;
         }
         Ok(equation)
     }
@@ -117,13 +135,28 @@ impl Proof {
         self.rewrite(scope, tree, Some(equation), Form::Simplified)
     }
 
-    pub(super) fn replace(&mut self, scope: &mut Scope, tree: &Tree, x: usize, value: &str) -> Written {
+    pub(super) fn replace(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        x: usize,
+        value: &str,
+    ) -> Written {
         self.conditions::<1>(scope, &tree.premises)?;
         let value = terms::expr(&hint(tree, value)?);
-        self.put_value(scope, tree, &Atom::Variable(x), &value, |proof, scope| proof.evident(scope, &[&value]))
+        self.put_value(scope, tree, &Atom::Variable(x), &value, |proof, scope| {
+            proof.evident(scope, &[&value])
+        })
     }
 
-    pub(super) fn change(&mut self, scope: &mut Scope, tree: &Tree, x: usize, new: &str, old: &str) -> Written {
+    pub(super) fn change(
+        &mut self,
+        scope: &mut Scope,
+        tree: &Tree,
+        x: usize,
+        new: &str,
+        old: &str,
+    ) -> Written {
         let [premise] = self.conditions(scope, &tree.premises)?;
         let before = scope.clone();
         let new = hint(tree, new)?;
@@ -133,7 +166,8 @@ impl Proof {
         let value = terms::expr(&old);
         let text = format!("{} = {}", before.name(x), scope.text(&value));
         let name = self.assert_by(scope, text, &format!("rewrite <- {definition}; same"))?;
-        let equation = Equation { name: &name, atom: &Atom::Variable(x), value: &value, before: &before };
+        let equation =
+            Equation { name: &name, atom: &Atom::Variable(x), value: &value, before: &before };
         self.rewrite(scope, tree, Some(equation), Form::Expanded)
     }
 
@@ -144,10 +178,13 @@ impl Proof {
         let r = scope.introduce(remainder, Sort::Integer, "r");
         let name = self.fresh();
         let lemma = format!("rule_divide {by} {}", before.name(x));
-        self.say(format!("destruct ({lemma}) as ({q} & {r} & ? & ? & ? & ? & {name}); [evident..|]"));
+        self.say(format!(
+            "destruct ({lemma}) as ({q} & {r} & ? & ? & ? & ? & {name}); [evident..|]"
+        ));
         let multiple = Expr::Mul(Expr::Number(by.into()).into(), variable(x).into());
         let value = Expr::Add(vec![multiple, variable(remainder)]);
-        let equation = Equation { name: &name, atom: &Atom::Variable(x), value: &value, before: &before };
+        let equation =
+            Equation { name: &name, atom: &Atom::Variable(x), value: &value, before: &before };
         self.rewrite(scope, tree, Some(equation), Form::Expanded)
     }
 
