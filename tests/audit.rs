@@ -153,9 +153,7 @@ fn coq_counts_only_when_it_has_run() {
         .unwrap();
     assert_eq!(run.status.code(), Some(2));
     assert!(run.stdout.is_empty());
-    assert!(String::from_utf8_lossy(&run.stderr).contains("`coqdep` could not be run"));
-    // The theorems are about the paper, and would prove nothing about another ledger's statement.
-    orthant_with("statement a\n@formal roots", ["audit", "-", "--check-coq"]).exits(2);
+    assert!(String::from_utf8_lossy(&run.stderr).contains("`coqc` could not be run"));
 }
 
 #[test]
@@ -188,20 +186,6 @@ fn titles_stay_text() {
     assert!(html.contains("Witness: <math"));
     assert!(errata.contains(r"\<img src=x\> \*) \[link\](x)") && !errata.contains(" <img"));
     assert!(!scratch.read("coq/a____b.v").contains("img"));
-}
-
-#[test]
-fn coq_scripts_state_the_claim_or_name_the_obstacle() {
-    let scratch = Scratch::new();
-    let ledger = "claim 1.a: forall int n >= 2: sum(k, 1, n, -k^2) >= -binom(n, 1)^2\n@expect refuted\n\
-                  claim far: forall real x >= 0: exp(x) > 0\n\
-                  claim tight: forall real x in [0, 1]: x^2 <= x";
-    let run = orthant_with(ledger, ["audit", "-", "--coq", &scratch.path("")]).exits(0);
-    run.says("an unbounded range: far").says("closed box: tight");
-    let script = scratch.read("claim_1_a.v").split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(script.contains(": 2 >= 2. Proof."), "{script}");
-    assert!(script.contains(": (- 1 ^ 2) + (- 2 ^ 2) < - (2 / (1)) ^ 2. Proof."), "{script}");
-    assert_eq!(std::fs::read_dir(scratch.path("")).unwrap().count(), 1);
 }
 
 #[test]

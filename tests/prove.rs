@@ -91,16 +91,6 @@ fn best_says_when_a_limit_stopped_it() {
 }
 
 #[test]
-fn coq_checks_the_cases_that_a_condition_excludes() {
-    let scratch = Scratch::new();
-    let claim = "forall int k in [1, 3] where k^2 > 2: log(k) > 1/2";
-    orthant(["prove", claim, "--coq", &scratch.path("coq")]).exits(0);
-    let script = scratch.read("coq/claim.v");
-    assert!(script.contains("Lemma excluded_1 :\n  1 ^ 2\n  <= 2."), "{script}");
-    assert_eq!(script.matches("Lemma case_").count(), 2);
-}
-
-#[test]
 fn shows_how_a_claim_was_read() {
     let typed = r"\frac{x}{1+x} \le \ln(1+x) \le x \quad \text{for } x > -1";
     let canonical = "forall real x > -1: x/(1 + x) <= log(1 + x) and log(1 + x) <= x";

@@ -96,7 +96,7 @@ Proof.
   destruct (Z.mod_pos_bound n m Hm) as [Hlow%IZR_le Hhigh%Z.lt_le_pred%IZR_le].
   unfold Z.pred in Hhigh. rewrite plus_IZR in Hhigh.
   repeat split; try apply integer_IZR; try lra.
-  rewrite <- mult_IZR, <- plus_IZR. f_equal. apply Z_div_mod_eq_full.
+  rewrite <- mult_IZR, <- plus_IZR. f_equal. apply Z.div_mod. intros ->. inversion Hm.
 Qed.
 
 (** * Other points *)

@@ -146,6 +146,9 @@ impl Names {
             Expr::Pi => (Level::Atom, "PI".into()),
             Expr::Infinity => (Level::Atom, "p_infty".into()),
             Expr::Neg(a) if **a == Expr::Infinity => (Level::Atom, "m_infty".into()),
+            Expr::Neg(a) if matches!(&**a, Expr::Number(q) if *q > 0 && *q.denominator_ref() == 1u32) => {
+                (Level::Signed, format!("-{}", self.text(a)))
+            }
             Expr::Neg(a) => (Level::Signed, format!("- {}", self.at(Level::Power, a))),
             Expr::Add(terms) => self.sum(terms),
             Expr::Mul(a, b) => product(a, '*', b),
