@@ -53,21 +53,30 @@ impl Exporter {
     }
 
     pub fn export(&self, claims: &[Decided], context: &Context) -> anyhow::Result<Vec<Exported>> {
-        let translate =
-            |&(_, claim, outcome): &Decided| orthant_coq::script(claim, outcome, &context.budget());
-        let scripts: Vec<_> = claims.par_iter().map(translate).collect();
+        let translate = |&(name, claim, outcome): &Decided<'_>| {
+            (name.to_owned(), orthant_coq::script(claim, outcome, &context.budget()))
+        };
+        self.export_scripts(&claims.par_iter().map(translate).collect::<Vec<_>>(), context)
+    }
+
+    pub fn export_scripts(
+        &self,
+        scripts: &[(String, Result<Script, NoScript>)],
+        context: &Context,
+    ) -> anyhow::Result<Vec<Exported>> {
         let mut files = Vec::new();
-        for ((name, ..), script) in claims.iter().zip(&scripts) {
+        for (name, script) in scripts {
             files.push(match script {
-                Ok(script) => Ok(self.write(name, script)?),
-                Err(reason) => Err(*reason),
+                Ok(script) => (name, Ok(self.write(name, script)?)),
+                Err(reason) => (name, Err(*reason)),
             });
         }
         if self.checks {
-            self.folder.prepare(scripts.iter().flatten(), rayon::current_num_threads())?;
+            let written = scripts.iter().flat_map(|(_, script)| script);
+            self.folder.prepare(written, rayon::current_num_threads())?;
         }
-        let finish = |((name, ..), file): (&Decided, _)| self.finish(name, file, context);
-        claims.par_iter().zip(files).with_max_len(1).map(finish).collect()
+        let finish = |(name, file): (&String, _)| self.finish(name, file, context);
+        files.into_par_iter().with_max_len(1).map(finish).collect()
     }
 
     fn write(&self, name: &str, script: &Script) -> std::io::Result<PathBuf> {

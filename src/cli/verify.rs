@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
+use super::coq::Exporter;
 use super::{Context, Status, certificates, console};
 use crate::audit::verify::{self, Outcome, Subject};
 use crate::limits::in_order;
@@ -32,6 +33,9 @@ pub struct Args {
     /// Write each valid certificate to this directory, in the current version of the format
     #[arg(long, value_name = "DIR")]
     upgrade: Option<PathBuf>,
+    /// Write a Coq script of each valid certificate of a claim to this directory
+    #[arg(long, value_name = "DIR")]
+    coq: Option<PathBuf>,
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
@@ -39,16 +43,27 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let read = |path| read_subject(path, header, &context.budget());
     let subject = args.formula.as_deref().map(read).transpose()?;
     let paths = input::expand(&args.paths, "json");
+    let exporter = Exporter::new(args.coq.as_deref(), false)?;
     let task = |index: usize, budget: &Budget| {
         let (outcome, valid) = replay(&paths[index], subject.as_ref(), budget);
-        (outcome, valid.filter(|_| args.upgrade.is_some()))
+        let translate = |certificate| orthant_coq::script_of(certificate, budget);
+        let script = valid.as_ref().filter(|_| exporter.is_some()).map(translate);
+        (outcome, valid.filter(|_| args.upgrade.is_some()), script)
     };
     context.for_each(paths.len(), task, |results| {
         let mut worst = Status::Holds;
         for (path, result) in paths.iter().zip(in_order(results)) {
-            let (outcome, valid) = result.unwrap_or_else(|error| (given_up(&error), None));
+            let (outcome, valid, script) =
+                result.unwrap_or_else(|error| (given_up(&error), None, None));
             if let Some((directory, certificate)) = args.upgrade.as_deref().zip(valid) {
                 write_again(directory, path, &certificate)?;
+            }
+            if let Some((exporter, script)) = exporter.as_ref().zip(script) {
+                for exported in
+                    exporter.export_scripts(&[(stem(path, "claim"), script)], context)?
+                {
+                    exported.announce();
+                }
             }
             worst = worst.max(status(&outcome));
             context.print(&Verification { file: input::name(path), outcome })?;
@@ -82,11 +97,15 @@ fn replay(
     }
 }
 
-/// Writes the certificate that was read from `path`, and keeps a name of the form `NAME.KIND.json`.
-fn write_again(directory: &Path, path: &Path, certificate: &Certificate) -> io::Result<()> {
+/// The NAME of a file `NAME.KIND.json`.
+fn stem(path: &Path, kind: &str) -> String {
     let stem = input::plain_name(path).file_stem().unwrap_or_default().to_string_lossy();
-    let name = stem.strip_suffix(&format!(".{}", certificate.kind())).unwrap_or(&stem);
-    let written = certificates::write(directory, name, certificate)?;
+    stem.strip_suffix(&format!(".{kind}")).unwrap_or(&stem).into()
+}
+
+/// Writes the certificate that was read from `path`, under the same name.
+fn write_again(directory: &Path, path: &Path, certificate: &Certificate) -> io::Result<()> {
+    let written = certificates::write(directory, &stem(path, certificate.kind()), certificate)?;
     console::note(format!("wrote {}", written.display()));
     Ok(())
 }

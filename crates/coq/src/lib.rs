@@ -9,12 +9,14 @@
 //! | `terms`, `scope`, `proof` | The checker's goals in Coq, Coq's context, and the text of a proof |
 //! | `logic`, `opening` | From the theorem to its certificates, and from each to its first goals |
 //! | `rules`, `binders` | Each step, and what the checker does with sums and integrals between steps |
+//! | `plain` | The simplest proofs, which need no library |
 //! | `folder`, `run` | The files beside the scripts, and running Coq |
 
 mod binders;
 mod folder;
 mod logic;
 mod opening;
+mod plain;
 mod print;
 mod proof;
 mod rules;
@@ -23,10 +25,10 @@ mod scope;
 mod statement;
 mod terms;
 
-use orthant_checker::certificate::Certificate;
+use orthant_checker::certificate::{Certificate, claim as format};
 use orthant_checker::claim::Reason;
 use orthant_claims::{Outcome, tree};
-use orthant_expr::Claim;
+use orthant_expr::{Claim, Expr};
 use orthant_numeric::budget::Budget;
 
 use self::folder::PREFIX;
@@ -43,12 +45,25 @@ pub struct Script {
     imports: Vec<String>,
 }
 
+/// What a theorem says of its claim.
+#[derive(Clone, Copy)]
+enum Verdict<'a> {
+    /// With these values for the variables under `exists`.
+    True {
+        witness: &'a [(String, Expr)],
+    },
+    False,
+}
+
 /// Why a verdict has no script.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoScript {
     /// There is no verdict.
     #[error("it is undecided")]
     Undecided,
+    /// The certificate is of another kind.
+    #[error("it is no certificate of a claim")]
+    NoClaim,
     /// The derivation has a step that is not translated.
     #[error("its proof uses the rule `{0}` in a way that is not translated")]
     Rule(&'static str),
@@ -74,41 +89,68 @@ impl From<Reason> for NoScript {
 
 /// A script whose theorem is `claim` if it is proved, and its negation if it is refuted.
 pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Script, NoScript> {
-    tree::on_own_thread(budget, || write(claim, outcome)).or(Err(NoScript::TooLarge))?
-}
-
-fn write(claim: &Claim, outcome: &Outcome) -> Result<Script, NoScript> {
-    let witness = match outcome {
-        Outcome::Proved { witness, .. } => Some(&witness[..]),
-        Outcome::Refuted { .. } => None,
+    let verdict = match outcome {
+        Outcome::Proved { witness, .. } => Verdict::True { witness },
+        Outcome::Refuted { .. } => Verdict::False,
         Outcome::Undecided { .. } => return Err(NoScript::Undecided),
     };
-    let certificates = outcome.certificates().iter().filter_map(|certificate| match certificate {
-        Certificate::Claim(claim) => Some(claim),
-        _ => None,
-    });
+    let certificates: Vec<_> = outcome.certificates().iter().filter_map(of_claim).collect();
+    let write = || {
+        let plain = claim.as_case().and_then(|case| match outcome {
+            Outcome::Refuted { undefined: true, .. } => None,
+            Outcome::Refuted { witness, .. } => plain::refutation(&case, witness),
+            _ => plain::proof(&case, budget),
+        });
+        let Some(proof) = plain else { return derived(claim, verdict, &certificates) };
+        let text = file(claim, verdict, plain::PRELUDE, &Names::default(), &proof);
+        Ok(Script { text, imports: Vec::new() })
+    };
+    tree::on_own_thread(budget, write).or(Err(NoScript::TooLarge))?
+}
+
+/// A script whose theorem is what a valid certificate establishes, and whose proof is its derivation.
+pub fn script_of(certificate: &Certificate, budget: &Budget) -> Result<Script, NoScript> {
+    let certificate = of_claim(certificate).ok_or(NoScript::NoClaim)?;
+    let verdict =
+        if certificate.witness.is_some() { Verdict::False } else { Verdict::True { witness: &[] } };
+    let write = || {
+        derived(&opening::as_claim(opening::case(&certificate.statement)?), verdict, &[certificate])
+    };
+    tree::on_own_thread(budget, write).or(Err(NoScript::TooLarge))?
+}
+
+fn of_claim(certificate: &Certificate) -> Option<&format::Claim> {
+    if let Certificate::Claim(claim) = certificate { Some(claim) } else { None }
+}
+
+/// The script that follows the certificates.
+fn derived(
+    claim: &Claim,
+    verdict: Verdict,
+    certificates: &[&format::Claim],
+) -> Result<Script, NoScript> {
     let (functions, definitions): (Vec<_>, Vec<_>) =
         statement::definitions(claim)?.into_iter().unzip();
     let mut names = Names::default();
     functions.iter().for_each(|function| names.reserve(function));
+    let witness = if let Verdict::True { witness } = verdict { Some(witness) } else { None };
     let mut proof = Proof::default();
-    proof.theorem(&names, claim, witness, &functions, &certificates.collect::<Vec<_>>())?;
+    proof.theorem(&names, claim, witness, &functions, certificates)?;
 
-    let lines = names.claim(claim).join("\n  ");
-    let (verdict, theorem) = match witness {
-        Some(_) => ("is true", lines),
-        None => ("is false", format!("~ ({lines})")),
-    };
     let imports: Vec<_> =
         ["Rules"].iter().chain(&proof.imports).map(|file| format!("{PREFIX}{file}")).collect();
-    let definitions: String = definitions.iter().map(|text| format!("{text}\n\n")).collect();
+    let prelude = [vec![format!("Require Import {}.", imports.join(" "))], definitions].concat();
+    Ok(Script { text: file(claim, verdict, &prelude.join("\n\n"), &names, &proof.text()), imports })
+}
+
+fn file(claim: &Claim, verdict: Verdict, prelude: &str, names: &Names, proof: &str) -> String {
+    let lines = names.claim(claim).join("\n  ");
+    let (word, theorem) = match verdict {
+        Verdict::True { .. } => ("true", lines),
+        Verdict::False => ("false", format!("~ ({lines})")),
+    };
     // A printed claim has no quote and no `*` beside a parenthesis's inner side, so it stays a comment.
-    let text = format!(
-        "(* This claim {verdict}: {claim} *)\n\n\
-         Require Import {}.\n\n\
-         {definitions}Theorem claim :\n  {theorem}.\nProof.\n{}Qed.\n",
-        imports.join(" "),
-        proof.text()
-    );
-    Ok(Script { text, imports })
+    format!(
+        "(* This claim is {word}: {claim} *)\n\n{prelude}\n\nTheorem claim :\n  {theorem}.\nProof.\n{proof}Qed.\n"
+    )
 }

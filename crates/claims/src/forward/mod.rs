@@ -9,6 +9,7 @@
 //! 3. a goal that is false at a point has a premise that may be false;
 //! 4. a goal that the checker closes is true at each point that fits its description.
 
+mod derivations;
 mod evaluate;
 mod generate;
 mod printing;

@@ -4,7 +4,7 @@
 //! way becomes a lemma, since Coq needs it at several places.
 
 use orthant_checker::certificate::claim::End;
-use orthant_checker::claim::kernel::{Atom, Direction, Fact, Form, Sort, Term};
+use orthant_checker::claim::kernel::{Aim, Atom, Direction, Fact, Form, Goal, Sort, Term};
 use orthant_claims::tree::Tree;
 use orthant_expr::{Comparison, Expr, Relation};
 
@@ -61,17 +61,19 @@ impl Proof {
         tree: &'a Tree<'a>,
         x: usize,
         direction: Option<Direction>,
-        at_start: &[Fact],
+        gaps: &[Fact],
         conditions: &[Tree],
     ) -> Written<Way<'a>> {
         self.imports.insert("Motion");
-        let is_at_start = |condition: &Tree| match &condition.goal.aim {
-            orthant_checker::claim::kernel::Aim::Sign(fact) => {
-                at_start.contains(fact) || !fact.term.mentions(x) && !has_moved(tree, condition, x)
-            }
-            _ => false,
+        // A condition at the start has all the hypotheses of the step's goal, or stronger ones.
+        let is_at_start = |condition: &&Tree| {
+            let Goal { domain, aim, .. } = &condition.goal;
+            let is_gap = matches!(aim, Aim::Sign(fact) if gaps.contains(fact));
+            let mut old = tree.goal.domain.hypotheses.iter();
+            let has = |old: &Fact| domain.hypotheses.iter().any(|own| own.implies(old));
+            domain.empty || is_gap || (is_about_end(aim, x) && old.all(has))
         };
-        let count = conditions.iter().take_while(|condition| is_at_start(condition)).count();
+        let count = conditions.iter().take_while(is_at_start).count();
         self.conditions::<0>(scope, &conditions[..count])?;
         let relation =
             direction.map(|direction| if direction == Direction::Up { "<=" } else { ">=" });
@@ -276,13 +278,9 @@ impl Proof {
     }
 }
 
-/// Whether a premise has lost a hypothesis on x, or has one that is new.
-fn has_moved(tree: &Tree, premise: &Tree, x: usize) -> bool {
-    let about_x = |tree: &Tree| -> Vec<Fact> {
-        let hypotheses = tree.goal.domain.hypotheses.iter();
-        hypotheses.filter(|hypothesis| hypothesis.term.mentions(x)).cloned().collect()
-    };
-    about_x(tree) != about_x(premise)
+/// Whether a condition may be one for an end to be defined. An end does not mention x.
+fn is_about_end(aim: &Aim, x: usize) -> bool {
+    matches!(aim, Aim::Sign(fact) if !fact.term.mentions(x))
 }
 
 /// Drops the lemmas about the way itself. Those about the insides of binders stay.

@@ -1,6 +1,6 @@
 //! The rules that give the points new coordinates, and how a value is put for an atom.
 
-use orthant_checker::claim::kernel::{Atom, Fact, Form, Function, Sort, Term};
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Form, Function, Goal, Sort, Term};
 use orthant_claims::tree::Tree;
 use orthant_expr::Expr;
 
@@ -30,6 +30,12 @@ fn is_alike(a: &Fact, b: &Fact) -> bool {
     a.relate(&b.term).is_some() || core(a).relate(&core(b).term).is_some()
 }
 
+/// The hypotheses of a goal, and its inequality.
+fn facts(goal: &Goal) -> impl Iterator<Item = &Fact> {
+    let own = if let Aim::Sign(fact) = &goal.aim { Some(fact) } else { None };
+    goal.domain.hypotheses.iter().chain(own)
+}
+
 impl Proof {
     /// Goes on to the step's last premise, which is its goal and its hypotheses rewritten.
     pub(super) fn rewrite(
@@ -53,15 +59,8 @@ impl Proof {
         // Each hypothesis that the rule may have rewritten, with its name in Coq and its new form.
         let mut sources = Vec::new();
         let goals = conditions.iter().map(|own| &own.goal).chain([&tree.goal]);
-        let shown = conditions.iter().filter(|own| {
-            !matches!(own.goal.aim, orthant_checker::claim::kernel::Aim::Convergence(_))
-        });
-        let is_here = |dimension: usize| dimension == tree.goal.domain.dimension();
-        let shown = shown.filter(|own| is_here(own.goal.domain.dimension())).map(inequality);
-        let assumed = goals
-            .filter(|own| is_here(own.domain.dimension()))
-            .flat_map(|own| &own.domain.hypotheses);
-        for old in assumed.chain(shown) {
+        let goals = goals.filter(|goal| goal.domain.dimension() == tree.goal.domain.dimension());
+        for old in goals.flat_map(facts) {
             if let Some(name) = before.known.get(&before.comparison(&terms::fact(old)))
                 && sources.iter().all(|(own, _, _)| own != name)
             {
