@@ -39,7 +39,7 @@ fn certificates(seed: u64) -> Option<Vec<(&'static str, Claim)>> {
 }
 
 #[test]
-#[ignore = "it writes files for .ci/checks/coq.sh"]
+#[ignore = "it writes files for .ci/checks/coq.py"]
 fn write_derivations() {
     let folder = std::env::var("ORTHANT_FORWARD_CERTIFICATES").expect("it names a folder");
     let count =
