@@ -89,6 +89,12 @@ Proof.
   apply Rlt_div_r in close; lra.
 Qed.
 
+Lemma max_as_abs u v : (u + v + Rabs (u - v)) / 2 = Rmax u v.
+Proof. unfold Rmax, Rabs. destruct Rle_dec, Rcase_abs; lra. Qed.
+
+Lemma min_as_abs u v : (u + v - Rabs (u - v)) / 2 = Rmin u v.
+Proof. unfold Rmin, Rabs. destruct Rle_dec, Rcase_abs; lra. Qed.
+
 (** * Terms *)
 
 (** [f] is continuous within [D], at [y] and at the points of [D] near it. *)
@@ -146,22 +152,22 @@ Section Regular.
   Lemma regular_minus f g : regular D y f -> regular D y g -> regular D y (fun x => f x - g x).
   Proof. intros. now apply regular_plus, (regular_total Ropp _ continuous_opposite). Qed.
 
+  Lemma regular_as f g : (forall z, f z = g z) -> regular D y f -> regular D y g.
+  Proof. intro equal. exact (regular_ext f g (equal y) (filter_forall _ equal)). Qed.
+
+  Lemma regular_distance f g : regular D y f -> regular D y g -> regular D y (fun x => Rabs (f x - g x)).
+  Proof. intros. now apply (regular_total Rabs _ continuous_Rabs), regular_minus. Qed.
+
   Lemma regular_max f g : regular D y f -> regular D y g -> regular D y (fun x => Rmax (f x) (g x)).
   Proof.
-    intros Hf Hg.
-    assert (formula : forall z, (f z + g z + Rabs (f z - g z)) * / 2 = Rmax (f z) (g z)).
-    { intro z. unfold Rmax, Rabs. destruct Rle_dec, Rcase_abs; lra. }
-    apply (regular_ext _ _ (formula y) (filter_forall _ formula)), regular_mult, regular_constant.
-    apply regular_plus; [now apply regular_plus | now apply (regular_total Rabs _ continuous_Rabs), regular_minus].
+    intros. apply (regular_as _ _ (fun z => max_as_abs (f z) (g z))), regular_mult, regular_constant.
+    apply regular_plus; [now apply regular_plus | now apply regular_distance].
   Qed.
 
   Lemma regular_min f g : regular D y f -> regular D y g -> regular D y (fun x => Rmin (f x) (g x)).
   Proof.
-    intros Hf Hg.
-    assert (formula : forall z, f z + g z - Rmax (f z) (g z) = Rmin (f z) (g z)).
-    { intro z. unfold Rmax, Rmin. destruct Rle_dec; lra. }
-    apply (regular_ext _ _ (formula y) (filter_forall _ formula)).
-    apply regular_minus; [now apply regular_plus | now apply regular_max].
+    intros. apply (regular_as _ _ (fun z => min_as_abs (f z) (g z))), regular_mult, regular_constant.
+    apply regular_minus; [now apply regular_plus | now apply regular_distance].
   Qed.
 
   (** A root is continuous at 0 from the side on which it is defined. *)
