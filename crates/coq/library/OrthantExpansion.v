@@ -1,7 +1,7 @@
 (** Asymptotic expansions in powers of y and of ln y. They look past leading parts that cancel. *)
 
 From Coq Require Import List QArith Qreals.
-Require Export OrthantSyntax OrthantGrowth OrthantMaclaurin.
+Require Export OrthantGrowth OrthantMaclaurin OrthantSyntax.
 Import ListNotations.
 Open Scope R_scope.
 
@@ -9,50 +9,50 @@ Open Scope R_scope.
 
 (** [f] is small against each power of y above the [e]-th. *)
 Definition small (e : R) (f : R -> R) : Prop :=
-  forall q, e < q -> tends (fun y => f y * exp (- q * ln y)) 0.
+  forall q, e < q -> approaches (fun y => f y * exp (- q * ln y)) 0.
 
 Lemma small_ext e f g : small e f -> far (fun y => f y = g y) -> small e g.
-Proof. intros Hf equal q less. apply (tends_ext _ _ _ (Hf q less)). at_far y. congruence. Qed.
+Proof. intros Hf equal q less. apply (approaches_ext _ _ _ (Hf q less)). at_far y. congruence. Qed.
 
 Lemma small_weaken d e f : small d f -> d <= e -> small e f.
 Proof. intros Hf order q less. apply Hf. lra. Qed.
 
 Lemma small_zero e : small e flat.
-Proof. intros q _. apply (tends_ext _ _ _ (tends_constant 0)). at_far y. ring. Qed.
+Proof. intros q _. apply (approaches_ext _ _ _ (approaches_constant 0)). at_far y. ring. Qed.
 
 Lemma small_plus e f g : small e f -> small e g -> small e (fun y => f y + g y).
 Proof.
-  intros Hf Hg q less. apply (tends_as _ _ _ _ (tends_plus _ _ _ _ (Hf q less) (Hg q less))); [| at_far y]; ring.
+  intros Hf Hg q less. apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (Hf q less) (Hg q less))); [| at_far y]; ring.
 Qed.
 
 Lemma small_mult d e f g : small d f -> small e g -> small (d + e) (fun y => f y * g y).
 Proof.
   intros Hf Hg q less.
-  apply (tends_as _ _ _ _ (tends_mult _ _ _ _ (Hf ((q + d - e) / 2) ltac:(lra)) (Hg ((q + e - d) / 2) ltac:(lra))));
+  apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ (Hf ((q + d - e) / 2) ltac:(lra)) (Hg ((q + e - d) / 2) ltac:(lra))));
     [ring | at_far y].
   replace (- q * ln y) with (- ((q + d - e) / 2) * ln y + - ((q + e - d) / 2) * ln y) by field.
   rewrite exp_plus. ring.
 Qed.
 
 Lemma small_grows e f q : small e f -> e < q -> grows f 0 flat q 0.
-Proof. intros Hf less. apply (tends_ext _ _ _ (Hf q less)). at_far y. do 2 f_equal. unfold scale. ring. Qed.
+Proof. intros Hf less. apply (approaches_ext _ _ _ (Hf q less)). at_far y. do 2 f_equal. unfold scale. ring. Qed.
 
 Lemma grows_small {f c p l} : grows f c flat p l -> small p f.
 Proof.
-  intros Hf q less. eapply tends_ext.
+  intros Hf q less. eapply approaches_ext.
   - apply (grows_slower Hf flat q 0), heads_by_power; [intro |]; lra.
   - at_far y. do 2 f_equal. unfold scale. ring.
 Qed.
 
-Lemma small_vanishes e f : small e f -> e < 0 -> tends f 0.
+Lemma small_vanishes e f : small e f -> e < 0 -> approaches f 0.
 Proof.
-  intros Hf less. apply (tends_ext _ _ _ (Hf 0 less)). at_far y. rewrite Ropp_0, Rmult_0_l, exp_0. ring.
+  intros Hf less. apply (approaches_ext _ _ _ (Hf 0 less)). at_far y. rewrite Ropp_0, Rmult_0_l, exp_0. ring.
 Qed.
 
 Lemma small_bounded e f g M : small e g -> far (fun y => Rabs (f y) <= M * Rabs (g y)) -> small e f.
 Proof.
-  intros Hg bound q less. pose proof (tends_mult _ _ _ _ (tends_constant M) (Hg q less)) as limit.
-  rewrite Rmult_0_r in limit. apply (tends_squeezed _ _ limit). at_far y.
+  intros Hg bound q less. pose proof (approaches_mult _ _ _ _ (approaches_constant M) (Hg q less)) as limit.
+  rewrite Rmult_0_r in limit. apply (approaches_squeezed _ _ limit). at_far y.
   rewrite <- Rmult_assoc, !Rabs_mult. apply Rmult_le_compat_r; [apply Rabs_pos |].
   pose proof (Rle_abs M). pose proof (Rabs_pos (g y)). nra.
 Qed.
@@ -229,13 +229,16 @@ Section Meaning.
   Lemma number_mult_value a b : number_value (number_mult a b) = number_value a * number_value b.
   Proof.
     pose proof (is_exactly_value 1 a) as Ha. pose proof (is_exactly_value 1 b) as Hb. rewrite Q2R_1 in *.
-    destruct a, b; unfold number_mult; [now rewrite !exact_value, Q2R_red, Q2R_mult | ..];
-      (destruct is_exactly; [rewrite Ha by trivial; ring |]); (destruct is_exactly; [rewrite Hb by trivial; ring | trivial]).
+    set (symbolic := Symbolic (Binary Mul (number_expr a) (number_expr b))).
+    assert (general : number_value (if is_exactly 1 a then b else if is_exactly 1 b then a else symbolic)
+                      = number_value a * number_value b).
+    { destruct (is_exactly 1 a), (is_exactly 1 b); trivial; [rewrite Ha | rewrite Ha | rewrite Hb]; trivial; ring. }
+    destruct a, b; trivial. unfold number_mult. now rewrite !exact_value, Q2R_red, Q2R_mult.
   Qed.
 
   Lemma number_inv_value a : number_value a <> 0 -> number_value (number_inv a) = / number_value a.
   Proof.
-    destruct a as [q |]; trivial. intro nonzero. apply Q2R_inv. intro zero%Qeq_eqR. now rewrite Q2R_0 in zero.
+    destruct a as [q |]; trivial. intro nonzero. apply Q2R_inv. intros zero%Qeq_eqR. now rewrite Q2R_0 in zero.
   Qed.
 
   Lemma number_abs_value a : number_value (number_abs a) = Rabs (number_value a).
@@ -268,7 +271,7 @@ Section Meaning.
     grows (monomial_value m) (number_value (coefficient m)) flat (Q2R (degree m)) (INR (logs m)).
   Proof.
     rewrite <- (Rmult_1_r (number_value _)). eapply grows_as; [| intro; symmetry; apply Rmult_assoc].
-    apply grows_times, tends_constant. apply grows_scale. at_far y.
+    apply grows_times, approaches_constant. apply grows_scale. at_far y.
     rewrite <- power_INR, power_exp, <- exp_plus by lra. f_equal. unfold scale. ring.
   Qed.
 
@@ -324,7 +327,8 @@ Section Meaning.
   Lemma total_small s : small (Q2R (magnitude s)) (total (monomials s)) /\ Q2R (remainder s) <= Q2R (magnitude s).
   Proof.
     unfold magnitude. induction (monomials s) as [| m rest [previous order]]; simpl; [split; [apply small_zero | lra] |].
-    edestruct (larger_bounds (degree m)) as [first others]. split; [apply small_plus | eapply Rle_trans; eassumption].
+    set (e := fold_right _ _ rest) in *. destruct (larger_bounds (degree m) e) as [first others].
+    split; [apply small_plus | lra].
     - exact (small_weaken _ _ _ (grows_small (monomial_grows m)) first).
     - exact (small_weaken _ _ _ previous others).
   Qed.
@@ -335,7 +339,7 @@ Section Meaning.
     apply (small_ext _ _ _ (small_plus _ _ _ known (small_weaken _ _ _ Hf order))). at_far y. ring.
   Qed.
 
-  Lemma expands_vanishing {f s} : expands f s -> vanishes s = true -> tends f 0.
+  Lemma expands_vanishing {f s} : expands f s -> vanishes s = true -> approaches f 0.
   Proof.
     intros Hf test. apply (small_vanishes _ _ (expands_small Hf)). unfold vanishes in test.
     pose proof (Qle_bool_reals 0 (magnitude s)). rewrite <- Q2R_0. now destruct Qle_bool.
@@ -384,7 +388,7 @@ Section Meaning.
   Proof.
     intros Hf [sorted above]%andb_prop. pose proof (Qle_bool_reals (degree m) e) as less. destruct Qle_bool; [easy |].
     assert (others : grows (total rest) 0 flat (Q2R (degree m)) (INR (logs m))).
-    { clear Hf. induction rest as [| n rest previous]; [apply (tends_ext _ _ _ (tends_constant 0)); at_far y; simpl; ring |].
+    { clear Hf. induction rest as [| n rest previous]; [apply (approaches_ext _ _ _ (approaches_constant 0)); at_far y; simpl; ring |].
       apply andb_prop in sorted as [first sorted]. rewrite <- (Rplus_0_r 0) at 1.
       apply (grows_add (f := monomial_value n)); [apply (grows_slower (monomial_grows n)) | auto].
       unfold outgrows in first. destruct Qeq_bool eqn:alike.
@@ -432,7 +436,7 @@ Section Meaning.
   Proof. intro Hf. apply (expands_as _ _ _ (expands_times _ Hf)). intro. rewrite exact_value, Q2R_opp, Q2R_1. ring. Qed.
 
   Lemma expands_pow n {f s} : expands f s -> expands (fun y => f y ^ n) (expansion_pow depth s n).
-  Proof. intro Hf. induction n as [| n previous]; [apply expands_constant, Q2R_1 | exact (expands_mult Hf previous)]. Qed.
+  Proof. intro Hf. induction n as [| n previous]; [exact (expands_constant (Exact 1) 1 Q2R_1) | exact (expands_mult Hf previous)]. Qed.
 
   Lemma expands_composed {g coefficients f u} :
     maclaurin g coefficients -> expands f u -> vanishes u = true -> expands (fun y => g (f y)) (composed depth coefficients u).
@@ -457,7 +461,7 @@ Section Meaning.
       far (fun y => 0 < 1 + v y /\ f y = number_value c * exp (Q2R p * ln y) * (1 + v y)).
     Proof.
       intro nonzero. pose proof (expands_scaled (number_inv c) (- p) (expands_rest Hf)) as Hv.
-      eexists. split; [exact Hv |]. pose proof (tends_above _ _ (-1) (expands_vanishing Hv dominant) ltac:(lra)).
+      eexists. split; [exact Hv |]. pose proof (approaches_above _ _ (-1) (expands_vanishing Hv dominant) ltac:(lra)).
       at_far y. split; [lra |]. unfold monomial_value. simpl.
       rewrite number_inv_value, Q2R_opp, <- Ropp_mult_distr_l, exp_Ropp by trivial.
       field. split; [apply Rgt_not_eq, exp_pos | trivial].

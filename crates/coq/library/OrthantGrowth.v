@@ -7,7 +7,7 @@ Require Export OrthantContinuity.
 (** [far P] says that [P y] holds for all large y. *)
 Notation far := (Rbar_locally p_infty).
 
-Definition tends (f : R -> R) (l : R) : Prop := filterlim f far (locally l).
+Definition approaches (f : R -> R) (l : R) : Prop := filterlim f far (locally l).
 Definition falls (f : R -> R) : Prop := forall M, far (fun y => f y < M).
 Definition rises (f : R -> R) : Prop := forall M, far (fun y => M < f y).
 Definition stays (f : R -> R) : Prop := forall y, f y = 0.
@@ -32,44 +32,44 @@ Ltac at_far y :=
   end;
   apply filter_imp; intro y; let facts := fresh "there" in intro facts; take_apart facts.
 
-Lemma tends_ext f g l : tends f l -> far (fun y => f y = g y) -> tends g l.
+Lemma approaches_ext f g l : approaches f l -> far (fun y => f y = g y) -> approaches g l.
 Proof. intros limit equal. exact (filterlim_ext_loc f g equal limit). Qed.
 
-Lemma tends_as f g k l : tends f k -> k = l -> far (fun y => f y = g y) -> tends g l.
-Proof. intros limit <-. now apply tends_ext. Qed.
+Lemma approaches_as f g k l : approaches f k -> k = l -> far (fun y => f y = g y) -> approaches g l.
+Proof. intros limit <-. now apply approaches_ext. Qed.
 
-Lemma tends_constant c : tends (fun _ => c) c.
+Lemma approaches_constant c : approaches (fun _ => c) c.
 Proof. apply filterlim_const. Qed.
 
-Lemma tends_plus f g k l : tends f k -> tends g l -> tends (fun y => f y + g y) (k + l).
+Lemma approaches_plus f g k l : approaches f k -> approaches g l -> approaches (fun y => f y + g y) (k + l).
 Proof. exact (is_lim_plus' f g p_infty k l). Qed.
 
-Lemma tends_mult f g k l : tends f k -> tends g l -> tends (fun y => f y * g y) (k * l).
+Lemma approaches_mult f g k l : approaches f k -> approaches g l -> approaches (fun y => f y * g y) (k * l).
 Proof. intros Hf Hg. exact (is_lim_mult f g p_infty k l Hf Hg I). Qed.
 
-Lemma tends_call (g : R -> R) f l : tends f l -> continuous g l -> tends (fun y => g (f y)) (g l).
+Lemma approaches_call (g : R -> R) f l : approaches f l -> continuous g l -> approaches (fun y => g (f y)) (g l).
 Proof. apply filterlim_comp. Qed.
 
-Lemma tends_above f l m : tends f l -> m < l -> far (fun y => m < f y).
+Lemma approaches_above f l m : approaches f l -> m < l -> far (fun y => m < f y).
 Proof. intros limit less. exact (limit _ (open_gt m l less)). Qed.
 
-Lemma tends_below f l m : tends f l -> l < m -> far (fun y => f y < m).
+Lemma approaches_below f l m : approaches f l -> l < m -> far (fun y => f y < m).
 Proof. intros limit less. exact (limit _ (open_lt m l less)). Qed.
 
-Lemma tends_small f eps : tends f 0 -> 0 < eps -> far (fun y => Rabs (f y) < eps).
+Lemma approaches_small f eps : approaches f 0 -> 0 < eps -> far (fun y => Rabs (f y) < eps).
 Proof.
-  intros limit positive. apply (tends_below _ _ _ (tends_call Rabs _ _ limit (continuous_Rabs 0))).
+  intros limit positive. apply (approaches_below _ _ _ (approaches_call Rabs _ _ limit (continuous_Rabs 0))).
   now rewrite Rabs_R0.
 Qed.
 
-Lemma tends_squeezed f g : tends g 0 -> far (fun y => Rabs (f y) <= Rabs (g y)) -> tends f 0.
+Lemma approaches_squeezed f g : approaches g 0 -> far (fun y => Rabs (f y) <= Rabs (g y)) -> approaches f 0.
 Proof.
   intros limit bound. apply filterlim_locally. intro eps.
-  pose proof (tends_small g eps limit (cond_pos eps)). at_far y.
+  pose proof (approaches_small g eps limit (cond_pos eps)). at_far y.
   change (Rabs (f y - 0) < eps). rewrite Rminus_0_r. lra.
 Qed.
 
-Lemma tends_exp s : falls s -> tends (fun y => exp (s y)) 0.
+Lemma approaches_exp s : falls s -> approaches (fun y => exp (s y)) 0.
 Proof.
   intro down. apply filterlim_comp with (2 := is_lim_exp_m). intros P [M all].
   exact (filter_imp _ _ (fun y => all (s y)) (down M)).
@@ -78,17 +78,17 @@ Qed.
 Lemma rises_limit f : rises f -> filterlim f far far.
 Proof. intros up P [M all]. exact (filter_imp _ _ (fun y => all (f y)) (up M)). Qed.
 
-Lemma tends_inv f : rises f -> tends (fun y => / f y) 0.
+Lemma approaches_inv f : rises f -> approaches (fun y => / f y) 0.
 Proof. intro up. now apply (is_lim_inv f p_infty p_infty (rises_limit f up)). Qed.
 
 (** A function that is like its argument near 0 is that argument times a factor that tends to 1. *)
 Lemma like_argument (g : R -> R) f :
-  g 0 = 0 -> is_derive g 0 1 -> tends f 0 -> exists u, tends u 1 /\ forall y, g (f y) = u y * f y.
+  g 0 = 0 -> is_derive g 0 1 -> approaches f 0 -> exists u, approaches u 1 /\ forall y, g (f y) = u y * f y.
 Proof.
   intros zero slope%is_derive_Reals limit.
   exists (fun y => if Req_EM_T (f y) 0 then 1 else g (f y) / f y). split.
   - apply filterlim_locally. intro eps. destruct (slope eps (cond_pos eps)) as [d close].
-    pose proof (tends_small f d limit (cond_pos d)). at_far y.
+    pose proof (approaches_small f d limit (cond_pos d)). at_far y.
     destruct Req_EM_T as [| nonzero]; [apply ball_center |].
     specialize (close (f y) nonzero). rewrite zero, Rplus_0_l, Rminus_0_r in close. now apply close.
   - intro y. destruct Req_EM_T as [-> |]; [lra | now field].
@@ -103,28 +103,28 @@ Definition scale (E : R -> R) (p l y : R) : R := E y + p * ln y + l * ln (ln y).
 
 (** [f] is (c + o(1)) times the size. The coefficient [c] may be 0. *)
 Definition grows (f : R -> R) (c : R) (E : R -> R) (p l : R) : Prop :=
-  tends (fun y => f y * exp (- scale E p l y)) c.
+  approaches (fun y => f y * exp (- scale E p l y)) c.
 
 Notation flat := (fun _ : R => 0).
 
 Lemma grows_ext f g c E p l : grows f c E p l -> far (fun y => f y = g y) -> grows g c E p l.
-Proof. intros Hf equal. apply (tends_ext _ _ _ Hf). at_far y. congruence. Qed.
+Proof. intros Hf equal. apply (approaches_ext _ _ _ Hf). at_far y. congruence. Qed.
 
 Lemma grows_as f g c E p l : grows f c E p l -> (forall y, f y = g y) -> grows g c E p l.
 Proof. intros Hf equal. now apply (grows_ext _ _ _ _ _ _ Hf), filter_forall. Qed.
 
-Lemma grows_flat f c : tends f c -> grows f c flat 0 0.
+Lemma grows_flat f c : approaches f c -> grows f c flat 0 0.
 Proof.
-  intro limit. apply (tends_ext _ _ _ limit). at_far y.
+  intro limit. apply (approaches_ext _ _ _ limit). at_far y.
   replace (- scale flat 0 0 y) with 0 by (unfold scale; ring). rewrite exp_0. ring.
 Qed.
 
 Lemma grows_constant c : grows (fun _ => c) c flat 0 0.
-Proof. apply grows_flat, tends_constant. Qed.
+Proof. apply grows_flat, approaches_constant. Qed.
 
 Lemma grows_scale f E p l : far (fun y => f y = exp (scale E p l y)) -> grows f 1 E p l.
 Proof.
-  intro equal. apply (tends_ext _ _ _ (tends_constant 1)). at_far y.
+  intro equal. apply (approaches_ext _ _ _ (approaches_constant 1)). at_far y.
   rewrite there, <- exp_plus, Rplus_opp_r. symmetry. apply exp_0.
 Qed.
 
@@ -146,23 +146,23 @@ Notation relative E p l F q m := (scale (fun y => E y - F y) (p - q) (l - m)).
 Section Operations.
   Context {f E : R -> R} {c p l : R} (Hf : grows f c E p l).
 
-  Lemma grows_times u k : tends u k -> grows (fun y => u y * f y) (k * c) E p l.
-  Proof. intro limit. apply (tends_ext _ _ _ (tends_mult _ _ _ _ limit Hf)). at_far y. ring. Qed.
+  Lemma grows_times u k : approaches u k -> grows (fun y => u y * f y) (k * c) E p l.
+  Proof. intro limit. apply (approaches_ext _ _ _ (approaches_mult _ _ _ _ limit Hf)). at_far y. ring. Qed.
 
   Lemma grows_opp : grows (fun y => - f y) (- c) E p l.
-  Proof. apply (tends_ext _ _ _ (tends_call Ropp _ _ Hf (continuous_opposite c))). at_far y. ring. Qed.
+  Proof. apply (approaches_ext _ _ _ (approaches_call Ropp _ _ Hf (continuous_opposite c))). at_far y. ring. Qed.
 
   Lemma grows_mult {g F k q m} :
     grows g k F q m -> grows (fun y => f y * g y) (c * k) (fun y => E y + F y) (p + q) (l + m).
   Proof.
-    intro Hg. apply (tends_ext _ _ _ (tends_mult _ _ _ _ Hf Hg)). at_far y.
+    intro Hg. apply (approaches_ext _ _ _ (approaches_mult _ _ _ _ Hf Hg)). at_far y.
     replace (- scale _ (p + q) _ y) with (- scale E p l y + - scale F q m y) by (unfold scale; ring).
     rewrite exp_plus. ring.
   Qed.
 
   Lemma grows_positive : 0 < c -> far (fun y => 0 < f y).
   Proof.
-    intro sign. pose proof (tends_above _ _ _ Hf sign). at_far y. pose proof (exp_pos (- scale E p l y)). nra.
+    intro sign. pose proof (approaches_above _ _ _ Hf sign). at_far y. pose proof (exp_pos (- scale E p l y)). nra.
   Qed.
 
   (** A function [g] that takes a positive factor out as its [q]-th power. *)
@@ -170,7 +170,7 @@ Section Operations.
     continuous g c -> far (fun y => forall t, g (f y * exp t) = g (f y) * exp (q * t)) ->
     grows (fun y => g (f y)) (g c) (fun y => q * E y) (q * p) (q * l).
   Proof.
-    intros unbroken out. apply (tends_ext _ _ _ (tends_call g _ _ Hf unbroken)). at_far y.
+    intros unbroken out. apply (approaches_ext _ _ _ (approaches_call g _ _ Hf unbroken)). at_far y.
     rewrite there. do 2 f_equal. unfold scale. ring.
   Qed.
 
@@ -202,40 +202,40 @@ Section Operations.
 
   Lemma grows_abs : grows (fun y => Rabs (f y)) (Rabs c) E p l.
   Proof.
-    apply (tends_ext _ _ _ (tends_call Rabs _ _ Hf (continuous_Rabs c))). at_far y.
+    apply (approaches_ext _ _ _ (approaches_call Rabs _ _ Hf (continuous_Rabs c))). at_far y.
     now rewrite Rabs_mult, (Rabs_pos_eq (exp _)) by apply Rlt_le, exp_pos.
   Qed.
 
   (** Measures [f] on another scale, if the quotient of the sizes tends to [k]. *)
-  Lemma grows_rescaled F q m k : tends (fun y => exp (relative E p l F q m y)) k -> grows f (c * k) F q m.
+  Lemma grows_rescaled F q m k : approaches (fun y => exp (relative E p l F q m y)) k -> grows f (c * k) F q m.
   Proof.
-    intro limit. apply (tends_ext _ _ _ (tends_mult _ _ _ _ Hf limit)). at_far y.
+    intro limit. apply (approaches_ext _ _ _ (approaches_mult _ _ _ _ Hf limit)). at_far y.
     rewrite Rmult_assoc, <- exp_plus. do 2 f_equal. unfold scale. ring.
   Qed.
 
   Lemma grows_slower F q m : falls (relative E p l F q m) -> grows f 0 F q m.
-  Proof. intro down. rewrite <- (Rmult_0_r c). now apply grows_rescaled, tends_exp. Qed.
+  Proof. intro down. rewrite <- (Rmult_0_r c). now apply grows_rescaled, approaches_exp. Qed.
 
   Lemma grows_alike F q m : stays (relative E p l F q m) -> grows f c F q m.
   Proof.
-    intro zero. rewrite <- (Rmult_1_r c). apply grows_rescaled, (tends_ext _ _ _ (tends_constant 1)).
+    intro zero. rewrite <- (Rmult_1_r c). apply grows_rescaled, (approaches_ext _ _ _ (approaches_constant 1)).
     at_far y. now rewrite zero, exp_0.
   Qed.
 
   Lemma grows_add {g k} : grows g k E p l -> grows (fun y => f y + g y) (c + k) E p l.
-  Proof. intro Hg. apply (tends_ext _ _ _ (tends_plus _ _ _ _ Hf Hg)). at_far y. ring. Qed.
+  Proof. intro Hg. apply (approaches_ext _ _ _ (approaches_plus _ _ _ _ Hf Hg)). at_far y. ring. Qed.
 
-  Lemma limit_of_falling : falls (scale E p l) -> tends f 0.
+  Lemma limit_of_falling : falls (scale E p l) -> approaches f 0.
   Proof.
-    intro down. apply (tends_as _ _ _ _ (tends_mult _ _ _ _ Hf (tends_exp _ down))); [ring | at_far y].
+    intro down. apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ Hf (approaches_exp _ down))); [ring | at_far y].
     rewrite Rmult_assoc, <- exp_plus, Rplus_opp_l, exp_0. ring.
   Qed.
 
-  Lemma limit_of_staying : stays (scale E p l) -> tends f c.
-  Proof. intro zero. apply (tends_ext _ _ _ Hf). at_far y. rewrite zero, Ropp_0, exp_0. ring. Qed.
+  Lemma limit_of_staying : stays (scale E p l) -> approaches f c.
+  Proof. intro zero. apply (approaches_ext _ _ _ Hf). at_far y. rewrite zero, Ropp_0, exp_0. ring. Qed.
 
   Lemma grows_near_zero (g : R -> R) : g 0 = 0 -> is_derive g 0 1 -> forall h,
-    tends h 0 -> (forall y, h y = f y) -> grows (fun y => g (f y)) c E p l.
+    approaches h 0 -> (forall y, h y = f y) -> grows (fun y => g (f y)) c E p l.
   Proof.
     intros zero slope h limit same_function.
     destruct (like_argument g h zero slope limit) as (u & one & equal). rewrite <- (Rmult_1_l c).
@@ -264,12 +264,12 @@ End Sums.
 (** [f] goes to infinity on the side of [k], unless [k] is 0. *)
 Definition heads (f : R -> R) (k : R) : Prop := (k < 0 -> falls f) /\ (0 < k -> rises f).
 
-Lemma heads_product f u v k : rises u -> tends v k -> far (fun y => f y = u y * v y) -> heads f k.
+Lemma heads_product f u v k : rises u -> approaches v k -> far (fun y => f y = u y * v y) -> heads f k.
 Proof.
   intros up limit equal. pose proof (up 0). split; intros sign M.
-  - pose proof (tends_below v k (k / 2) limit ltac:(lra)). specialize (up (2 * M / k)). at_far y.
+  - pose proof (approaches_below v k (k / 2) limit ltac:(lra)). specialize (up (2 * M / k)). at_far y.
     assert (2 * M / k * k = 2 * M) by (field; lra). nra.
-  - pose proof (tends_above v k (k / 2) limit ltac:(lra)). specialize (up (2 * M / k)). at_far y.
+  - pose proof (approaches_above v k (k / 2) limit ltac:(lra)). specialize (up (2 * M / k)). at_far y.
     assert (2 * M / k * k = 2 * M) by (field; lra). nra.
 Qed.
 
@@ -280,15 +280,15 @@ Proof.
   - at_far y. rewrite exp_Ropp. field. apply Rgt_not_eq, exp_pos.
 Qed.
 
-Lemma tends_plain_scale p l : tends (fun y => scale flat p l y / ln y) p.
+Lemma approaches_plain_scale p l : approaches (fun y => scale flat p l y / ln y) p.
 Proof.
-  assert (slower : tends (fun y => ln (ln y) / ln y) 0).
+  assert (slower : approaches (fun y => ln (ln y) / ln y) 0).
   { exact (filterlim_comp _ _ _ ln _ _ _ _ (rises_limit _ (rises_ln _ rises_variable)) is_lim_div_ln_p). }
-  apply (tends_as _ _ _ _ (tends_plus _ _ _ _ (tends_constant p) (tends_mult _ _ _ _ (tends_constant l) slower)));
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant p) (approaches_mult _ _ _ _ (approaches_constant l) slower)));
     [ring | at_far y; unfold scale; field; lra].
 Qed.
 
-Lemma grows_over_logarithm f c : tends (fun y => f y / ln y) c -> grows f c flat 0 1.
+Lemma grows_over_logarithm f c : approaches (fun y => f y / ln y) c -> grows f c flat 0 1.
 Proof.
   intro limit. rewrite <- (Rmult_1_r c).
   apply (grows_ext _ _ _ _ _ _ (grows_times grows_logarithm _ _ limit)). at_far y. field. lra.
@@ -296,13 +296,13 @@ Qed.
 
 Lemma heads_by_power E p l : stays E -> heads (scale E p l) p.
 Proof.
-  intro zero. apply (heads_product _ _ _ _ (rises_ln _ rises_variable) (tends_plain_scale p l)).
+  intro zero. apply (heads_product _ _ _ _ (rises_ln _ rises_variable) (approaches_plain_scale p l)).
   at_far y. unfold scale. rewrite zero. field. lra.
 Qed.
 
 Lemma heads_by_logarithms E p l : stays E -> p = 0 -> heads (scale E p l) l.
 Proof.
-  intros zero ->. apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (tends_constant l)).
+  intros zero ->. apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (approaches_constant l)).
   at_far y. unfold scale. rewrite zero. ring.
 Qed.
 
@@ -313,7 +313,7 @@ Lemma heads_by_exponent {E c F q m} p l :
   grows E c F q m -> rises (scale F q (m - 1)) -> heads (scale E p l) c.
 Proof.
   intros HE up. apply (@heads_growing _ c F q m).
-  - eapply grows_as; [apply (grows_plus_rising HE (grows_over_logarithm _ _ (tends_plain_scale p l))) |].
+  - eapply grows_as; [apply (grows_plus_rising HE (grows_over_logarithm _ _ (approaches_plain_scale p l))) |].
     + intro M. specialize (up M). at_far y. unfold scale in *. lra.
     + intro y. unfold scale. ring.
   - intro M. specialize (up M). pose proof (rises_ln _ (rises_ln _ rises_variable) 0).
@@ -326,50 +326,50 @@ Qed.
 Lemma grows_ln {f c E p l} : grows f c E p l -> 0 < c -> grows (fun y => ln (f y) - E y) p flat 0 1.
 Proof.
   intros Hf sign. apply grows_over_logarithm.
-  pose proof (tends_call ln _ _ Hf (continuous_ln c sign)) as rest.
-  pose proof (tends_mult _ _ _ _ rest (tends_inv _ (rises_ln _ rises_variable))) as vanishes.
-  apply (tends_as _ _ _ _ (tends_plus _ _ _ _ (tends_plain_scale p l) vanishes)); [ring |].
+  pose proof (approaches_call ln _ _ Hf (continuous_ln c sign)) as rest.
+  pose proof (approaches_mult _ _ _ _ rest (approaches_inv _ (rises_ln _ rises_variable))) as vanishes.
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_plain_scale p l) vanishes)); [ring |].
   pose proof (grows_positive Hf sign). at_far y.
   rewrite ln_mult, ln_exp by (trivial; apply exp_pos). unfold scale. field. lra.
 Qed.
 
 Lemma grows_ln_near_one {f k c E p l} :
-  tends f k -> k - 1 = 0 -> grows (fun y => f y - 1) c E p l -> grows (fun y => ln (f y)) c E p l.
+  approaches f k -> k - 1 = 0 -> grows (fun y => f y - 1) c E p l -> grows (fun y => ln (f y)) c E p l.
 Proof.
   intros limit one Hf. apply grows_as with (fun y => ln (1 + (f y - 1))); [| intro; f_equal; ring].
   apply (grows_near_zero Hf (fun u => ln (1 + u))) with (h := fun y => f y - 1); trivial.
   - now rewrite Rplus_0_r, ln_1.
   - auto_derive; [lra | field].
-  - rewrite <- one. exact (tends_plus _ _ _ _ limit (tends_constant (- (1)))).
+  - rewrite <- one. exact (approaches_plus _ _ _ _ limit (approaches_constant (- (1)))).
 Qed.
 
 Lemma grows_sin_near_zero {f k c E p l} :
-  grows f c E p l -> tends f k -> k = 0 -> grows (fun y => sin (f y)) c E p l.
+  grows f c E p l -> approaches f k -> k = 0 -> grows (fun y => sin (f y)) c E p l.
 Proof.
   intros Hf limit ->. apply (grows_near_zero Hf sin sin_0) with (2 := limit); trivial.
   rewrite <- cos_0. apply is_derive_sin.
 Qed.
 
 Lemma grows_atan_near_zero {f k c E p l} :
-  grows f c E p l -> tends f k -> k = 0 -> grows (fun y => atan (f y)) c E p l.
+  grows f c E p l -> approaches f k -> k = 0 -> grows (fun y => atan (f y)) c E p l.
 Proof.
   intros Hf limit ->. apply (grows_near_zero Hf atan atan_0) with (2 := limit); trivial.
   auto_derive; [trivial | field].
 Qed.
 
-Lemma tends_atan_rising f : rises f -> tends (fun y => atan (f y)) (PI / 2).
+Lemma approaches_atan_rising f : rises f -> approaches (fun y => atan (f y)) (PI / 2).
 Proof.
-  intro up. pose proof (tends_call atan _ _ (tends_inv f up) (continuous_atan 0)) as rest.
-  apply (tends_as _ _ _ _ (tends_plus _ _ _ _ (tends_constant (PI / 2)) (tends_call Ropp _ _ rest (continuous_opposite _)))).
+  intro up. pose proof (approaches_call atan _ _ (approaches_inv f up) (continuous_atan 0)) as rest.
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant (PI / 2)) (approaches_call Ropp _ _ rest (continuous_opposite _)))).
   - rewrite atan_0. ring.
   - specialize (up 0). at_far y. rewrite atan_inv by trivial. ring.
 Qed.
 
-Lemma tends_atan_falling f : falls f -> tends (fun y => atan (f y)) (- (PI / 2)).
+Lemma approaches_atan_falling f : falls f -> approaches (fun y => atan (f y)) (- (PI / 2)).
 Proof.
-  intro down. apply tends_ext with (fun y => - atan (- f y)); [| at_far y; rewrite atan_opp; ring].
-  apply (tends_call Ropp (fun y => atan (- f y))), continuous_opposite.
-  apply tends_atan_rising. intro M. specialize (down (- M)). at_far y. lra.
+  intro down. apply approaches_ext with (fun y => - atan (- f y)); [| at_far y; rewrite atan_opp; ring].
+  apply (approaches_call Ropp (fun y => atan (- f y))), continuous_opposite.
+  apply approaches_atan_rising. intro M. specialize (down (- M)). at_far y. lra.
 Qed.
 
 (** What is at most a multiple of [g] is small against [g] times [ln y]. *)
@@ -377,8 +377,8 @@ Lemma grows_bounded {g c E p l} f M :
   grows g c E p l -> far (fun y => Rabs (f y) <= M * g y) -> grows f 0 E p (l + 1).
 Proof.
   intros Hg bound.
-  apply tends_squeezed with (fun y => M * g y * exp (- scale E p (l + 1) y)).
-  - apply (grows_slower (grows_times Hg _ _ (tends_constant M))), heads_by_logarithms; [intro | |]; lra.
+  apply approaches_squeezed with (fun y => M * g y * exp (- scale E p (l + 1) y)).
+  - apply (grows_slower (grows_times Hg _ _ (approaches_constant M))), heads_by_logarithms; [intro | |]; lra.
   - at_far y. rewrite !(Rabs_mult _ (exp _)). apply Rmult_le_compat_r; [apply Rabs_pos |].
     pose proof (Rle_abs (M * g y)). lra.
 Qed.
@@ -489,9 +489,9 @@ Proof. intros down M. specialize (down M). at_far y. unfold scale in *. lra. Qed
 Lemma grows_ln_flat k {f c p l} : grows f c (fun _ => k) p l -> 0 < c -> k = 0 -> grows (fun y => ln (f y)) p flat 0 1.
 Proof. intros Hf sign ->. apply (grows_as _ _ _ _ _ _ (grows_ln Hf sign)). intro. ring. Qed.
 
-Lemma grows_exp_of_logarithm f p k : tends (fun y => f y - p * ln y) k -> grows (fun y => exp (f y)) (exp k) flat p 0.
+Lemma grows_exp_of_logarithm f p k : approaches (fun y => f y - p * ln y) k -> grows (fun y => exp (f y)) (exp k) flat p 0.
 Proof.
-  intro limit. apply (tends_ext _ _ _ (tends_call exp _ _ limit (continuous_exp k))). at_far y.
+  intro limit. apply (approaches_ext _ _ _ (approaches_call exp _ _ limit (continuous_exp k))). at_far y.
   rewrite <- exp_plus. f_equal. unfold scale. ring.
 Qed.
 

@@ -232,7 +232,7 @@ Ltac growth f :=
         [ with_limit a ltac:(fun H limit k =>
             first [find_zero k; hence (grows_atan_near_zero H limit) | growth_at atan continuous_atan limit k f])
         | find_escape a; taking ltac:(fun H =>
-            first [found (grows_flat _ _ (tends_atan_rising a H)) | found (grows_flat _ _ (tends_atan_falling a H))])
+            first [found (grows_flat _ _ (approaches_atan_rising a H)) | found (grows_flat _ _ (approaches_atan_falling a H))])
         | found (grows_bounded_call atan _ a atan_bounded) ]
   | fun y => Rmax (@?a y) (@?b y) =>
       growth_as (fun y => (a y + b y + Rabs (a y - b y)) / 2) f (fun y => max_as_abs (a y) (b y))
@@ -250,7 +250,7 @@ with growth_as g f equal := growth g; taking ltac:(fun H => found (grows_as _ f 
 
 (** The growth of [f], which is a continuous function [g] of something with the limit [k]. *)
 with growth_at g everywhere limit k f :=
-  found (grows_flat _ _ (tends_call g _ k limit (everywhere k))); look_further f
+  found (grows_flat _ _ (approaches_call g _ k limit (everywhere k))); look_further f
 
 (** Finds [falls s], [stays s] or [rises s], where [s] is [scale E p l]. *)
 with order E p l :=
@@ -273,7 +273,7 @@ with order E p l :=
     with_growth E ltac:(fun H c F q m =>
       order F q (m - 1); taking ltac:(fun up => by_sign c (heads_by_exponent p l H up) ltac:(fun _ => fail)))
 
-(** Finds [tends f k] for some [k], given [H : grows f c E p l]. *)
+(** Finds [approaches f k] for some [k], given [H : grows f c E p l]. *)
 with limit_from H :=
   lazymatch type of H with
   | grows _ _ ?E ?p ?l =>
@@ -284,10 +284,10 @@ with limit_from H :=
         end)
   end
 
-(** Runs [use H limit k], where [H] is the growth of [f], and [limit : tends f k]. *)
+(** Runs [use H limit k], where [H] is the growth of [f], and [limit : approaches f k]. *)
 with with_limit f use :=
   growth f; taking ltac:(fun H =>
-  limit_from H; taking ltac:(fun limit => lazymatch type of limit with tends _ ?k => use H limit k end))
+  limit_from H; taking ltac:(fun limit => lazymatch type of limit with approaches _ ?k => use H limit k end))
 
 (** Finds [falls f] or [rises f]. *)
 with find_escape f :=
@@ -381,7 +381,7 @@ with growth_of_exp t :=
   first
     [ with_growth t ltac:(fun H c E p l =>
         first
-          [ limit_from H; hence (fun limit => grows_flat _ _ (tends_call exp _ _ limit (continuous_exp _)))
+          [ limit_from H; hence (fun limit => grows_flat _ _ (approaches_call exp _ _ limit (continuous_exp _)))
           | order E p (l - 1); lazymatch goal with |- stays _ -> _ => intros _ end;
             with_limit (fun y => t y - c * ln y) ltac:(fun _ limit k => found (grows_exp_of_logarithm t c k limit)) ])
     | lazymatch t with
@@ -400,7 +400,7 @@ with growth_of_ln t :=
             tryif find_zero (c - 1) then
               taking ltac:(fun one => growth (fun y => t y - 1); taking ltac:(fun rest =>
               found (grows_ln_near_one limit one rest)))
-            else found (grows_flat _ _ (tends_call ln _ _ limit (continuous_ln c sign))))
+            else found (grows_flat _ _ (approaches_call ln _ _ limit (continuous_ln c sign))))
         | lazymatch E with
           | fun _ => ?k => find_zero k; hence (grows_ln_flat k H sign)
           | _ => growth E; taking ltac:(fun HE => growth_plus (grows_ln H sign) HE);
@@ -409,7 +409,7 @@ with growth_of_ln t :=
 
 (** * Limits *)
 
-Lemma limit_from_above (f : R -> R) a l : tends (fun y => f (a + / y)) l -> filterlim f (at_right a) (locally l).
+Lemma limit_from_above (f : R -> R) a l : approaches (fun y => f (a + / y)) l -> filterlim f (at_right a) (locally l).
 Proof.
   intros limit P HP. destruct (limit P HP) as [M all]. exists (mkposreal _ (Rinv_0_lt_compat _ (exp_pos M))).
   intros x [close _]%Rabs_def2 above. change (x - a < / exp M) in close.
@@ -417,38 +417,38 @@ Proof.
   apply Rinv_lt_contravar in close; [| nra]. rewrite Rinv_inv in close. pose proof (exp_ineq1_le M). lra.
 Qed.
 
-Lemma limit_from_below (f : R -> R) b l : tends (fun y => f (b - / y)) l -> filterlim f (at_left b) (locally l).
+Lemma limit_from_below (f : R -> R) b l : approaches (fun y => f (b - / y)) l -> filterlim f (at_left b) (locally l).
 Proof.
   intro limit. apply filterlim_ext with (fun x => f (- - x)); [intro; now rewrite Ropp_involutive |].
   apply (filterlim_comp _ _ _ Ropp (fun x => f (- x)) _ _ _ (filterlim_Ropp_left b)), limit_from_above.
-  apply (tends_ext _ _ _ limit). at_far y. f_equal. ring.
+  apply (approaches_ext _ _ _ limit). at_far y. f_equal. ring.
 Qed.
 
 (** The point near an end that y stands for. *)
 Definition from_above (a : Rbar) (y : R) : R := match a with Finite a => a + / y | m_infty => - y | p_infty => y end.
 Definition from_below (b : Rbar) (y : R) : R := match b with Finite b => b - / y | m_infty => - y | p_infty => y end.
 
-Lemma limit_downwards (f : R -> R) l : tends (fun y => f (- y)) l -> filterlim f (Rbar_locally m_infty) (locally l).
+Lemma limit_downwards (f : R -> R) l : approaches (fun y => f (- y)) l -> filterlim f (Rbar_locally m_infty) (locally l).
 Proof.
   intros limit P HP. destruct (limit P HP) as [M all]. exists (- M). intros x less.
   rewrite <- (Ropp_involutive x). apply all. lra.
 Qed.
 
-Lemma limit_above (f : R -> R) a l : tends (fun y => f (from_above a y)) l -> filterlim f (above a) (locally l).
+Lemma limit_above (f : R -> R) a l : approaches (fun y => f (from_above a y)) l -> filterlim f (above a) (locally l).
 Proof. destruct a; [apply limit_from_above | trivial | apply limit_downwards]. Qed.
 
-Lemma limit_below (f : R -> R) b l : tends (fun y => f (from_below b y)) l -> filterlim f (below b) (locally l).
+Lemma limit_below (f : R -> R) b l : approaches (fun y => f (from_below b y)) l -> filterlim f (below b) (locally l).
 Proof. destruct b; [apply limit_from_below | trivial | apply limit_downwards]. Qed.
 
-Lemma limit_within (f : R -> R) (F : (R -> Prop) -> Prop) {filter : Filter F} D (l : R) :
+Lemma limit_within (f : R -> R) (F : (R -> Prop) -> Prop) {filter : Filter F} (D : R -> Prop) (l : R) :
   filterlim f F (locally l) -> filterlim f (within D F) (locally l).
 Proof. apply filterlim_filter_le_1, filter_le_within. Qed.
 
-Lemma limit_by_continuity (f : R -> R) D (a : R) l :
+Lemma limit_by_continuity (f : R -> R) (D : R -> Prop) (a : R) l :
   continuous f a -> f a = l -> filterlim f (within D (locally a)) (locally l).
 Proof. intros unbroken <-. now apply continuous_everywhere_in. Qed.
 
-Lemma limit_equal f k l : tends f k -> k = l -> tends f l.
+Lemma limit_equal f k l : approaches f k -> k = l -> approaches f l.
 Proof. now intros ? <-. Qed.
 
 (** Proves [filterlim f F (locally l)], where [F] is [above a], [below b], or the large integers. *)
@@ -456,7 +456,7 @@ Ltac limit :=
   let by_growth :=
     cbv beta iota delta [from_above from_below];
     lazymatch goal with
-    | |- tends ?f ?l =>
+    | |- approaches ?f ?l =>
         growth f; let H := fresh in intro H; limit_from H; clear H;
         let H := fresh in intro H; apply (limit_equal _ _ l H); clear H; first [same | evident]
     end in
@@ -470,6 +470,6 @@ Ltac limit :=
       | below (Finite ?b) => first [by_continuity b | apply (limit_from_below f b l); by_growth]
       | above ?a => apply (limit_above f a l); by_growth
       | below ?b => apply (limit_below f b l); by_growth
-      | within ?D far => apply (limit_within f far D l); change (tends f l); by_growth
+      | within ?D far => apply (limit_within f far D l); change (approaches f l); by_growth
       end
   end.
