@@ -137,7 +137,7 @@ Qed.
 
 Lemma accumulates_slope a b f G x : accumulates a b f G -> between a b x -> continuous f x -> has_slope x G (f x).
 Proof.
-  intros HG inside unbroken. apply is_derive_ext with (fun w => G w - G x + G x); [intro; apply minus_plus |].
+  intros HG inside unbroken. apply is_derive_ext with (fun w => G w - G x + G x); [intro; apply given_back |].
   apply (slope_equal _ _ (f x + 0)); [| ring]. apply slope_plus, slope_constant.
   apply (is_derive_RInt f _ x); [| exact unbroken]. apply filter_imp with (2 := between_open a b x inside). auto.
 Qed.
@@ -222,11 +222,11 @@ Ltac converges_forwards a b f :=
   intro proof;
   first
     [ apply (integrable_decaying a b f proof); clear proof;
-      [ at_each_point continuous
+      [ at_each_point ltac:(idtac; continuous)
       | first [lazymatch a with Finite ?e => apply (decays_above f e); continuous end | decay]
       | first [lazymatch b with Finite ?e => apply (decays_below f e); continuous end | decay] ]
     | (* Any bound will do, so it is a large one. *)
-      apply (integrable_bounded (10 ^ 100)); [at_each_point continuous | at_each_point evident]
+      apply (integrable_bounded (10 ^ 100)); [at_each_point ltac:(idtac; continuous) | at_each_point evident]
     | exfalso; evident ].
 
 (** Proves [integrable a b f] or [summable from f], if the growth of [f] at the ends shows it. *)

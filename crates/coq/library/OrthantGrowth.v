@@ -477,7 +477,7 @@ Proof. unfold stirling_rest. ring. Qed.
 
 (** * Other forms of terms *)
 
-Lemma minus_plus u v : u - v + v = u.
+Lemma given_back u v : u - v + v = u.
 Proof. ring. Qed.
 
 Lemma far_power_exp f g : far (fun y => 0 < f y) -> far (fun y => exp (g y * ln (f y)) = power (f y) (g y)).

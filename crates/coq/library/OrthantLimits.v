@@ -404,7 +404,7 @@ with growth_of_ln t :=
         | lazymatch E with
           | fun _ => ?k => find_zero k; hence (grows_ln_flat k H sign)
           | _ => growth E; taking ltac:(fun HE => growth_plus (grows_ln H sign) HE);
-                 taking ltac:(fun total => found (grows_as _ f _ _ _ _ total (fun y => minus_plus _ (E y))))
+                 taking ltac:(fun total => found (grows_as _ f _ _ _ _ total (fun y => given_back _ (E y))))
           end ])).
 
 (** * Limits *)
