@@ -158,6 +158,14 @@ Ltac2 goal_fact read :=
 Ltac2 conclude env hyps proofs entailment :=
   Std.exact_no_check (apply_to (#given_all) (env :: hyps :: Control.goal () :: entailment :: proofs)).
 
+(** A proof of [test = true] that Coq checks with its virtual machine. *)
+Ltac2 by_computation test :=
+  match Constr.Unsafe.kind constr:(eq_refl true <: true = true) with
+  | Constr.Unsafe.Cast proof vm _ =>
+      Constr.Unsafe.make (Constr.Unsafe.Cast proof vm (app3 (#eq) (#bool) test (#true)))
+  | _ => Control.throw Assertion_failure
+  end.
+
 Ltac2 entailment terms :=
   let atoms := no_atoms () in
   let read := expr_reader atoms in

@@ -2,7 +2,7 @@
     of a script. Every script imports this file. *)
 
 From Coq Require Import List.
-Require Export OrthantEvident.
+Require Export OrthantRanges OrthantEvident.
 Export ListNotations.
 
 (** A goal is [0 <= t] or [0 < t]. Most rules treat the two alike. *)
@@ -29,8 +29,8 @@ Ltac refute :=
 (** * Closing a goal, and logic *)
 
 (** The rule [bound]: interval arithmetic shows the goal. *)
-Ltac bound := evident.
-Ltac bound_at bits := evident.
+Ltac bound := first [ranges | evident].
+Tactic Notation "bound_at" constr(bits) := first [ranges_at bits | evident].
 
 Lemma rule_split s : 0 <= s \/ 0 < - s.
 Proof. lra. Qed.
