@@ -471,6 +471,13 @@ Ltac same_limit :=
   | |- _ => evident
   end.
 
+(** Proves that an integral converges, given [H] for a range that is equal or wider. *)
+Ltac integrable_as H :=
+  first [ exact H
+        | revert H; apply integrable_scaled with (c := 1); [same_limit | same_limit | intros; symmetry;
+          apply Rmult_1_l]
+        | revert H; apply integrable_within; evident ].
+
 Definition moved (shift scale : R) : Rbar -> Rbar :=
   if Rlt_dec 0 scale then stretched shift scale else mirrored shift scale.
 

@@ -352,6 +352,9 @@ Proof.
     replace from with (from' + INR n) by lra. apply summable_later.
 Qed.
 
+(** Proves that a series converges, given [H] for another first index. *)
+Ltac summable_as H := first [exact H | revert H; apply summable_from; evident].
+
 (** Cut: a series is split after the index [c]. *)
 Lemma rule_cut_series c from f : integer from -> integer c -> from <= c + 1 -> summable from f ->
   series from f = sum from c f + series (c + 1) f.
@@ -470,12 +473,13 @@ Qed.
 Ltac spell_parts :=
   lazymatch goal with
   | |- each _ _ => repeat first [apply List.Forall_nil | apply List.Forall_cons]; cbv beta iota
+  | |- combination _ _ = _ => cbv [combination chain map fold_left]; try reflexivity
   | _ => cbv [combination chain map fold_left]
   end.
 
 (** Takes apart the sum or series of the goal, whose body is the [combination] of the [parts]. It leaves:
     that the first index is an integer, that each part of a series converges, the equation of the bodies,
-    and, unless the goal is convergence, the goal with the parts apart. *)
+    and, unless the goal is convergence, the goal with the parts apart if it is not just that. *)
 Ltac linearly_sum parts :=
   lazymatch goal with
   | |- sum ?from ?to ?f = _ => refine (eq_trans (rule_linear_sum parts from to f _ _) _)

@@ -1,16 +1,16 @@
-//! What the checker does with sums and integrals without a step: it simplifies them, and encloses them.
+//! What the checker does with sums and integrals without a step: it simplifies them.
 //!
 //! Coq's tactics do not look into a binder, so each such fact is stated and proved here.
 
 use num_traits::{One, ToPrimitive};
 
 use orthant_checker::claim::kernel::{Atom, Binder, BinderKind, Form, Sort, Term};
-use orthant_expr::{Bound, Comparison, Expr, Relation};
+use orthant_expr::{Bound, Expr};
 
 use crate::NoScript;
 use crate::proof::{Proof, Written};
 use crate::scope::Scope;
-use crate::statement::{Condition, bound_of, sign};
+use crate::statement::bound_of;
 use crate::terms::{self, binders, body_at, variable};
 
 /// The most terms of a sum that are written out.
@@ -22,7 +22,7 @@ pub struct Reading<'a> {
     pub bound: &'a Bound,
     /// Its body is not filled in. Its limits are swapped if an infinite one is on the wrong side.
     pub range: Binder,
-    swapped: bool,
+    pub swapped: bool,
 }
 
 /// The word for this kind of binder in the names of the library's lemmas.
@@ -50,8 +50,22 @@ impl<'a> Reading<'a> {
         Ok(Self { expr, bound, range, swapped })
     }
 
+    /// The body as the checker has it, in the next new variable.
+    pub fn body(&self, scope: &Scope) -> Written<Term> {
+        let inside = scope.domain().open(&self.range);
+        let mut there = scope.clone();
+        there.introduce(inside.x, Sort::Real, "t");
+        there.describe(&inside.domain);
+        there.read(&body_at(self.bound, &variable(inside.x)))
+    }
+
+    /// The binder with that body.
+    pub fn simplified(&self, scope: &Scope) -> Written<Binder> {
+        Ok(self.range.with_body(self.body(scope)?).closed(scope.domain().dimension()))
+    }
+
     /// The first index and the terms of a sum, if their number is known.
-    fn terms(&self, scope: &Scope) -> Written<Option<(Expr, Vec<Expr>)>> {
+    pub fn terms(&self, scope: &Scope) -> Written<Option<(Expr, Vec<Expr>)>> {
         let pinned = |term: &Term| {
             let range = scope.domain().range(term).interval;
             range.lo().to_rational().filter(|_| range.lo() == range.hi())
@@ -90,12 +104,13 @@ fn scaled(value: &Term, old: &Binder) -> Option<(Binder, Term)> {
 impl Proof {
     /// Introduces the variable of Coq's goal `forall x, x in the range -> …`, and returns it.
     pub fn enter(&mut self, scope: &mut Scope, range: &Binder) -> Written<Expr> {
-        self.imports.insert(if range.is_sum() { "Sums" } else { "Integrals" });
+        self.imports.insert(file(range));
         let inside = scope.domain().open(range);
         let place = self.fresh();
         if range.is_sum() {
             let k = scope.introduce(inside.x, Sort::Integer, "k");
             let integer = self.fresh();
+            let place = if range.to.is_some() { "[? ?]".into() } else { place };
             self.say(format!("intros {k} {integer} {place}"));
         } else {
             let t = scope.introduce(inside.x, Sort::Real, "t");
@@ -140,7 +155,7 @@ impl Proof {
     }
 
     /// Rewrites these binders to the checker's form, everywhere, and returns their values.
-    fn simplify_binders(
+    pub fn simplify_binders(
         &mut self,
         scope: &mut Scope,
         binders: &[&Expr],
@@ -177,11 +192,10 @@ impl Proof {
     ) -> Written {
         let Reading { bound, range, .. } = binder;
         let kind = kind(range);
-        self.imports.insert(if range.is_sum() { "Sums" } else { "Integrals" });
+        self.imports.insert(file(range));
         if let Some((new, factor)) = scaled(value, range) {
             let factor = terms::expr(&factor);
             let new_expr = terms::binder(&new);
-            let new_bound = bound_of(&new_expr).expect("it is a binder");
             let swapped = binder.swapped != (new.from != range.from);
             let (lemma, multiple) = match swapped {
                 true => ("swapped", Expr::Neg(factor.clone().into())),
@@ -191,7 +205,8 @@ impl Proof {
             self.say(format!("transitivity ({factor} * {}); [|same]", scope.text(&new_expr)));
             self.say(format!("apply ({kind}_{lemma} {factor}); [{}..|]", limits_tactic(range)));
             return self.same_inside(scope, &new, |x| {
-                [body_at(bound, x), Expr::Mul(multiple.into(), body_at(new_bound, x).into())]
+                let body = body_at(&terms::bound(&new), x);
+                [body_at(bound, x), Expr::Mul(multiple.into(), body.into())]
             });
         }
         if let Some((first, terms)) = binder.terms(scope)? {
@@ -213,168 +228,19 @@ impl Proof {
         self.same_inside(scope, range, |x| [body_at(bound, x), 0.into()])
     }
 
-    /// Proves Coq's goal that a series or an integral converges, through the checker's form of it.
-    pub fn converges(&mut self, scope: &mut Scope, expr: &Expr) -> Written {
-        self.imports.insert("Converge");
-        let Reading { bound, range, swapped, .. } = Reading::new(scope, expr)?;
-        let inside = scope.domain().open(&range);
-        let mut there = scope.clone();
-        there.introduce(inside.x, Sort::Real, "t");
-        there.describe(&inside.domain);
-        let new =
-            range.with_body(there.read(&body_at(bound, &variable(inside.x)))?).closed(inside.x);
-        let new_expr = terms::binder(&new);
-        let new_bound = bound_of(&new_expr).expect("it is a binder");
-        if scope.text(&new_expr) != scope.text(expr) {
-            if swapped {
-                self.say("apply integrable_swap");
-            }
-            let word = if range.is_sum() { "summable" } else { "integrable" };
-            let operands = scope.operands(&new_expr, new_bound);
-            self.say(format!(
-                "apply ({word}_scaled 1 {operands}); [{}..| |]",
-                limits_tactic(&range)
-            ));
-            self.same_inside(scope, &new, |x| [body_at(bound, x), body_at(new_bound, x)])?;
-        }
-        self.say("converges");
-        Ok(())
-    }
-
-    /// Proves Coq's goal, which is about `exprs` and evident to the checker.
-    pub fn evident(&mut self, scope: &mut Scope, exprs: &[&Expr]) -> Written {
-        let values =
-            self.simplify_binders(scope, &binders(exprs.iter().copied()), Form::Simplified)?;
-        self.enclose(scope, &values)?;
-        self.say("evident");
-        Ok(())
-    }
-
-    /// Adds what interval arithmetic knows of the binders in `exprs`.
-    pub fn enclose(&mut self, scope: &mut Scope, exprs: &[Expr]) -> Written {
-        for expr in binders(exprs) {
-            let binder = Reading::new(scope, expr)?;
-            self.imports.insert(if binder.range.is_sum() { "Sums" } else { "Integrals" });
-            match binder.terms(scope)? {
-                Some((first, terms)) => {
-                    let tactic = format!(
-                        "write_out {} {}; reflexivity",
-                        scope.argument(&first),
-                        terms.len()
-                    );
-                    let total = Expr::Add(terms.iter().map(terms::put_in).collect());
-                    self.assert_by(
-                        scope,
-                        format!("{} = {}", scope.text(expr), scope.text(&total)),
-                        &tactic,
-                    )?;
-                    self.enclose(scope, &terms)?;
-                }
-                None => self.enclose_by_body(scope, &binder)?,
-            }
-        }
-        Ok(())
-    }
-
-    /// A binder is the length of its range times a mean of its body.
-    fn enclose_by_body(&mut self, scope: &mut Scope, binder: &Reading) -> Written {
-        let Reading { expr, bound, range, .. } = binder;
-        let inside = scope.domain().open(range);
-        let mut there = scope.clone();
-        there.introduce(inside.x, Sort::Real, "t");
-        there.describe(&inside.domain);
-        let body = inside.domain.range(&there.read(&body_at(bound, &variable(inside.x)))?);
-        let ends = [body.interval.lo(), body.interval.hi()].map(terms::dyadic);
-        let is_inhabited = range.length().is_none_or(|length| scope.domain().positive(&length));
-        let is_forward =
-            range.is_sum() || range.length().is_none_or(|own| scope.domain().nonnegative(&own));
-        let kind = kind(range);
-        let mut facts = Vec::new();
-        if !is_forward {
-            if let [Some(low), Some(high)] = &ends {
-                let [low, high] = [low, high].map(|end| scope.argument(end));
-                let length = scope.text(&bound.to.clone().minus(bound.from.clone()));
-                let text = format!(
-                    "exists mean', {low} <= mean' <= {high} /\\ {} = ({length}) * mean'",
-                    scope.text(expr)
-                );
-                let name = self.bound_binder(
-                    scope,
-                    binder,
-                    text,
-                    format!("(integral_mean {low} {high})"),
-                )?;
-                self.say(format!("pose proof {name} as (? & ? & ?)"));
-            }
-            return Ok(());
-        }
-        let zero = |relation| scope.comparison(&sign(relation, expr));
-        let at_most = |relation, right: Expr| {
-            scope.comparison(&Comparison { left: (*expr).clone(), relation, right })
-        };
-        match (body.is_nonnegative(), body.is_nonpositive(), body.nonzero && is_inhabited) {
-            (true, _, true) => facts.push((zero(Relation::Lt), format!("{kind}_positive"))),
-            (true, _, false) => facts.push((zero(Relation::Le), format!("{kind}_nonnegative"))),
-            (_, true, true) => {
-                facts.push((at_most(Relation::Lt, 0.into()), format!("{kind}_negative")))
-            }
-            (_, true, false) => {
-                facts.push((at_most(Relation::Le, 0.into()), format!("{kind}_nonpositive")))
-            }
-            _ => {}
-        }
-        if range.length().is_some() {
-            let length = scope.text(&terms::put_in(&bound.to).minus(bound.from.clone()));
-            let length = if range.is_sum() {
-                format!("Rmax 0 ({length} + 1)")
-            } else {
-                format!("({length})")
-            };
-            let [low, high] =
-                ends.map(|end| end.filter(|end| *end != 0.into()).map(|end| scope.argument(&end)));
-            let value = scope.text(expr);
-            facts.extend(low.map(|low| {
-                (format!("{length} * {low} <= {value}"), format!("({kind}_at_least {low})"))
-            }));
-            facts.extend(high.map(|high| {
-                (format!("{value} <= {length} * {high}"), format!("({kind}_at_most {high})"))
-            }));
-        }
-        for (text, lemma) in facts {
-            self.bound_binder(scope, binder, text, lemma)?;
-        }
-        Ok(())
-    }
-
-    /// Adds a bound on a binder, by a lemma whose last premise is the same bound on its body.
-    fn bound_binder(
-        &mut self,
-        scope: &mut Scope,
-        binder: &Reading,
-        text: String,
-        lemma: String,
-    ) -> Written<String> {
-        let needs_value = !lemma.ends_with("_nonnegative") && !lemma.ends_with("_nonpositive");
-        if needs_value && !binder.range.is_finite_sum() {
-            let converges = scope.condition(&Condition::Converges(binder.expr.clone()));
-            self.assert(scope, converges, |proof, scope| proof.converges(scope, binder.expr))?;
-        }
-        self.assert(scope, text, |proof, scope| {
-            proof.say(format!("apply {lemma}; [first [assumption | evident | idtac]..|]"));
-            if lemma.starts_with("integral_")
-                && (lemma.ends_with("_positive") || lemma.ends_with("_negative"))
-            {
-                proof.block(scope, |proof, scope| {
-                    proof.enter(scope, &binder.range).map(|_| proof.say("continuous"))
-                })?;
-            }
-            let x = proof.enter(scope, &binder.range)?;
-            proof.evident(scope, &[&body_at(binder.bound, &x)])
-        })
+    /// Proves Coq's goal `forall x, x in the range -> …` by a tactic about derivatives or continuity.
+    pub fn throughout(&mut self, scope: &Scope, range: &Binder, tactic: &str) -> Written {
+        self.imports.insert("Derive");
+        self.block(scope, |proof, scope| proof.enter(scope, range).map(|_| proof.say(tactic)))
     }
 }
 
+/// The file of the library that has the theory of this binder.
+pub fn file(binder: &Binder) -> &'static str {
+    if binder.is_sum() { "Sums" } else { "Integrals" }
+}
+
 /// The tactic for the premises about a binder's limits.
-fn limits_tactic(range: &Binder) -> &'static str {
+pub fn limits_tactic(range: &Binder) -> &'static str {
     if range.is_sum() { "evident" } else { "same_limit" }
 }

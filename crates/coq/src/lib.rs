@@ -7,12 +7,16 @@
 //! |---|---|
 //! | `print`, `statement` | The theorem. A reader trusts these two, or reads what they print. |
 //! | `terms`, `scope`, `proof` | The checker's goals in Coq, Coq's context, and the text of a proof |
-//! | `logic`, `opening` | From the theorem to its certificates, and from each to its first goals |
-//! | `rules`, `binders` | Each step, and what the checker does with sums and integrals between steps |
+//! | `logic`, `definitions`, `opening` | From the theorem to its certificates, and from each to its first goals |
+//! | `rules` | Each step |
+//! | `binders`, `enclosure`, `convergence` | What the checker does with sums and integrals between steps |
 //! | `plain` | The simplest proofs, which need no library |
 //! | `folder`, `run` | The files beside the scripts, and running Coq |
 
 mod binders;
+mod convergence;
+mod definitions;
+mod enclosure;
 mod folder;
 mod logic;
 mod opening;

@@ -7,6 +7,7 @@ use orthant_checker::certificate::claim as format;
 use orthant_expr::{Claim, Expr};
 
 use crate::NoScript;
+use crate::definitions::in_own_words;
 use crate::opening::{as_claim, case};
 use crate::print::Names;
 use crate::proof::{Proof, Written};
@@ -21,12 +22,13 @@ impl Proof {
         functions: &[String],
         certificates: &[&format::Claim],
     ) -> Written {
-        let stated = |certificate: &format::Claim| {
-            Ok(names.claim(&as_claim(case(&certificate.statement)?)).join(" "))
+        let stated = |certificate| {
+            let case = in_own_words(claim, witness.unwrap_or_default(), certificate)?;
+            Ok(names.claim(&as_claim(case)).join(" "))
         };
         let statements = certificates.iter().copied().map(stated).collect::<Written<Vec<_>>>()?;
         if statements == [names.claim(claim).join(" ")] {
-            return self.certificate(names, certificates[0]);
+            return self.case(names, &statements[0], functions, certificates[0]);
         }
         if witness.is_none() && !claim.unknowns.is_empty() {
             return Err(NoScript::Rule("exists"));
@@ -37,11 +39,11 @@ impl Proof {
             let name = self.fresh();
             let not = if witness.is_some() { "" } else { "~ " };
             self.say(format!("assert ({name} : {not}({statement}))"));
-            self.braces(|proof| proof.certificate(names, certificate))?;
+            self.braces(|proof| proof.case(names, statement, functions, certificate))?;
             cases.push(name);
         }
         for function in functions.iter().rev() {
-            self.say(format!("unfold {function}"));
+            self.say(format!("unfold {function} in *"));
         }
         let mut names = names.clone();
         for (_, value) in witness.into_iter().flatten() {
@@ -65,5 +67,29 @@ impl Proof {
         }
         self.say("by_logic");
         Ok(())
+    }
+
+    /// Proves Coq's goal, which is `statement` or its negation. The certificate says the same in primitives.
+    fn case(
+        &mut self,
+        names: &Names,
+        statement: &str,
+        functions: &[String],
+        certificate: &format::Claim,
+    ) -> Written {
+        let in_primitives = names.claim(&as_claim(case(&certificate.statement)?)).join(" ");
+        if in_primitives != statement {
+            self.imports.insert("Definitions");
+            let name = self.fresh();
+            let (not, contradict) = match certificate.witness {
+                Some(_) => ("~ ", format!("contradict {name}; ")),
+                None => ("", String::new()),
+            };
+            let unfold: String =
+                functions.iter().rev().map(|own| format!("unfold {own}; ")).collect();
+            self.say(format!("enough ({name} : {not}({in_primitives}))"));
+            self.close(&format!("{unfold}{contradict}by_definitions {name}"));
+        }
+        self.certificate(names, certificate)
     }
 }

@@ -18,6 +18,10 @@ fn read(postfix: &str, names: &[&str]) -> Written<Expr> {
     Expr::parse(&text, names).or(Err(NoScript::TooLarge))
 }
 
+pub fn witness_values(witness: &format::Witness) -> Written<Vec<Expr>> {
+    witness.values.iter().map(|value| read(value, &[])).collect()
+}
+
 /// What a certificate states.
 pub fn case(statement: &Statement) -> Written<Case> {
     let names: Vec<_> = statement.variables.iter().map(|own| own.name.as_str()).collect();
@@ -149,6 +153,9 @@ impl Proof {
                 .chain([Condition::Holds(hypothesis.clone())])
             {
                 names.push(self.name(scope, scope.condition(&condition)));
+                if let Condition::Converges(binder) = &condition {
+                    scope.keep_convergent(binder);
+                }
             }
         }
         if !names.is_empty() {
@@ -215,11 +222,14 @@ impl Proof {
 
     /// Adds a condition to the context. The checker has shown it in its own form, or finds it evident.
     fn meet(&mut self, scope: &mut Scope, condition: &Condition) -> Written<String> {
+        if let Condition::Converges(binder) = condition {
+            return self.converges(scope, binder);
+        }
         self.assert(scope, scope.condition(condition), |proof, scope| match condition {
             Condition::Holds(comparison) => proof.evident(scope, &sides(comparison)),
             Condition::Integer(a) => proof.evident(scope, &[a]),
             Condition::HasPower(a, b) => proof.evident(scope, &[a, b]),
-            Condition::Converges(binder) => proof.converges(scope, binder),
+            Condition::Converges(_) => unreachable!("it has been met above"),
             Condition::Throughout(binder, inner) => {
                 let binder = Reading::new(scope, binder)?;
                 let x = proof.enter(scope, &binder.range)?;
@@ -237,8 +247,7 @@ impl Proof {
         case: &Case,
         trees: &[Tree],
     ) -> Written {
-        let values =
-            witness.values.iter().map(|value| read(value, &[])).collect::<Written<Vec<_>>>()?;
+        let values = witness_values(witness)?;
         // The conditions are those of the statement. At the witness, some more would go without saying.
         let at_witness = |comparison: &Comparison| {
             let put = |condition: Condition| {

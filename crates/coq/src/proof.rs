@@ -220,6 +220,9 @@ impl Proof {
         }
         self.adopt(scope, &tree.goal.domain)?;
         self.assert(scope, aim(scope, tree), |proof, scope| proof.step(scope, tree))?;
+        if let Aim::Convergence(binder) = &tree.goal.aim {
+            scope.keep_convergent(&terms::binder(binder));
+        }
         Ok(())
     }
 

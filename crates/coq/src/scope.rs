@@ -32,6 +32,8 @@ pub struct Scope {
     /// The name of each hypothesis, by its text.
     pub known: BTreeMap<String, String>,
     pub lemmas: Vec<Lemma>,
+    /// The series and integrals whose convergence has been a hypothesis.
+    pub convergent: Vec<Expr>,
 }
 
 impl Deref for Scope {
@@ -43,7 +45,13 @@ impl Deref for Scope {
 
 impl Scope {
     pub fn new(names: Names, reader: Goal) -> Self {
-        Self { names, reader, known: BTreeMap::new(), lemmas: Vec::new() }
+        Self { names, reader, known: BTreeMap::new(), lemmas: Vec::new(), convergent: Vec::new() }
+    }
+
+    pub fn keep_convergent(&mut self, binder: &Expr) {
+        if !self.convergent.contains(binder) {
+            self.convergent.push(binder.clone());
+        }
     }
 
     pub fn domain(&self) -> &Domain {

@@ -95,15 +95,24 @@ pub fn binder(binder: &Binder) -> Expr {
     binder_with(binder, None)
 }
 
+/// Its variable, its limits and its body.
+pub fn bound(binder: &Binder) -> Bound {
+    bound_with(binder, None)
+}
+
 fn binder_with(binder: &Binder, value: Value) -> Expr {
+    let bound = bound_with(binder, value).into();
+    if binder.is_sum() { Expr::Sum(bound) } else { Expr::Integral(bound) }
+}
+
+fn bound_with(binder: &Binder, value: Value) -> Bound {
     let limit = |limit: &Option<Term>| limit.as_ref().map(|limit| expr_with(limit, value));
-    let bound = Bound {
+    Bound {
         name: index_name(binder.body.shape().height),
         from: limit(&binder.from).unwrap_or(Expr::Neg(Expr::Infinity.into())),
         to: limit(&binder.to).unwrap_or(Expr::Infinity),
         body: expr_with(&binder.body, value),
-    };
-    if binder.is_sum() { Expr::Sum(bound.into()) } else { Expr::Integral(bound.into()) }
+    }
 }
 
 fn index_name(height: usize) -> String {

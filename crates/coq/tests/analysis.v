@@ -19,7 +19,7 @@ Proof. intros n. linearly [(3, fun k => k); (-1, exp)]; [evident | intros; ring 
 
 Goal forall f g, integrable 0 p_infty f -> integrable 0 p_infty g ->
   integral 0 p_infty (fun x => 2 * (f x + g x)) = 2 * integral 0 p_infty f + 2 * integral 0 p_infty g.
-Proof. intros f g Hf Hg. linearly [(2, f); (2, g)]; [exact Hf | exact Hg | intros; ring | reflexivity]. Qed.
+Proof. intros f g Hf Hg. linearly [(2, f); (2, g)]; [exact Hf | exact Hg | intros; ring]. Qed.
 
 Goal forall x, between p_infty 1 x -> 1 < x.
 Proof. intros x H. inside H. assumption. Qed.

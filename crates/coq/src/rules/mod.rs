@@ -4,13 +4,15 @@
 
 mod algebra;
 mod closing;
+mod formulas;
+mod linearity;
 mod moving;
 mod primitive;
 mod quadrature;
 mod variables;
 
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Binder, Form, Term};
+use orthant_checker::claim::kernel::{Atom, Binder, Domain, Form, Term};
 use orthant_claims::tree::Tree;
 
 use crate::NoScript;
@@ -20,6 +22,11 @@ use crate::scope::Scope;
 /// The term that a hint of this step stands for.
 fn hint(tree: &Tree, text: &str) -> Written<Term> {
     tree.goal.read(text).ok_or(NoScript::TooLarge)
+}
+
+/// The same on other points, such as those inside a binder.
+fn hint_on(tree: &Tree, domain: Domain, text: &str) -> Written<Term> {
+    tree.goal.read_on(domain, text).ok_or(NoScript::TooLarge)
 }
 
 /// The goal's atom with this index, which is a sum or an integral.
@@ -63,18 +70,26 @@ impl Proof {
             }
             Step::Induct { variable, from } => self.induct(scope, tree, *variable, from),
 
-            Step::Cut { .. } => Err(NoScript::Rule("cut")),
-            Step::Distribute(_) => Err(NoScript::Rule("distribute")),
-            Step::Merge(_) => Err(NoScript::Rule("merge")),
-            Step::Estimate { .. } => Err(NoScript::Rule("estimate")),
-            Step::Rescale { .. } => Err(NoScript::Rule("rescale")),
+            Step::Cut { atom, at } => self.cut(scope, tree, *atom, at),
+            Step::Distribute(atom) => self.distribute(scope, tree, *atom),
+            Step::Merge(atom) => self.merge(scope, tree, *atom),
+            Step::Estimate { atom, body, upper } => self.estimate(scope, tree, *atom, body, *upper),
+            Step::Rescale { atom, shift, scale, body } => {
+                self.rescale(scope, tree, *atom, [shift, scale, body])
+            }
             Step::Primitive { atom, primitive, side } => {
                 self.primitive(scope, tree, *atom, primitive, *side)
             }
 
-            Step::Binomial { .. } => Err(NoScript::Rule("binomial")),
-            Step::Exponential { .. } => Err(NoScript::Rule("exponential")),
-            Step::Gamma { .. } => Err(NoScript::Rule("gamma")),
+            Step::Binomial { atom, scale, a, b } => {
+                self.binomial(scope, tree, *atom, [scale, a, b])
+            }
+            Step::Exponential { atom, scale, x } => {
+                self.exponential(scope, tree, *atom, [scale, x])
+            }
+            Step::Gamma { atom, power, rate, degree } => {
+                self.gamma(scope, tree, *atom, [power, rate, degree])
+            }
             Step::Quadrature { atom, pieces } => self.quadrature(scope, tree, *atom, pieces),
         }
     }

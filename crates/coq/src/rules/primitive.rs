@@ -3,15 +3,15 @@
 use orthant_checker::certificate::claim::Side;
 use orthant_checker::claim::kernel::{Atom, Binder, Destination, Form, Sort, Term};
 use orthant_claims::tree::{Tree, limit};
-use orthant_expr::{Comparison, Expr, Relation};
+use orthant_expr::Expr;
 
-use super::binder;
+use super::linearity::bounded;
+use super::{binder, hint_on};
 use crate::NoScript;
-use crate::binders::kind;
+use crate::binders::{file, kind};
 use crate::proof::{Proof, Written};
 use crate::scope::Scope;
-use crate::statement::Condition;
-use crate::terms;
+use crate::terms::{self, body_at};
 
 /// A primitive of a binder's body, in the next new variable.
 struct Telescope {
@@ -63,66 +63,47 @@ impl Proof {
             Side::Equal => self.conditions::<1>(scope, &tree.premises).map(|_| None)?,
             _ => Some(&self.conditions::<2>(scope, &tree.premises)?[0]),
         };
-        let inside = scope.domain().open(&binder);
         let before = binder.from.as_ref().map(|from| from - binder.spacing());
         let range = scope.domain().between(binder.kind, before.as_ref(), binder.to.as_ref());
-        let primitive = tree.goal.read_on(range, primitive).ok_or(NoScript::TooLarge)?;
+        let primitive = hint_on(tree, range, primitive)?;
         let Telescope { slope, change, arguments } = telescope(scope, &binder, &primitive, side)?;
-        let body = terms::expr(&inside.body);
-        let value = terms::binder(&binder);
-        if side != Side::Equal && !binder.is_finite_sum() {
-            let converges = scope.condition(&Condition::Converges(value.clone()));
-            self.assert(scope, converges, |proof, scope| proof.converges(scope, &value))?;
-        }
-        let at_most = |a: &Expr, b: &Expr| {
-            let [left, right] = if side == Side::Above { [a, b] } else { [b, a] }.map(Expr::clone);
-            Comparison { left, relation: Relation::Le, right }
+        let body = body_at(&terms::bound(&binder), &terms::variable(scope.domain().dimension()));
+        let variant = match side {
+            Side::Equal => "",
+            Side::Above => "_above",
+            Side::Below => "_below",
         };
+        let lemma = format!("rule_primitive_{}{variant} {}", kind(&binder), arguments.join(" "));
         let prove = |proof: &mut Self, scope: &mut Scope| {
-            let variant = match side {
-                Side::Equal => "",
-                Side::Above => "_above",
-                Side::Below => "_below",
+            proof.imports.insert(file(&binder));
+            proof.imports.extend((!binder.is_finite_sum()).then_some("Limits"));
+            let converges = if comparison.is_some() { "assumption | " } else { "" };
+            let premises = match kind(&binder) {
+                "sum" => "evident..|".into(),
+                "series" => format!("evident | {converges}limit |"),
+                _ if comparison.is_some() => "evident | | | limit | limit | assumption |".into(),
+                _ => "evident | | | limit | limit".into(),
             };
-            proof.say(format!(
-                "apply (rule_primitive_{}{variant} {}); cbv beta",
-                kind(&binder),
-                arguments.join(" ")
-            ));
-            if binder.is_finite_sum() {
-                (0..3).for_each(|_| proof.close("evident"));
-            } else {
-                proof.imports.extend(["Limits", "Converge"]);
-                proof.close("evident");
-            }
+            proof.say(format!("apply ({lemma}); cbv beta; [{premises}]"));
             if !binder.is_sum() {
-                for tactic in ["derive", "continuous"] {
-                    proof.block(scope, |proof, scope| {
-                        proof.enter(scope, &binder).map(|_| proof.say(tactic))
-                    })?;
-                }
-                (0..2).for_each(|_| proof.close("limit"));
-                comparison.iter().for_each(|_| proof.close("assumption"));
-            } else if binder.to.is_none() {
-                comparison.iter().for_each(|_| proof.close("assumption"));
-                proof.close("limit");
+                proof.throughout(scope, &binder, "derive")?;
+                proof.throughout(scope, &binder, "continuous")?;
             }
             match comparison {
                 Some(premise) => {
                     proof.enter(scope, &binder)?;
-                    proof.reduce(scope, &at_most(&body, &slope), Form::Simplified, premise)
+                    proof.reduce(scope, &bounded(&body, side, &slope), Form::Simplified, premise)
                 }
-                None if binder.is_sum() => {
-                    proof.same_inside(scope, &binder, |_| [body.clone(), slope.clone()])
-                }
+                None if binder.is_sum() => proof.same_inside(scope, &binder, |_| [body, slope]),
                 None => Ok(()),
             }
         };
         if side == Side::Equal {
             return self.put_value(scope, tree, &atom, &change, prove);
         }
-        self.assert(scope, scope.comparison(&at_most(&value, &change)), prove)?;
-        self.enclose(scope, &[value])?;
-        self.stand_in(scope, tree, &atom)
+        self.convergent(scope, &binder)?;
+        let bound = bounded(&terms::binder(&binder), side, &change);
+        self.assert(scope, scope.comparison(&bound), prove)?;
+        self.stand_in_bounded(scope, tree, &atom, side, &change)
     }
 }

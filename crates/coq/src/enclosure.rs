@@ -1,0 +1,128 @@
+//! The ranges that the checker's interval arithmetic gives to sums and integrals.
+
+use orthant_checker::claim::kernel::Form;
+use orthant_expr::Expr;
+
+use crate::binders::{Reading, file, kind};
+use crate::proof::{Proof, Written};
+use crate::scope::Scope;
+use crate::terms::{self, binders, body_at};
+
+/// What a lemma needs, beside the same bound on the body.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    Convergence,
+    /// Convergence, and a continuous body if this is an integral.
+    Continuity,
+}
+
+impl Proof {
+    /// Proves Coq's goal, which is about `exprs` and evident to the checker.
+    pub fn evident(&mut self, scope: &mut Scope, exprs: &[&Expr]) -> Written {
+        let all = binders(exprs.iter().copied());
+        let values = self.simplify_binders(scope, &all, Form::Simplified)?;
+        self.enclose(scope, &values)?;
+        self.say("evident");
+        Ok(())
+    }
+
+    /// Adds what interval arithmetic knows of the binders in `exprs`.
+    pub fn enclose(&mut self, scope: &mut Scope, exprs: &[Expr]) -> Written {
+        for expr in binders(exprs) {
+            let binder = Reading::new(scope, expr)?;
+            self.imports.insert(file(&binder.range));
+            let Some((first, terms)) = binder.terms(scope)? else {
+                self.enclose_by_body(scope, &binder)?;
+                continue;
+            };
+            let tactic =
+                format!("write_out {} {}; reflexivity", scope.argument(&first), terms.len());
+            let total = Expr::Add(terms.iter().map(terms::put_in).collect());
+            self.assert_by(
+                scope,
+                format!("{} = {}", scope.text(expr), scope.text(&total)),
+                &tactic,
+            )?;
+            self.enclose(scope, &terms)?;
+        }
+        Ok(())
+    }
+
+    /// A binder is the length of its range times a mean of its body.
+    fn enclose_by_body(&mut self, scope: &mut Scope, binder: &Reading) -> Written {
+        let Reading { expr, bound, range, .. } = binder;
+        let body = scope.domain().open(range).domain.range(&binder.body(scope)?);
+        let ends = [body.interval.lo(), body.interval.hi()].map(terms::dyadic);
+        let [low, high] = ends.map(|end| end.map(|end| scope.argument(&end)));
+        let [kind, value] = [kind(range).into(), scope.text(expr)];
+        let length = range.length();
+        let span = || scope.text(&terms::put_in(&bound.to).minus(bound.from.clone()));
+
+        if !range.is_sum() && length.as_ref().is_some_and(|own| !scope.domain().nonnegative(own)) {
+            let (Some(low), Some(high)) = (low, high) else { return Ok(()) };
+            let text = format!("exists m', {low} <= m' <= {high} /\\ {value} = ({}) * m'", span());
+            let lemma = format!("integral_mean {low} {high}");
+            let name = self.bound_binder(scope, binder, text, &lemma, Needs::Convergence)?;
+            self.say(format!("pose proof {name} as (? & [? ?] & ?)"));
+            return Ok(());
+        }
+        let mut facts = Vec::new();
+        let is_strict =
+            body.nonzero && length.as_ref().is_none_or(|own| scope.domain().positive(own));
+        let (sign, prefix, needs) =
+            if is_strict { ("<", "", Needs::Continuity) } else { ("<=", "non", Needs::Nothing) };
+        let [above, below] =
+            if is_strict { ["positive", "negative"] } else { ["negative", "positive"] };
+        let is_zero = |end: &Option<String>| end.as_deref() == Some("0");
+        // A bound that is not 0 says more than the sign.
+        let has_bound = |end: &Option<String>| length.is_some() && end.is_some() && !is_zero(end);
+        if body.is_nonnegative() && !has_bound(&low) {
+            facts.push((format!("0 {sign} {value}"), format!("{kind}_{prefix}{above}"), needs));
+        }
+        if body.is_nonpositive() && !has_bound(&high) {
+            facts.push((format!("{value} {sign} 0"), format!("{kind}_{prefix}{below}"), needs));
+        }
+        let length = || match range.is_sum() {
+            true => format!("Rmax 0 ({} + 1)", span()),
+            false => format!("({})", span()),
+        };
+        if let (true, Some(low)) = (has_bound(&low), &low) {
+            let text = format!("{} * {low} <= {value}", length());
+            facts.push((text, format!("{kind}_at_least {low}"), Needs::Convergence));
+        }
+        if let (true, Some(high)) = (has_bound(&high), &high) {
+            let text = format!("{value} <= {} * {high}", length());
+            facts.push((text, format!("{kind}_at_most {high}"), Needs::Convergence));
+        }
+        for (text, lemma, needs) in facts {
+            self.bound_binder(scope, binder, text, &lemma, needs)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a bound on a binder, by a lemma whose last premise is the same bound on its body.
+    fn bound_binder(
+        &mut self,
+        scope: &mut Scope,
+        binder: &Reading,
+        text: String,
+        lemma: &str,
+        needs: Needs,
+    ) -> Written<String> {
+        let Reading { expr, bound, range, .. } = binder;
+        if needs != Needs::Nothing && !range.is_finite_sum() {
+            self.converges(scope, expr)?;
+        }
+        self.assert(scope, text, |proof, scope| {
+            if needs == Needs::Continuity && !range.is_sum() {
+                proof.say(format!("apply ({lemma}); [evident | assumption | |]"));
+                proof.throughout(scope, range, "continuous")?;
+            } else {
+                proof.say(format!("apply ({lemma}); [first [assumption | evident]..|]"));
+            }
+            let x = proof.enter(scope, range)?;
+            proof.evident(scope, &[&body_at(bound, &x)])
+        })
+    }
+}
