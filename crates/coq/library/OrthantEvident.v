@@ -20,7 +20,7 @@ Proof.
   - revert T. apply by_normal_forms_sound; try easy. split; [apply allows_Any | easy].
 Qed.
 
-Ltac decide source :=
+Ltac run source :=
   reify;
   lazymatch goal with
   | |- entails ?env ?hyps ?goal =>
@@ -55,11 +55,11 @@ Ltac evident :=
   | |- has_power ?a ?b =>
       solve [ assumption | left; evident | apply Evident.has_power_nonnegative; evident
             | apply Evident.has_power_integer; [evident | first [left; evident | right; evident]] ]
-  | |- _ => solve [assumption | Evident.decide false | lra | field; evident | nra]
+  | |- _ => solve [assumption | Evident.run false | lra | field; evident | nra]
   end.
 
 (** Proves that two expressions are equal. *)
-Ltac same := solve [Evident.decide false | lra | field; evident].
+Ltac same := solve [Evident.run false | lra | field; evident].
 
 (** Proves a comparison that is another form of [H]. *)
-Ltac follows H := let F := fresh "H" in pose proof H as F; solve [Evident.decide true | evident].
+Ltac follows H := let F := fresh "H" in pose proof H as F; solve [Evident.run true | evident].
