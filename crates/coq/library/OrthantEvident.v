@@ -21,7 +21,7 @@ Proof.
 Qed.
 
 Ltac run source :=
-  reify;
+  OrthantReify.reify;
   lazymatch goal with
   | |- entails ?env ?hyps ?goal =>
       lazymatch eval vm_compute in (test source hyps goal) with
