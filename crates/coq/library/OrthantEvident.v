@@ -1,31 +1,57 @@
 (** The tactics that close side conditions: [same], [follows] and [evident]. *)
 
-Require Export OrthantBasics.
-Require Import OrthantReify OrthantNormal.
+Require Import OrthantNormal.
+Require OrthantIntervals OrthantEnclose.
+Require Export OrthantRanges.
 
 Module Evident.
 
-(** Decides a goal. The last hypothesis is the one that it follows from, if there is a [source]. *)
-Definition test (source : bool) (hyps : list fact) (goal : fact) : bool :=
-  let cut := if source then pred (length hyps) else length hyps in
-  let (background, focus) := (firstn cut hyps, skipn cut hyps) in
-  match goal, focus with Equal _ _, _ | _, _ :: _ => by_algebra focus goal | _, [] => false end |||
-  by_normal_forms no_ranges background focus goal.
+Module Range := OrthantEnclose.Range.
 
-Theorem test_sound source env hyps goal : test source hyps goal = true -> entails env hyps goal.
+Definition signs_in (r : Range.range) : signs :=
+  Signs (negb (Range.is_nonnegative r)) (negb (Range.nonzero r)) (negb (Range.is_nonpositive r)).
+
+Definition oracle_of (s : store) : oracle :=
+  Oracle (fun e => signs_in (range_of s e)) (fun e => shows s (Integer e))
+    (fun e => OrthantIntervals.lowest_integer (bounds s e)).
+
+Lemma oracle_of_right env s : valid env s -> right_oracle env (oracle_of s).
 Proof.
-  unfold test. cbv zeta. generalize (if source then pred (length hyps) else length hyps). intros cut T H.
-  rewrite <- (firstn_skipn cut hyps) in H. apply Forall_app in H as [B F]. apply lazy_or in T as [T | T].
-  - apply (by_algebra_sound env _ _ F). destruct goal, skipn; exact T || discriminate T.
-  - revert T. apply by_normal_forms_sound; try easy. split; [apply allows_Any | easy].
+  intros V e. split; [| apply (shows_sound env s (Integer e) V)]. pose proof (range_of_sound env s e V) as H.
+  destruct (Range.signs_sound _ _ H) as [P N]. pose proof (Range.has_nonzero _ _ H) as Z.
+  unfold allows. cbn [shown oracle_of signs_in may_be_negative may_be_zero may_be_positive].
+  destruct (Rtotal_order (eval env e) 0) as [| []]; [left | right; left | right; right]; (split; [| easy]);
+    apply negb_true_iff, not_true_iff_false; intros T; [apply P in T | apply Z in T | apply N in T]; lra.
 Qed.
 
-Ltac run source :=
-  OrthantReify.reify;
+(** A way to decide a goal: by algebra alone, or also by ranges with so many bits. *)
+Inductive method := Algebra | WithRanges (bits : positive).
+
+(** Decides a goal. If it has a [source], then that is the last hypothesis. *)
+Definition test (how : method) (source : bool) (hyps : list fact) (goal : fact) : bool :=
+  let cut := if source then pred (length hyps) else length hyps in
+  match how with
+  | Algebra => by_algebra (skipn cut hyps) goal
+  | WithRanges bits =>
+      let s := store_of bits hyps in
+      shows s Absurd ||| by_normal_forms (oracle_of s) (firstn cut hyps) (skipn cut hyps) goal
+  end.
+
+Theorem test_sound how source env hyps goal : test how source hyps goal = true -> entails env hyps goal.
+Proof.
+  unfold test. cbv zeta. generalize (if source then pred (length hyps) else length hyps). intros cut T H.
+  pose proof H as parts. rewrite <- (firstn_skipn cut hyps) in parts. apply Forall_app in parts as [B F].
+  destruct how as [| bits]; [now apply (by_algebra_sound env _ _ F) |]. apply (store_of_valid env bits) in H.
+  apply lazy_or in T as [[]%(shows_sound env _ _ H) | T].
+  revert T. apply by_normal_forms_sound; auto using oracle_of_right.
+Qed.
+
+(** Proves [entails env hyps goal]. The test runs now, so that the tactic can fail, and again at [Qed]. *)
+Ltac run how source :=
   lazymatch goal with
   | |- entails ?env ?hyps ?goal =>
-      lazymatch eval vm_compute in (test source hyps goal) with
-      | true => exact_no_check (test_sound source env hyps goal (@eq_refl bool true <: test source hyps goal = true))
+      lazymatch eval vm_compute in (test how source hyps goal) with
+      | true => refine (test_sound how source env hyps goal _); vm_cast_no_check (@eq_refl bool true)
       end
   end.
 
@@ -37,29 +63,33 @@ Proof. unfold has_power. destruct (Rtotal_order a 0) as [| []]; tauto. Qed.
 
 End Evident.
 
-(** Proves [integer t] from the form of [t]. *)
-Ltac whole :=
-  repeat first
-    [ assumption | apply integer_IZR | apply integer_INR | apply integer_floor | apply integer_ceil
-    | apply integer_factorial | simple apply integer_minus | simple apply integer_plus
-    | simple apply integer_opp | simple apply integer_mult | simple apply integer_pow ].
+(** Proves that two expressions are equal. *)
+Ltac same :=
+  solve
+    [ OrthantReify.reify;
+      first [Evident.run Evident.Algebra false | Evident.run (Evident.WithRanges 30) false
+            | Evident.run (Evident.WithRanges 160) false]
+    | ranges | lra ].
+
+(** Proves a comparison that is another form of [H]. *)
+Ltac follows H :=
+  solve
+    [ let F := fresh "H" in pose proof H as F; OrthantReify.reify;
+      first [Evident.run Evident.Algebra true | Evident.run (Evident.WithRanges 30) true
+            | Evident.run (Evident.WithRanges 160) true]
+    | ranges | lra ].
 
 (** Proves a side condition. *)
 Ltac evident :=
   lazymatch goal with
   | |- _ /\ _ => split; evident
   | |- True => exact I
-  | |- Rbar_lt _ _ => cbn [Rbar_lt]; evident
-  | |- Rbar_le _ _ => cbn [Rbar_le]; evident
-  | |- integer _ => solve [whole]
-  | |- has_power ?a ?b =>
+  | |- Rbar_lt _ _ => cbn [Rbar_lt]; lazymatch goal with |- Rbar_lt _ _ => assumption | _ => evident end
+  | |- Rbar_le _ _ => cbn [Rbar_le]; lazymatch goal with |- Rbar_le _ _ => assumption | _ => evident end
+  | |- has_power _ _ =>
       solve [ assumption | left; evident | apply Evident.has_power_nonnegative; evident
             | apply Evident.has_power_integer; [evident | first [left; evident | right; evident]] ]
-  | |- _ => solve [assumption | Evident.run false | lra | field; evident | nra]
+  | |- _ = _ => same
+  | |- _ =>
+      solve [assumption | ranges | OrthantReify.reify; Evident.run (Evident.WithRanges 30) false | lra]
   end.
-
-(** Proves that two expressions are equal. *)
-Ltac same := solve [Evident.run false | lra | field; evident].
-
-(** Proves a comparison that is another form of [H]. *)
-Ltac follows H := let F := fresh "H" in pose proof H as F; solve [Evident.run true | evident].
