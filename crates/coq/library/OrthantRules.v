@@ -29,7 +29,7 @@ Ltac refute :=
 (** * Closing a goal, and logic *)
 
 (** The rule [bound]: interval arithmetic shows the goal. *)
-Ltac bound := first [ranges | evident].
+Ltac bound := evident.
 Tactic Notation "bound_at" constr(bits) := first [ranges_at bits | evident].
 
 Lemma rule_split s : 0 <= s \/ 0 < - s.
