@@ -14,7 +14,7 @@ use crate::univariate::Univariate;
 ///
 /// In each variable, the leading term of p that holds no other variable must be negative and of even
 /// degree. These terms must outweigh every shared term that can be positive: by their degrees, or
-/// else by their coefficients, as in a quadratic form with a dominant diagonal.
+/// else by their coefficients, as in a definite quadratic form.
 #[derive(Clone, Debug)]
 pub struct Density {
     pub(super) constant: Rational,

@@ -3,7 +3,7 @@
 //! Outside the cube some variable is the largest in size, say ±t. Two arguments bound that part:
 //! [`by_moving_inward`] gives the smaller cube, and [`by_separating`] asks less of the density.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use malachite::base::num::arithmetic::traits::{Abs, CeilingLogBase2};
 use malachite::base::num::basic::traits::{One, Zero};
@@ -12,12 +12,15 @@ use super::density::{Axis, Term};
 use super::patch::ln;
 use super::{CubatureError, Density};
 use crate::budget::Meter;
+use crate::elimination::Bucket;
 use crate::number::{Interval, Rational};
 use crate::quadrature::cell::Cell;
 use crate::univariate::Univariate;
 
 /// Rounds of the search for the scales of [`leading_shares`]. Each moves information one term further.
 const SCALING_ROUNDS: usize = 200;
+/// [`definite_shares`] leaves at least 2 to minus this power of each leading term.
+const FINEST_REST: u64 = 20;
 /// Each doubling of the cube costs a round of refinement, and its ends must stay far within `f64`.
 const MOST_DOUBLINGS: u64 = 64;
 
@@ -100,7 +103,7 @@ fn by_separating(
     meter: &mut Meter,
 ) -> Result<Rational, CubatureError> {
     let Majorant { parts, constant } = Majorant::of(density, meter)?;
-    let mut kinds = std::collections::HashMap::new();
+    let mut kinds = HashMap::new();
     parts.into_iter().for_each(|part| *kinds.entry(part).or_insert(0u64) += 1);
     let mut gap = constant - least_on_unit_cube(density);
     let mut sides = Vec::new();
@@ -157,7 +160,8 @@ struct Majorant {
 /// A shared term c·Π xⱼ^aⱼ that may be positive. With dⱼ the degree of the own terms of xⱼ, its
 /// size is |c|·Π (xⱼ^dⱼ)^θⱼ for θⱼ = aⱼ/dⱼ.
 struct Rising {
-    size: Interval,
+    /// c.
+    signed: Interval,
     exponents: Vec<(usize, Interval)>,
     /// 1 − Σ θⱼ, which is not negative.
     slack: Rational,
@@ -181,15 +185,21 @@ impl Rising {
             return Err(CubatureError::Unconfined);
         }
         let exponents = term.parts.iter().map(|part| (part.0, Interval::from(&exponent(part))));
-        let size = Interval::from(&term.coefficient).abs();
-        Ok(Some(Self { size, exponents: exponents.collect(), slack }))
+        let signed = Interval::from(&term.coefficient);
+        Ok(Some(Self { signed, exponents: exponents.collect(), slack }))
     }
 
     /// The C for which the size is C·Π (wⱼ·xⱼ^dⱼ)^θⱼ.
     fn coefficient(&self, scale: impl Fn(usize) -> Interval) -> Interval {
         let log_scales: Interval =
             self.exponents.iter().map(|&(j, theta)| theta * ln(scale(j))).sum();
-        self.size * (-log_scales).exp()
+        self.signed.abs() * (-log_scales).exp()
+    }
+
+    /// The variables i and j, if the term is c·uᵢ·uⱼ with uⱼ = xⱼ^(dⱼ/2).
+    fn pair(&self) -> Option<(usize, usize)> {
+        let [(i, first), (j, second)] = self.exponents[..] else { return None };
+        ([first, second] == [Interval::point(0.5); 2]).then_some((i, j))
     }
 }
 
@@ -204,7 +214,10 @@ impl Majorant {
         let rising = rising.collect::<Result<Vec<_>, _>>()?;
         let (critical, slack): (Vec<_>, Vec<_>) = rising.iter().partition(|term| term.slack == 0);
         let leads = Vec::from_iter(density.axes.iter().map(|a| -Interval::from(&a.own.leading())));
-        let taken = leading_shares(&critical, &leads, meter)?;
+        let taken = match leading_shares(&critical, &leads, meter) {
+            Err(CubatureError::Unconfined) => definite_shares(density, &critical, &leads, meter)?,
+            other => other?,
+        };
         // Powers of two, so that many variables get the same part.
         let half_of_the_rest = |(&lead, &taken): (&Interval, &Interval)| {
             let rest = Rational::try_from((lead - taken).lo()).expect("it is finite");
@@ -258,4 +271,55 @@ fn leading_shares(
         }
     }
     Err(CubatureError::Unconfined)
+}
+
+/// The same, where those terms are a quadratic form Σ c·uᵢ·uⱼ in uⱼ = xⱼ^(dⱼ/2), whose signs may help.
+///
+/// They take the share s of every leading term if s·Σ leadⱼ·uⱼ² − Σ c·uᵢ·uⱼ is positive definite.
+fn definite_shares(
+    density: &Density,
+    critical: &[&Rising],
+    leads: &[Interval],
+    meter: &mut Meter,
+) -> Result<Vec<Interval>, CubatureError> {
+    let mut off_diagonal = HashMap::new();
+    for term in critical {
+        let (i, j) = term.pair().ok_or(CubatureError::Unconfined)?;
+        for place in [(i, j), (j, i)] {
+            *off_diagonal.entry(place).or_insert(Interval::ZERO) +=
+                term.signed * Interval::point(-0.5);
+        }
+    }
+    let buckets = density.buckets().ok_or(CubatureError::TooCostly)?;
+    for halvings in 1..=FINEST_REST {
+        meter.spend(500 * leads.len() as u64)?;
+        let share = Interval::ONE - Interval::point(0.5).pow(halvings);
+        let taken = Vec::from_iter(leads.iter().map(|&lead| lead * share));
+        let mut matrix = off_diagonal.clone();
+        matrix.extend(taken.iter().enumerate().map(|(j, &entry)| ((j, j), entry)));
+        if is_definite(matrix, &buckets) {
+            return Ok(taken);
+        }
+    }
+    Err(CubatureError::Unconfined)
+}
+
+/// Whether Gaussian elimination has only positive pivots, which makes a symmetric matrix positive
+/// definite. A bucket's scope holds every later variable in its row, also those filled in.
+fn is_definite(mut matrix: HashMap<(usize, usize), Interval>, buckets: &[Bucket]) -> bool {
+    for Bucket { variable, scope, .. } in buckets {
+        let entry = |j: usize| matrix.get(&(*variable, j)).copied().unwrap_or(Interval::ZERO);
+        let pivot = entry(*variable);
+        let is_positive = pivot.lo() > 0.0;
+        if !is_positive {
+            return false;
+        }
+        let row = Vec::from_iter(scope.iter().map(|&j| (j, entry(j))));
+        for &(i, left) in &row {
+            for &(j, right) in &row {
+                *matrix.entry((i, j)).or_insert(Interval::ZERO) += -(left * right / pivot);
+            }
+        }
+    }
+    true
 }

@@ -128,6 +128,24 @@ fn gaussian_chains_have_their_closed_form() {
     }
 }
 
+/// For p = −Σ xᵢ² − 2r·Σ xᵢxⱼ over the pairs of three variables, the mass is √(π³/D) with
+/// D = (1 − r)²(1 + 2r) if −1/2 < r < 1, and infinite otherwise. No diagonal dominates at r = 3/4.
+#[test]
+fn a_gaussian_is_integrated_exactly_when_it_is_definite() {
+    let cycle = |variables: usize, quarters| {
+        let link = |v| (vec![(v, 1), ((v + 1) % variables, 1)], quarters);
+        let links = Vec::from_iter((0..variables).map(link));
+        density(variables, 2, &links).integrate(&[], 12, &Budget::unlimited())
+    };
+    let square = Enclosure::pi(99).pow(3) / Enclosure::exact(Rational::from_signeds(5, 32), 99);
+    let truth = square.sqrt().unwrap().ln().unwrap();
+    assert!(cycle(3, -6).unwrap().log_z.intersect(&truth).is_some());
+    // In a longer cycle, only an entry that is filled in shows the flat or rising direction.
+    for (variables, quarters) in [(3, -8), (3, -9), (3, 4), (3, 6), (4, -4), (5, -5)] {
+        assert_eq!(cycle(variables, quarters).err(), Some(CubatureError::Unconfined));
+    }
+}
+
 /// Σ E xᵢ·∂p/∂xᵢ = −n, where the shared terms have a higher degree than the own terms.
 #[test]
 fn terms_of_a_high_degree_are_allowed_where_they_cannot_win() {
