@@ -5,6 +5,8 @@ use std::ops::Range;
 
 /// The characters shown on each side of the place.
 const CONTEXT: usize = 60;
+/// How the advice on an unknown name starts.
+pub(crate) const GIVE_A_DOMAIN: &str = "give it a domain";
 
 /// What is wrong with a text, and where. It prints the line, with carets under the place.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,6 +37,14 @@ impl SyntaxError {
             excerpt: shown.map(|c| if c.is_control() { ' ' } else { c }).collect(),
             carets: " ".repeat(column.min(CONTEXT)) + &"^".repeat(width),
         }
+    }
+
+    /// For a text that cannot declare variables: says which there are, in place of advice to declare one.
+    pub(crate) fn naming(mut self, variables: &str) -> Self {
+        if let Some((fault, _)) = self.message.split_once(GIVE_A_DOMAIN) {
+            self.message = format!("{fault}{variables}");
+        }
+        self
     }
 }
 

@@ -27,12 +27,14 @@ pub enum PolynomialError {
 
 /// Reads and expands an expression in `x1`, `x2`, …, such as `x1*x2 - (x1 - 0.5)^3/4`.
 pub fn parse_polynomial(text: &str) -> Result<Polynomial, PolynomialError> {
-    expand(&Expr::parse_with(text, |name| name.parse::<Monomial>().is_ok())?)
+    let expr = Expr::parse_with(text, |name| name.parse::<Monomial>().is_ok());
+    expand(&expr.map_err(|error| error.naming("the variables are x1, x2 and so on"))?)
 }
 
 /// Reads and expands an expression in `x`, such as `(1 - x^2)^2`.
 pub fn parse_univariate(text: &str) -> Result<Univariate, PolynomialError> {
-    let polynomial = expand(&Expr::parse(text, &["x"])?)?;
+    let expr = Expr::parse(text, &["x"]).map_err(|error| error.naming("the variable is x"));
+    let polynomial = expand(&expr?)?;
     Ok(Univariate::from_polynomial(&polynomial).expect("x is the only variable"))
 }
 
@@ -101,6 +103,9 @@ mod tests {
         for text in ["x0", "y", "x1 +"] {
             assert!(matches!(parse_polynomial(text), Err(PolynomialError::Syntax(_))), "{text}");
         }
+        assert!(
+            parse_polynomial("y^4").unwrap_err().to_string().contains("`y`: the variables are")
+        );
         for text in ["x1^1e30", "(x1^100)^100", "((x1+x2+x3+x4+x5+x6)^10)^2"] {
             assert_eq!(parse_polynomial(text), Err(PolynomialError::TooLarge), "{text}");
         }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::{Definition, MAX_DEPTH, Parsed, Parser, RESERVED, Variable, hints};
+use crate::error::GIVE_A_DOMAIN;
 use crate::error::SyntaxError;
 use crate::function::{Derived, Function};
 use crate::syntax::Expr;
@@ -203,7 +204,7 @@ impl Parser<'_> {
             (.., Some(hint)) if is_call || name.len() > 1 => hint.into(),
             _ if is_call => format!("a claim file can define it, with `let {name}(x) = …`"),
             _ if self.is_declared_later(name) => "declare it before its first use".into(),
-            _ => format!("give it a domain, as in `forall real {name} > 0: …`"),
+            _ => format!("{GIVE_A_DOMAIN}, as in `forall real {name} > 0: …`"),
         };
         let what = if is_call { "function" } else { "name" };
         SyntaxError::new(self.text, place, format!("unknown {what} `{name}`: {hint}"))
