@@ -10,6 +10,8 @@ use super::sample::{Row, usual_width};
 
 /// Fewer rows than this show no pattern: chance could make them count up, or stand out.
 const TELLING_ROWS: usize = 5;
+/// Fewer whole numbers than this may rise by chance, or in a small sorted sample.
+const RISING_ROWS: usize = 10;
 const YEARS: RangeInclusive<i64> = 1800..=2200;
 
 /// What the first rows say about the whole table.
@@ -61,6 +63,14 @@ impl Layout {
         }
         for label in counters.iter().map(Column::label) {
             notes.push(format!("left out column {label}, which numbers the rows (see --columns)"));
+        }
+        if options.columns.is_empty() && columns.len() > 1 {
+            let rises = |column: &&Column| rising_steps(&data, column.position).is_some();
+            for label in columns.iter().filter(rises).map(Column::label) {
+                notes.push(format!(
+                    "column {label} rises from row to row like an id, but is used as data (see --columns)"
+                ));
+            }
         }
         match (0..index_width).filter(|&position| used[position]).count() {
             0 => {}
@@ -178,14 +188,27 @@ fn names(header: &Row, data: &[&Row]) -> Vec<String> {
     names
 }
 
-/// Whether a column only counts the rows, or holds R's quoted row names.
-fn names_rows(data: &[&Row], position: usize) -> bool {
-    // NumPy writes a counter as it writes any other number: `1.000e+00`.
+/// A column's cells, if all have whole values. NumPy writes a counter as any other number: `1.000e+00`.
+fn whole_values(data: &[&Row], position: usize) -> Option<Vec<i64>> {
     let whole = |cell: &str| cell.parse().ok().filter(|x: &f64| x.fract() == 0.0).map(|x| x as i64);
-    let numbers: Option<Vec<_>> = cells_at(data, position).map(whole).collect();
-    let Some(numbers) = numbers else { return false };
+    cells_at(data, position).map(whole).collect()
+}
+
+/// The steps of a column of whole numbers that rises in every row.
+fn rising_steps(data: &[&Row], position: usize) -> Option<Vec<u64>> {
+    let numbers = whole_values(data, position).filter(|numbers| numbers.len() >= RISING_ROWS)?;
+    numbers.windows(2).map(|pair| (pair[0] < pair[1]).then(|| pair[1].abs_diff(pair[0]))).collect()
+}
+
+/// Whether a column only counts the rows, or holds R's quoted row names. A counter has gaps where
+/// rows were removed, but most of its steps are still 1.
+fn names_rows(data: &[&Row], position: usize) -> bool {
+    let Some(numbers) = whole_values(data, position) else { return false };
     let is_quoted = position == 0 && data.iter().all(|row| row.has_quoted_name);
-    !numbers.is_empty() && (is_quoted || (numbers.len() >= TELLING_ROWS && counts_up(&numbers)))
+    let mostly_one = |steps: Vec<u64>| 2 * steps.iter().filter(|&&s| s == 1).count() > steps.len();
+    (is_quoted && !numbers.is_empty())
+        || (numbers.len() >= TELLING_ROWS && counts_up(&numbers))
+        || rising_steps(data, position).is_some_and(mostly_one)
 }
 
 /// What a first row of numbers is.

@@ -144,6 +144,18 @@ fn a_column_that_numbers_the_rows_is_left_out_unless_it_is_chosen() {
 }
 
 #[test]
+fn a_counter_with_gaps_is_left_out_and_any_other_rising_column_is_named() {
+    let outcome = |id: fn(u32) -> u32| {
+        let rows: String = (0..12).map(|at| format!("{},0.{at}\n", id(at))).collect();
+        let describe = |table: Table| Ok((table.columns().len(), table.notes().concat()));
+        with_table(format!("id,x\n{rows}"), &Options::default(), describe).unwrap()
+    };
+    assert!(matches!(outcome(|at| at + at / 4), (1, note) if note.contains("numbers the rows")));
+    assert!(matches!(outcome(|at| at * at), (2, note) if note.contains("like an id")));
+    assert_eq!(outcome(|at| at / 2), (2, String::new()));
+}
+
+#[test]
 fn a_header_with_too_few_names_is_not_skipped_as_a_title() {
     for (text, cells) in [
         (table("x y\n", |_, k| format!("{k} 0.{k} 1.{k}")), 3),
