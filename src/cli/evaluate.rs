@@ -36,7 +36,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let model = read_model().with_context(|| args.model.display().to_string())?;
     let table = args.tables.open(&args.data).map_err(ModelError::from);
     let values = match table.and_then(|table| model.log_density(&table, &budget)) {
-        Err(why @ (ModelError::Cubature(_) | ModelError::Stopped(_))) => return Ok(undecided(why)),
+        Err(why @ (ModelError::OutOfReach | ModelError::Stopped(_))) => return Ok(undecided(why)),
         other => other.with_context(|| args.data.display().to_string())?,
     };
     if let Some(output) = &args.output {
@@ -49,7 +49,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         })?;
     }
     if !args.output.as_ref().is_some_and(Destination::is_stdout) {
-        context.print(&Evaluation::of(&values))?;
+        context.print(&Evaluation::of(&values, &model))?;
     }
     Ok(Status::Holds)
 }

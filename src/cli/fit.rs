@@ -159,7 +159,7 @@ fn remark_on(report: &FitReport, file: &str, tuning: &Tuning) -> Status {
 fn score(report: &mut FitReport, test: &Table, budget: &Budget) -> Result<Status, ModelError> {
     match report.fit.model.log_likelihood(test, budget) {
         Ok(mean) => report.test_log_likelihood = Some(mean),
-        Err(why @ (ModelError::Cubature(_) | ModelError::Stopped(_))) => {
+        Err(why @ (ModelError::OutOfReach | ModelError::Stopped(_))) => {
             return Ok(undecided(format!("there is no log-likelihood for --test: {why}")));
         }
         Err(error) => return Err(error),

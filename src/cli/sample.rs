@@ -8,12 +8,12 @@ use anyhow::{bail, ensure};
 use super::density::EnergyOptions;
 use super::formulas::FormulaOptions;
 use super::logz::Certified;
-use super::theta::{MemberArgs, undecided};
+use super::theta::{Law, MemberArgs, undecided};
 use super::whole::whole;
 use super::{Context, Destination, Status, console};
 use crate::report::sample::SampleReport;
 use crate::report::subject::Described;
-use orthant_family::Frame;
+use orthant_family::{Frame, Model};
 use orthant_io::table::{Format, Writer};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_partition::sample::{SampleError, Sampler};
@@ -57,11 +57,23 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
             let needs_formula = "--alpha, --beta, --literal, --well and --base need a formula";
             ensure!(args.formulas.describe().is_empty(), needs_formula);
             ensure!(!matches!(args.method, Certified::Orthants), SampleError::NoOrthants);
-            let (member, units) = args.member.member_and_units(context)?;
-            let source =
-                Described::Member { n: member.family().vars(), degree: member.family().degree() };
-            let sampler = member.density().sampler(&budget).map_err(SampleError::from);
-            sampler.map(|sampler| args.write(source, &sampler.into(), units, context, &budget))
+            let law = args.member.law(context)?;
+            let (family, units, grid) = match &law {
+                Law::Fitted(model) => {
+                    (model.family(), Some(model.frame()), model.exact_sampler(&budget))
+                }
+                Law::Member(member, units) => {
+                    (member.family(), units.as_ref(), member.density().sampler(&budget))
+                }
+            };
+            let source = Described::Member { n: family.vars(), degree: family.degree() };
+            match (grid, &law) {
+                (Ok(grid), _) => Ok(args.write(source, &grid.into(), units, context, &budget)),
+                (Err(_), Law::Fitted(model)) if matches!(args.method, Certified::Auto) => {
+                    Ok(args.write_approximate(source, model, context, &budget))
+                }
+                (Err(why), _) => Err(why.into()),
+            }
         }
         _ => bail!("give either a formula, or --energy, or --vars and --degree with any θ"),
     };
@@ -78,7 +90,7 @@ impl Args {
         &self,
         source: Described,
         sampler: &Sampler,
-        units: Option<Frame>,
+        units: Option<&Frame>,
         context: &Context,
         budget: &Budget,
     ) -> anyhow::Result<Status> {
@@ -97,11 +109,35 @@ impl Args {
             return Ok(undecided("the draws were not finished in time; raise --timeout"));
         }
         written?;
-        let report = SampleReport::new(source, sampler, self.count, context.seed);
+        self.describe(&SampleReport::new(source, sampler, self.count, context.seed), context)
+    }
+
+    /// The same for a fitted model that is beyond cubature.
+    fn write_approximate(
+        &self,
+        source: Described,
+        model: &Model,
+        context: &Context,
+        budget: &Budget,
+    ) -> anyhow::Result<Status> {
+        let draws = match model.sample(self.count.try_into()?, context.seed, budget) {
+            Ok(draws) => draws,
+            Err(why) => return Ok(undecided(format!("nothing was drawn: {why}"))),
+        };
+        self.output.write(|sink| {
+            let format = Format::of(self.output.path());
+            let mut writer = Writer::new(sink, format, model.family().vars(), self.count)?;
+            writer.write_rows(&draws)?;
+            writer.finish().map(drop)
+        })?;
+        self.describe(&SampleReport::approximate(source, self.count, context.seed), context)
+    }
+
+    fn describe(&self, report: &SampleReport, context: &Context) -> anyhow::Result<Status> {
         match (self.output.is_stdout(), context.json) {
-            (false, _) => context.print(&report)?,
+            (false, _) => context.print(report)?,
             (true, false) => console::note(report),
-            (true, true) => console::note(serde_json::to_string(&report)?),
+            (true, true) => console::note(serde_json::to_string(report)?),
         }
         Ok(Status::Holds)
     }

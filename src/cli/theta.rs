@@ -65,19 +65,19 @@ impl MemberArgs {
         self.member_of(&given)
     }
 
-    /// A member to draw from, and the map to its variables from the data that it was fitted to.
-    pub fn member_and_units(&self, context: &Context) -> anyhow::Result<(Member, Option<Frame>)> {
+    /// What to draw from.
+    pub fn law(&self, context: &Context) -> anyhow::Result<Law> {
         let given = self.given(context)?;
         let member = self.member_of(&given)?;
-        if let Some(model) = given.centred.filter(|model| model.family() == member.family()) {
-            return Ok((model.member(), Some(model.frame().clone())));
+        if let Some(model) = given.fitted.filter(|model| model.family() == member.family()) {
+            return Ok(Law::Fitted(Box::new(model)));
         }
         let vars = member.family().vars();
         ensure!(
             given.units.as_ref().is_none_or(|units| units.is_valid_for(vars)),
             "`transform` needs a centre and a positive scale for each of {vars} variables"
         );
-        Ok((member, given.units))
+        Ok(Law::Member(member, given.units))
     }
 
     fn given(&self, context: &Context) -> anyhow::Result<Given> {
@@ -95,18 +95,26 @@ impl MemberArgs {
     }
 }
 
+/// A density of the family, as its options give it.
+pub enum Law {
+    /// What `fit` printed.
+    Fitted(Box<Model>),
+    /// Any other, with the map to its variables from some data.
+    Member(Member, Option<Frame>),
+}
+
 /// θ, and whatever else its source says.
 struct Given {
     theta: Polynomial,
     vars: Option<usize>,
     degree: Option<u32>,
     units: Option<Frame>,
-    centred: Option<Model>,
+    fitted: Option<Model>,
 }
 
 impl Given {
     fn only(theta: Polynomial) -> Self {
-        Self { theta, vars: None, degree: None, units: None, centred: None }
+        Self { theta, vars: None, degree: None, units: None, fitted: None }
     }
 }
 
@@ -134,7 +142,8 @@ fn read(path: &Path, context: &Context) -> anyhow::Result<Given> {
     };
     // A formula's density has the base measure exp(−Σ xᵢ⁸), whatever the degree of F_C.
     let degree = stored.m.map(|_| FAMILY_DEGREE).or(stored.degree);
-    Ok(Given { theta, vars: stored.n, degree, units: stored.transform, centred: stored.centred })
+    let fitted = stored.centred.or_else(|| serde_json::from_str(&text).ok());
+    Ok(Given { theta, vars: stored.n, degree, units: stored.transform, fitted })
 }
 
 /// An estimate's coefficients are floats, which are read as the decimals that were printed.

@@ -71,9 +71,14 @@ impl Basis {
         &self.monomials[..self.monomials.partition_point(|m| m.degree() < self.family.degree())]
     }
 
-    /// The value of every monomial at `point`. Each is a variable times an earlier one.
+    /// The value of every monomial at `point`.
     pub fn evaluate(&self, point: &[f64]) -> Vec<f64> {
-        let mut values = vec![1.0; self.monomials.len()];
+        self.evaluate_first(self.monomials.len(), point)
+    }
+
+    /// The values of the first `count` monomials. Each is a variable times an earlier one.
+    pub fn evaluate_first(&self, count: usize, point: &[f64]) -> Vec<f64> {
+        let mut values = vec![1.0; count];
         for index in 1..values.len() {
             let by = self.derivatives[index][0];
             values[index] = values[by.lower] * point[by.var];

@@ -11,7 +11,7 @@ use serde_json::json;
 pub use page::page;
 
 use super::family::{by_monomial, significant};
-use orthant_family::{FIT_FORMAT, Fit, Method};
+use orthant_family::{FIT_FORMAT, Fit, Method, Model};
 use orthant_io::table::Column;
 
 /// An estimate, with the columns that its variables stand for.
@@ -58,8 +58,10 @@ impl FitReport {
         } else if fit.ridge > 0.0 {
             lines.push(format!("The ridge penalty is {}", fit.ridge));
         }
-        let tested =
-            |mean| format!("The mean log-likelihood of a test row is {}", significant(mean, 5));
+        let error = monte_carlo_remark(fit.model.monte_carlo_error());
+        let tested = |mean| {
+            format!("The mean log-likelihood of a test row is {}{error}", significant(mean, 5))
+        };
         lines.extend(self.test_log_likelihood.map(tested));
         lines
     }
@@ -70,10 +72,9 @@ impl FitReport {
             let name = format!("x{}", var + 1);
             let label = column.label();
             if let Some(frame) = &self.fit.transform {
-                return Some(format!(
-                    "{name} = (column {label} − {}) / {}",
-                    frame.centre[var], frame.scale[var]
-                ));
+                let sign = if frame.centre[var] < 0.0 { '+' } else { '−' };
+                let (centre, scale) = (frame.centre[var].abs(), frame.scale[var]);
+                return Some(format!("{name} = (column {label} {sign} {centre}) / {scale}"));
             }
             let is_evident =
                 column.name.as_ref().map_or(column.number == var + 1, |own| *own == name);
@@ -101,6 +102,7 @@ impl Serialize for FitReport {
             "ridge": fit.ridge,
             "fits_data": fit.coverage.fits_data(),
             "log_likelihood": self.test_log_likelihood.or(validated),
+            "monte_carlo_error": fit.model.monte_carlo_error(),
             "validation": fit.validation,
         });
         report["theta"] = by_monomial(&fit.statistics, fit.theta.iter().copied());
@@ -149,19 +151,27 @@ impl fmt::Display for FitReport {
 pub struct Evaluation {
     samples: usize,
     log_likelihood: f64,
+    monte_carlo_error: Option<f64>,
 }
 
 impl Evaluation {
-    /// From the log-density of each row.
-    pub fn of(log_densities: &[f64]) -> Self {
+    /// From the log-density that `model` gave each row.
+    pub fn of(log_densities: &[f64], model: &Model) -> Self {
         let samples = log_densities.len();
-        Self { samples, log_likelihood: log_densities.iter().sum::<f64>() / samples as f64 }
+        let log_likelihood = log_densities.iter().sum::<f64>() / samples as f64;
+        Self { samples, log_likelihood, monte_carlo_error: model.monte_carlo_error() }
     }
 }
 
 impl fmt::Display for Evaluation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let mean = significant(self.log_likelihood, 6);
-        write!(f, "The mean log-likelihood of {} rows is {mean} (an estimate)", self.samples)
+        let error = monte_carlo_remark(self.monte_carlo_error);
+        write!(f, "The mean log-likelihood of {} rows is {mean} (an estimate){error}", self.samples)
     }
+}
+
+fn monte_carlo_remark(error: Option<f64>) -> String {
+    let remark = |error| format!(", with a Monte Carlo error of about {}", significant(error, 1));
+    error.map(remark).unwrap_or_default()
 }

@@ -14,8 +14,6 @@ use orthant_numeric::budget::Budget;
 const MOST_ROWS: usize = 20_000;
 /// These fix each point of a curve to a few percent.
 const DRAWS: usize = 50_000;
-/// The steps that preparing the draws may take: a few seconds.
-const SAMPLER_STEPS: u64 = 500_000_000;
 /// The columns that are drawn alone, and in pairs.
 const MOST_COLUMNS: usize = 12;
 const MOST_PAIRED_COLUMNS: usize = 4;
@@ -33,7 +31,7 @@ pub fn page(report: &FitReport, table: &Table, budget: &Budget) -> Result<String
     };
     let rows = some_rows(table, MOST_ROWS, 1, budget)?.concat();
     let data = |var| figures::column(&rows, n, var);
-    let draws = fit.model.sample(DRAWS, 1, &budget.with_steps(SAMPLER_STEPS));
+    let draws = fit.model.sample(DRAWS, 1, budget);
     let mut figures: Vec<Figure> = Vec::new();
     if let Ok(draws) = &draws {
         let drawn = |var| figures::column(draws, n, var);

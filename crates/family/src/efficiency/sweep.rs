@@ -130,9 +130,12 @@ impl Sweep {
             .filter(|cost| cost.error.mean.is_none())
             .and_then(|cost| cost.error.reason.clone());
         if let Some(reason) = failure.or(limit.map(|limit| {
-            format!("it was stopped by {limit} after {} of {repeats} repeats", by_likelihood.len())
+            format!(
+                "maximum likelihood was stopped by {limit} after {} of {repeats} repeats",
+                by_likelihood.len()
+            )
         })) {
-            self.likelihood_end = Some(format!("at n = {n}, {reason}"));
+            self.likelihood_end = Some(format!("at n = {n}, where {reason}"));
         }
         let score = Cost::of(&by_score).expect("there was a repeat");
         self.dimensions.push(Dimension {

@@ -120,8 +120,7 @@ impl<'a> Survey<'a> {
         if self.model.family().degree() == 1 {
             return Ok(self.of_gaussian() == Coverage::Fits);
         }
-        let peaks = peaks::search(self.model.exponent(), &self.data, budget)?;
-        Ok(!peaks.iter().any(|peak| self.is_suspect(peak)))
+        Ok(!peaks::any(self.model.exponent(), &self.data, budget, |peak| self.is_suspect(peak))?)
     }
 
     fn is_outside(&self, z: &[f64]) -> bool {

@@ -13,7 +13,7 @@ mod kernel;
 mod likelihood;
 mod options;
 mod pass;
-mod peaks;
+pub(crate) mod peaks;
 mod plan;
 mod problem;
 mod score;

@@ -30,32 +30,49 @@ const LEAST_DAMPING: f64 = 1e-3;
 const DAMPING_RATIO: f64 = 4.0;
 
 /// Where a climb ended. Many climbs may end at one peak.
-pub(super) struct Peak {
+pub(crate) struct Peak {
     pub place: Vec<f64>,
     pub height: f64,
     /// Laplace's estimate of log ∫ exp(f) around it. `None` if the climb stalled off a peak.
     pub log_mass: Option<f64>,
 }
 
-/// Climbs from points along many rays from the data's mean.
+/// The ends of all the climbs.
 pub(super) fn search(
     exponent: &Exponent,
     data: &[Extent],
     budget: &Budget,
 ) -> Result<Vec<Peak>, Limit> {
+    climbs(exponent, data, budget).collect()
+}
+
+/// Whether some climb ends at such a peak. The search stops at the first.
+pub(crate) fn any(
+    exponent: &Exponent,
+    data: &[Extent],
+    budget: &Budget,
+    is_wanted: impl Fn(&Peak) -> bool + Sync,
+) -> Result<bool, Limit> {
+    let ends_search = |peak: &Result<Peak, Limit>| peak.as_ref().map_or(true, &is_wanted);
+    Ok(climbs(exponent, data, budget).find_any(ends_search).transpose()?.is_some())
+}
+
+/// Climbs from points along many rays from the data's mean.
+fn climbs(
+    exponent: &Exponent,
+    data: &[Extent],
+    budget: &Budget,
+) -> impl ParallelIterator<Item = Result<Peak, Limit>> {
     let mean: Array1<_> = data.iter().map(|extent| extent.mean).collect();
     let units: Array1<_> = data.iter().map(|extent| extent.deviation).collect();
-    let height = |z: &Array1<f64>| exponent.at(z.as_slice().expect("it is contiguous"));
-    let along = |direction: Array1<f64>| {
-        budget.check_time()?;
-        let point = |distance: f64| &mean + &direction * &units * distance;
-        let ray = (0..RAY_POINTS).map(|k| point(RAY_RATIO.powi(k))).map(|z| (height(&z), z));
+    let along = move |direction: Array1<f64>| {
+        let point = |distance: f64| (&mean + &direction * &units * distance).to_vec();
+        let ray = (0..RAY_POINTS).map(|k| point(RAY_RATIO.powi(k))).map(|z| (exponent.at(&z), z));
         let highest = ray.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, z)| z);
-        let starts = STARTS.into_iter().map(point).chain(highest);
-        Ok(starts.map(|start| climb(exponent, start.to_vec(), &units)).collect::<Vec<_>>())
+        let from = |start| budget.check_time().map(|()| climb(exponent, start, &units));
+        Vec::from_iter(STARTS.into_iter().map(point).chain(highest).map(from))
     };
-    let peaks: Result<Vec<_>, Limit> = directions(data.len()).into_par_iter().map(along).collect();
-    Ok(peaks?.into_iter().flatten().collect())
+    directions(data.len()).into_par_iter().flat_map_iter(along)
 }
 
 /// The axes and some random directions, both ways.

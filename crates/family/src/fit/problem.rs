@@ -13,7 +13,7 @@ use super::summary::Summary;
 use super::unframe::Unframe;
 use crate::exponent::Exponent;
 use crate::frame::Frame;
-use crate::linalg::{Factored, Matrix, product};
+use crate::linalg::{Factored, Matrix};
 use crate::model::Model;
 
 pub(crate) struct Problem<'a> {
@@ -49,11 +49,11 @@ impl<'a> Problem<'a> {
         }
         let unframe = Unframe::new(&frame, &summary.basis);
         let penalty = (options.ridge > 0.0).then(|| {
-            let jacobian = unframe.jacobian();
-            Penalty {
-                curvature: product(jacobian.view(), jacobian.t()) * options.ridge,
-                slope: jacobian.dot(&unframe.offset) * options.ridge,
-            }
+            let mut curvature = unframe.jacobian() * options.ridge;
+            curvature.rows_mut().into_iter().for_each(|row| unframe.pull_back(row));
+            let mut slope = &unframe.offset * options.ridge;
+            unframe.pull_back(slope.view_mut());
+            Penalty { curvature, slope }
         });
         Ok(Self { summary, options: *options, transform, frame, unframe, penalty })
     }
@@ -128,4 +128,15 @@ pub(crate) struct Extent {
     pub largest: f64,
     pub mean: f64,
     pub deviation: f64,
+}
+
+impl Extent {
+    pub fn of(values: &Array1<f64>) -> Self {
+        Self {
+            least: values.fold(f64::INFINITY, |least, value| value.min(least)),
+            largest: values.fold(f64::NEG_INFINITY, |largest, value| value.max(largest)),
+            mean: values.sum() / values.len() as f64,
+            deviation: values.std(0.0),
+        }
+    }
 }

@@ -3,7 +3,7 @@
 //! Put y = (x − c)/s. Then θ·T(x) − Σ xᵢ^(d+1) = φ·T(y) − Σ (sᵢyᵢ)^(d+1) + a constant, for a φ that
 //! is an affine function of θ. Both estimators commute with that change, so they are solved for φ.
 
-use ndarray::{Array1, ArrayView1};
+use ndarray::{Array1, ArrayView1, ArrayViewMut1};
 
 use crate::basis::{Basis, monomial_at};
 use crate::frame::Frame;
@@ -77,6 +77,17 @@ impl Unframe {
             self.shift(row.as_slice_mut().expect("it is contiguous"));
         }
         jacobian
+    }
+
+    /// The gradient with respect to φ of a function whose gradient with respect to θ is given.
+    ///
+    /// That is the Jacobian times it, but the shift's steps, transposed, are far fewer than its entries.
+    pub fn pull_back(&self, mut gradient: ArrayViewMut1<f64>) {
+        let entries = gradient.as_slice_mut().expect("it is contiguous");
+        for step in self.steps.iter().rev() {
+            entries[step.from] += step.factor * entries[step.to];
+        }
+        gradient /= &self.scales;
     }
 
     fn shift(&self, coefficients: &mut [f64]) {

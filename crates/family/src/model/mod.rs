@@ -1,6 +1,10 @@
 //! A fitted density in the data's own units.
 
+mod hamiltonian;
+mod particles;
 mod stored;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 
@@ -14,22 +18,29 @@ use crate::frame::Frame;
 use crate::member::{Family, Member};
 use orthant_io::table::{Column, Table, TableError};
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::quadrature::CubatureError;
+use orthant_numeric::quadrature::{CubatureError, GridSampler};
+use particles::Particles;
 pub use stored::FIT_FORMAT;
 use stored::Stored;
 
 /// The accuracies of log Z in bits, each with the steps that it is worth. Beyond a second's work,
 /// three decimals are accepted, which is far below any statistical error.
-const LOG_Z_ACCURACIES: [(u32, u64); 3] = [(30, 30_000_000), (20, 100_000_000), (10, u64::MAX)];
+const LOG_Z_ACCURACIES: [(u32, u64); 3] =
+    [(30, 30_000_000), (20, 100_000_000), (10, CUBATURE_STEPS)];
+/// Cubature may take a few seconds. Where it would take longer, Monte Carlo is used instead.
+const CUBATURE_STEPS: u64 = 500_000_000;
 /// The rows that are handled between two looks at the clock.
 const BATCH_ROWS: usize = 1024;
 
 /// Why a model cannot be evaluated or sampled.
 #[derive(Debug, thiserror::Error)]
 pub enum ModelError {
-    /// Z is out of reach, as it is for most models beyond four columns.
-    #[error("the density cannot be normalised: {0}")]
-    Cubature(CubatureError),
+    /// Neither cubature nor Monte Carlo finds Z. This is usual for a fit that misses its data.
+    #[error(
+        "the density cannot be normalised: it is too costly for cubature, and has a peak that \
+         Monte Carlo does not reach reliably"
+    )]
+    OutOfReach,
     /// The rows cannot be read.
     #[error(transparent)]
     Table(TableError),
@@ -46,12 +57,6 @@ pub enum ModelError {
     Stopped(#[from] Limit),
 }
 
-impl From<CubatureError> for ModelError {
-    fn from(error: CubatureError) -> Self {
-        if let CubatureError::Stopped(limit) = error { limit.into() } else { Self::Cubature(error) }
-    }
-}
-
 impl From<TableError> for ModelError {
     fn from(error: TableError) -> Self {
         if let TableError::Stopped(limit) = error { limit.into() } else { Self::Table(error) }
@@ -60,7 +65,8 @@ impl From<TableError> for ModelError {
 
 /// A member of the family together with the change of units from the data to its variables.
 ///
-/// Its values are estimates in plain floats. It serialises, and it also deserialises from the JSON
+/// Its values are estimates in plain floats. Its mass and its draws come from cubature for up to
+/// about four columns, and from sequential Monte Carlo beyond. It serialises, and it also deserialises from the JSON
 /// that `orthant fit` prints.
 ///
 /// ```
@@ -87,7 +93,14 @@ pub struct Model {
     frame: Frame,
     /// One for each variable.
     columns: Vec<String>,
+    /// By cubature.
     log_z: OnceLock<f64>,
+    particles: OnceLock<Particles>,
+}
+
+enum Sampler<'a> {
+    Exact(GridSampler),
+    Approximate(&'a Particles),
 }
 
 impl Model {
@@ -98,6 +111,7 @@ impl Model {
             frame,
             columns: columns.iter().map(name).collect(),
             log_z: OnceLock::new(),
+            particles: OnceLock::new(),
         }
     }
 
@@ -119,7 +133,7 @@ impl Model {
     /// The logarithm of the normalised density at each row of `table`.
     ///
     /// If the table has the model's column names, their order does not matter. The first call
-    /// integrates the density, which is possible for about four columns, or any number at d = 1.
+    /// integrates the density.
     pub fn log_density(&self, table: &Table, budget: &Budget) -> Result<Vec<f64>, ModelError> {
         let mut all = Vec::new();
         self.scan(table, budget, |values| {
@@ -127,6 +141,12 @@ impl Model {
             budget.check_memory(size_of_val(&all[..]))
         })?;
         Ok(all)
+    }
+
+    /// The standard error that all log-densities share, once Monte Carlo has normalised them.
+    pub fn monte_carlo_error(&self) -> Option<f64> {
+        let particles = self.particles.get().filter(|_| self.log_z.get().is_none());
+        particles.map(|particles| particles.std_error)
     }
 
     /// The log-density at one row, up to a constant. It needs no integral.
@@ -150,17 +170,30 @@ impl Model {
         if rows == 0 { Err(TableError::Empty.into()) } else { Ok(sum / rows as f64) }
     }
 
-    /// `count` independent draws in the data's units, one row after another.
+    /// Draws of the model's variables with a bound on their error, if cubature is quick enough.
+    pub fn exact_sampler(&self, budget: &Budget) -> Result<GridSampler, CubatureError> {
+        self.member().density().sampler(&budget.with_steps(CUBATURE_STEPS))
+    }
+
+    /// `count` draws in the data's units, one row after another.
+    ///
+    /// They are those of [`exact_sampler`](Self::exact_sampler), or else approximate.
     pub fn sample(&self, count: usize, seed: u64, budget: &Budget) -> Result<Vec<f64>, ModelError> {
         let vars = self.family().vars();
         budget.check_memory(count.saturating_mul(vars * size_of::<f64>()))?;
-        let sampler = self.member().density().sampler(budget)?;
+        let sampler = match self.exact_sampler(budget) {
+            Ok(grid) => Sampler::Exact(grid),
+            Err(_) => Sampler::Approximate(self.particles(budget)?),
+        };
         let mut rows = vec![0.0; count * vars];
         let mut source = Xoshiro256PlusPlus::seed_from_u64(seed);
         let with_stream = |part| (part, Xoshiro256PlusPlus::from_rng(&mut source));
         let tasks: Vec<_> = rows.chunks_mut(BATCH_ROWS * vars).map(with_stream).collect();
         tasks.into_par_iter().try_for_each(|(part, mut random)| {
-            budget.check_time().map(|()| sampler.fill(&mut random, part))
+            budget.check_time().map(|()| match &sampler {
+                Sampler::Exact(grid) => grid.fill(&mut random, part),
+                Sampler::Approximate(from) => from.fill(&self.exponent, &mut random, part),
+            })
         })?;
         self.frame.undo(&mut rows);
         Ok(rows)
@@ -175,7 +208,7 @@ impl Model {
         &self.frame
     }
 
-    /// log ∫ exp(f), over the model's variables.
+    /// log ∫ exp(f) over the model's variables, by cubature.
     pub(crate) fn log_z(&self, budget: &Budget) -> Result<f64, CubatureError> {
         if let Some(&known) = self.log_z.get() {
             return Ok(known);
@@ -189,6 +222,14 @@ impl Model {
         Ok(*self.log_z.get_or_init(|| log_z))
     }
 
+    fn particles(&self, budget: &Budget) -> Result<&Particles, ModelError> {
+        if let Some(known) = self.particles.get() {
+            return Ok(known);
+        }
+        let particles = Particles::new(&self.exponent, budget)?;
+        Ok(self.particles.get_or_init(|| particles))
+    }
+
     /// Hands `visit` the log-densities of the rows, a batch at a time.
     fn scan(
         &self,
@@ -197,7 +238,11 @@ impl Model {
         mut visit: impl FnMut(&[f64]) -> Result<(), Limit>,
     ) -> Result<(), ModelError> {
         let positions = self.positions(table.columns())?;
-        let log_mass = self.log_z(budget)? + self.frame.log_volume();
+        let log_z = match self.log_z(budget) {
+            Ok(log_z) => log_z,
+            Err(_) => self.particles(budget)?.log_z,
+        };
+        let log_mass = log_z + self.frame.log_volume();
         let log_density = |row: &[f64]| {
             let x: Vec<_> = positions.iter().map(|&position| row[position]).collect();
             self.unnormalized_log_density(&x) - log_mass
@@ -245,6 +290,6 @@ impl TryFrom<Stored> for Model {
 
     fn try_from(stored: Stored) -> Result<Self, String> {
         let (exponent, frame, columns) = stored.validate()?;
-        Ok(Self { exponent, frame, columns, log_z: OnceLock::new() })
+        Ok(Self { exponent, frame, columns, log_z: OnceLock::new(), particles: OnceLock::new() })
     }
 }

@@ -3,7 +3,9 @@
 use ndarray::{Array1, ArrayView1};
 use rayon::prelude::*;
 
+use super::Candidate;
 use super::grid::Grid;
+use super::tails::Tails;
 use crate::exponent::Exponent;
 use crate::fit::{
     FitError, FitOptions, Method, Point, Problem, Solution, Summary, Survey, maximise_by,
@@ -15,6 +17,9 @@ use orthant_numeric::budget::Budget;
 
 /// Each fit sees four fifths of the rows, which favours nearly the same options as all would.
 pub(super) const FOLDS: usize = 5;
+
+/// The most extreme rows are held out too, so the held-out loss has a part of the risk in the tails.
+const RISK_WEIGHT: f64 = 0.5;
 
 /// What a held-out row is judged by.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,10 +37,11 @@ pub(super) struct Folds<'a> {
     whole: Summary,
     /// The summary of the other rows, and the rows held out.
     parts: Vec<(Summary, &'a [f64])>,
+    tails: Tails<'a>,
 }
 
 impl<'a> Folds<'a> {
-    /// `rows` must be in random order, and at least as many as the folds.
+    /// `rows` must be in random order, and at least two for each fold.
     pub fn new(
         rows: &'a [f64],
         vars: usize,
@@ -53,17 +59,18 @@ impl<'a> Folds<'a> {
         };
         Ok(Self {
             whole: summary(rows)?,
+            tails: Tails::new(rows, vars),
             parts: (0..FOLDS).map(part).collect::<Result<_, FitError>>()?,
         })
     }
 
-    /// The mean loss of a held-out row, in the data's units. `None` if the fit takes no part.
-    pub fn loss(
+    /// `None` if the fit takes no part.
+    pub fn judge(
         &self,
         options: &FitOptions,
         loss: Loss,
         budget: &Budget,
-    ) -> Result<Option<f64>, FitError> {
+    ) -> Result<Option<Candidate>, FitError> {
         budget.check_time()?;
         let whole = Problem::new(&self.whole, options)?;
         let phi = estimate(&whole, None, budget)?;
@@ -87,8 +94,11 @@ impl<'a> Folds<'a> {
             })
         };
         let losses: Result<Vec<f64>, FitError> = self.parts.par_iter().map(part_loss).collect();
-        let mean = losses?.iter().sum::<f64>() / self.whole.rows as f64;
-        Ok(mean.is_finite().then_some(mean))
+        let held_out = losses?.iter().sum::<f64>() / self.whole.rows as f64;
+        let risk =
+            if loss == Loss::Likelihood { RISK_WEIGHT * self.tails.risk(&model) } else { 0.0 };
+        let loss = held_out + risk;
+        Ok(loss.is_finite().then_some(Candidate { options: *options, held_out, loss }))
     }
 }
 

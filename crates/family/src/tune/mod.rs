@@ -2,6 +2,7 @@
 
 mod folds;
 mod grid;
+mod tails;
 #[cfg(test)]
 mod tests;
 
@@ -79,10 +80,13 @@ impl Default for Tuning {
     }
 }
 
-/// Options with their held-out loss.
+/// Options, and how well they did.
 #[derive(Clone, Copy)]
 struct Candidate {
     options: FitOptions,
+    /// The mean loss of a held-out row, in the data's units.
+    held_out: f64,
+    /// What candidates are ranked by. For the likelihood it includes the risk in the tails.
     loss: f64,
 }
 
@@ -132,7 +136,7 @@ impl Tuning {
                 let Some(mut fit) = self.final_fit(table, &candidate.options, loss, budget)? else {
                     continue;
                 };
-                let log_likelihood = (loss == Loss::Likelihood).then_some(-candidate.loss);
+                let log_likelihood = (loss == Loss::Likelihood).then_some(-candidate.held_out);
                 fit.validation = Some(Validation {
                     folds: FOLDS,
                     rows: rows.len(),
@@ -308,8 +312,8 @@ impl Search<'_> {
 
     fn judge(&mut self, folds: &Folds, options: FitOptions, loss: Loss) -> Option<Candidate> {
         self.tried += usize::from(self.stopped.is_none());
-        let outcome = folds.loss(&options, loss, &self.budget);
-        Some(Candidate { options, loss: self.succeeded(outcome)?? })
+        let outcome = folds.judge(&options, loss, &self.budget);
+        self.succeeded(outcome)?
     }
 
     /// A candidate that fails is passed over. A limit is remembered.

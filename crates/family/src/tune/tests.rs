@@ -49,6 +49,25 @@ fn the_chosen_fit_predicts_nearly_as_well_as_the_true_law() {
 }
 
 #[test]
+fn the_risk_in_the_tails_is_the_mean_fall_beyond_the_ends() {
+    let rows = normals(8, 200);
+    let model = tune(fixed(1), &rows, 1).unwrap().model;
+    let mut sorted = rows.clone();
+    sorted.sort_by(f64::total_cmp);
+    // For f = −(x − c)²/s² and an exponential excess of mean e, the fall is (2e(x − c) + 2e²)/s².
+    let fall = |sorted: &[f64]| {
+        let excess = sorted[..8].iter().sum::<f64>() / 8.0 - sorted[8];
+        let from_centre = sorted[0] - model.frame().centre[0];
+        2.0 * excess * (from_centre + excess) / model.frame().scale[0].powi(2)
+    };
+    let lower = fall(&sorted);
+    sorted.reverse();
+    let expected = (lower + fall(&sorted)) / 201.0;
+    assert!((tails::Tails::new(&rows, 1).risk(&model) / expected - 1.0).abs() < 1e-3);
+    assert_eq!(tails::Tails::new(&[0.0, 1.0].repeat(20), 1).risk(&model), 0.0);
+}
+
+#[test]
 fn given_options_stay_and_many_columns_need_no_integral() {
     let tuning = Tuning { spread: None, ..fixed(1) };
     let fit = tune(tuning, &normals(3, 6 * 400), 6).unwrap();
