@@ -22,8 +22,9 @@ RandomState = int | np.random.RandomState | None
 class PolynomialDensity(DensityMixin, BaseEstimator):  # type: ignore[misc]
     """A density whose logarithm is a polynomial, fitted to standardised columns.
 
-    `score_samples`, `score` and `sample` work in the data's own units. They need an integral,
-    which is within reach for up to about four columns.
+    `score_samples`, `score` and `sample` work in the data's own units. Beyond about four columns
+    they rest on Monte Carlo: the log-densities share an error of about 0.02, and the draws are
+    approximate.
 
     Parameters
     ----------
@@ -113,7 +114,7 @@ class PolynomialDensity(DensityMixin, BaseEstimator):  # type: ignore[misc]
         return float(self.score_samples(X).mean())
 
     def sample(self, n_samples: int = 1, random_state: RandomState = None) -> Floats:
-        """Independent draws, in the shape (n_samples, n_features)."""
+        """Draws from the density, in the shape (n_samples, n_features)."""
         check_is_fitted(self, "result_")
         count = natural("n_samples", n_samples)
         draws = self._model.sample(count, _seed_of(random_state), self._limits())

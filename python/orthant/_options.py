@@ -74,6 +74,8 @@ def text_of(value: object) -> str | None:
 
 
 def natural(name: str, value: SupportsIndex) -> int:
+    if not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be an int, not {value!r}")
     if not 0 <= operator.index(value) < 2**64:
         raise InputError(f"{name} must be between 0 and 2**64 - 1, not {value}")
     return operator.index(value)
@@ -84,12 +86,15 @@ def limits_of(
 ) -> tuple[float, int, int]:
     if not timeout >= 0:
         raise InputError(f"timeout must be at least 0 seconds, not {timeout}")
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs must be positive, or None for all cores, not {jobs}")
-    return timeout, natural("memory", memory), jobs or 0
+    # As in joblib, -1 also means all cores.
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise InputError(f"jobs must be positive, or None or -1 for all cores, not {jobs}")
+    return timeout, natural("memory", memory), max(jobs or 0, 0)
 
 
 def variation_of(reduction: Reduction) -> Variation:
+    if unknown := reduction.keys() - Variation._fields:
+        raise TypeError(f"got an unexpected keyword argument {min(unknown)!r}")
     return Variation(**{name: text_of(value) for name, value in reduction.items()})
 
 
@@ -97,7 +102,11 @@ def dimacs_of(formula: Formula, ignore_header: bool) -> Dimacs:
     if isinstance(formula, str | os.PathLike):
         path = os.fspath(formula)
         return Dimacs(name_of(path), path, ignore_header)
-    clauses = [[operator.index(literal) for literal in clause] for clause in formula]
+    try:
+        clauses = [[operator.index(literal) for literal in clause] for clause in formula]
+    except TypeError as error:
+        expected = "a formula is one path, or clauses of integers such as [[1, -2], [2, 3]]"
+        raise TypeError(f"{expected}: {error}") from None
     for index, clause in enumerate(clauses):
         if 0 in clause:
             raise InputError(f"the clause at index {index} has a 0; variables are numbered from 1")

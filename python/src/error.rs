@@ -16,11 +16,16 @@ import_exception!(orthant.errors, OrthantError);
 import_exception!(orthant.errors, InputError);
 import_exception!(orthant.errors, UndecidedError);
 
+/// The library's advice names the command's options. These are their spellings in Python.
+const KEYWORDS: [(&str, &str); 3] =
+    [("--ignore-header", "ignore_header=True"), ("--ridge", "a ridge"), (" with --columns", "")];
+
 type Cause = dyn Error + 'static;
 
 /// The exception whose message is the whole chain of causes.
 pub fn exception(error: anyhow::Error) -> PyErr {
-    let message = format!("{error:#}");
+    let reword = |message: String, &(option, keyword)| message.replace::<&str>(option, keyword);
+    let message = KEYWORDS.iter().fold(format!("{error:#}"), reword);
     if error.chain().any(is_out_of_reach) {
         UndecidedError::new_err(message)
     } else if error.chain().any(is_contradiction) {
@@ -47,7 +52,7 @@ fn is_out_of_reach(cause: &Cause) -> bool {
         || as_io(cause).and_then(Limit::of_io).is_some()
         || matches!(cause.downcast_ref(), Some(dimacs::Error::Limit(_)))
         || matches!(cause.downcast_ref(), Some(PartitionError::Cubature(_)))
-        || matches!(cause.downcast_ref(), Some(ModelError::Cubature(_)))
+        || matches!(cause.downcast_ref(), Some(ModelError::OutOfReach))
         || matches!(cause.downcast_ref(), Some(FitError::Cubature(_) | FitError::Unsettled))
 }
 

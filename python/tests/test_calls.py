@@ -81,6 +81,8 @@ def test_files_are_read_as_the_command_reads_them(tmp_path: Path) -> None:
         (lambda: orthant.check(TINY, tol=0), orthant.InputError, "tol"),
         (lambda: orthant.check(TINY, well="x^2*(1-x^2)^2"), orthant.InputError, "stray roots"),
         (lambda: orthant.check(TINY, timeout=-1), orthant.InputError, "timeout"),
+        (lambda: orthant.check([TINY]), TypeError, "one path"),  # type: ignore[list-item]
+        (lambda: orthant.Target.from_energy("x^4"), orthant.InputError, "x1, x2"),
         (lambda: orthant.check(TINY, jobs=0), orthant.InputError, "jobs"),
         (lambda: orthant.check(TINY, solver="./missing"), orthant.InputError, "solver"),
         (lambda: orthant.check([[10**6]], memory=1000), orthant.UndecidedError, "memory"),

@@ -18,7 +18,7 @@ def heights() -> Any:
     return np.random.default_rng(1).normal(170, 10, (500, 1))
 
 
-# The checks use up to ten columns, which only degree 1 can normalise.
+# The checks fit hundreds of tiny tables, for which degree 1 is quick and enough.
 @parametrize_with_checks([orthant.PolynomialDensity(degree=1, ridge=0.01)])  # type: ignore[untyped-decorator]
 @pytest.mark.filterwarnings("ignore::orthant.UndecidedWarning")
 def test_conventions(estimator: Any, check: Any) -> None:
@@ -51,6 +51,30 @@ def test_the_density_is_in_the_datas_units(heights: Any) -> None:
     assert (draws.mean(), draws.std()) == pytest.approx((heights.mean(), heights.std()), abs=0.7)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(model)).sample(5000, 1), draws)
     assert model.sample() != model.sample()
+
+
+def test_many_columns_are_scored_and_sampled(command: Callable[..., Any], tmp_path: Path) -> None:
+    random = np.random.default_rng(1)
+    rows = random.normal(size=(4000, 7)) + random.normal(size=(4000, 1))
+    model = orthant.PolynomialDensity(degree=3, spread=0.4, ridge=0.01).fit(rows)
+    covariance = np.eye(7) + 1
+    entropy = np.linalg.slogdet(2 * np.pi * np.e * covariance)[1] / 2
+    assert model.score(rows) == pytest.approx(-entropy, abs=0.15)
+    np.testing.assert_allclose(np.cov(model.sample(5000, 1).T), covariance, atol=0.3)
+
+    saved = tmp_path / "model.json"
+    saved.write_text(json.dumps(model.result_.json))
+    drawn = command("sample", "--theta-file", saved, "--count", 9, "--output", tmp_path / "x.npy")
+    assert (drawn["method"], drawn["total_variation"]) == ("monte-carlo", None)
+    np.testing.assert_allclose(np.load(tmp_path / "x.npy"), model.sample(9, 1), atol=1e-6)
+    assert 0 < command("evaluate", saved, tmp_path / "x.npy")["monte_carlo_error"] < 0.1
+
+
+def test_advice_names_no_option_of_the_command(heights: Any) -> None:
+    for rows in (np.c_[heights, heights], np.c_[heights, 0 * heights], heights[:2]):
+        with pytest.raises(orthant.InputError) as raised:
+            orthant.PolynomialDensity(degree=3).fit(rows)
+        assert "--" not in str(raised.value)
 
 
 def test_a_density_that_misses_its_data_warns() -> None:
