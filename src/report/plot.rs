@@ -80,6 +80,13 @@ pub struct Link {
     pub target: String,
 }
 
+impl Link {
+    /// A point that leads to a row of a page's table of inputs, counted from 1.
+    pub fn to_row(row: usize, file: &str, point: (f64, f64, f64)) -> Self {
+        Self { point, title: file.into(), target: format!("input-{row}") }
+    }
+}
+
 /// One pair of axes.
 #[derive(Clone, Debug)]
 pub struct Plot<Label = &'static str> {
@@ -100,13 +107,16 @@ impl Scale {
         }
     }
 
-    fn label(self, place: f64) -> String {
-        let value = match self {
+    fn value(self, place: f64) -> f64 {
+        match self {
             Self::Linear | Self::Count => place,
             Self::Log => 10f64.powf(place),
             Self::SignedLog => place.sinh(),
-        };
-        short(value, 6)
+        }
+    }
+
+    fn label(self, place: f64) -> String {
+        short(self.value(place), 6)
     }
 
     /// The range around `places`, with ticks at round values.
@@ -126,7 +136,11 @@ impl Scale {
             places.sort_by(f64::total_cmp);
             places
         };
-        let even = || RangedCoordf64::from(range.clone()).key_points(MOST_TICKS);
+        let even = || {
+            let values = self.value(range.start).max(-1e300)..self.value(range.end).min(1e300);
+            let ticks = RangedCoordf64::from(values).key_points(MOST_TICKS);
+            Vec::from_iter(ticks.into_iter().map(|tick| self.place(tick)))
+        };
         let ticks = match self {
             Self::Linear => even(),
             Self::Count => even().into_iter().filter(|tick| tick.fract() == 0.0).collect(),
@@ -344,6 +358,13 @@ mod tests {
         let label = "A plot of time against n. a&quot;b: time from 2 to 9, for n from 1 to 4.";
         assert!(svg.contains(&format!("aria-label=\"{label}\"")), "{svg}");
         assert!(svg.contains("currentColor") && !svg.contains("#000000"));
+    }
+
+    #[test]
+    fn a_short_curved_axis_has_round_ticks() {
+        let scale = Scale::SignedLog;
+        let axis = scale.axis([2.06, 2.99].into_iter().map(|value| scale.place(value)));
+        assert!(axis.ticks.len() > 2 && axis.ticks.iter().all(|&at| scale.label(at).len() <= 3));
     }
 
     #[test]

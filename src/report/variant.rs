@@ -1,5 +1,6 @@
 //! A variant of the reduction, as results name it.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -25,6 +26,11 @@ impl Variant {
             well: reduction.well().to_string(),
             base: reduction.base().to_string(),
         })
+    }
+
+    /// The variants that the results of a batch have, each once.
+    pub(super) fn distinct<'a>(all: impl Iterator<Item = &'a Option<Self>>) -> BTreeSet<String> {
+        all.flatten().map(Self::to_string).collect()
     }
 }
 

@@ -44,6 +44,7 @@ struct Group<'a> {
 struct Card<'a> {
     owner: &'a str,
     owner_title: &'a str,
+    used_by: &'a [&'a str],
     refuted: Line<'a>,
     repeats: Vec<&'a str>,
     repairs: Vec<&'a str>,
@@ -105,6 +106,7 @@ fn group<'a>(defects: &[Defect<'a, 'a>]) -> Group<'a> {
     let card = |defect: &Defect<'a, 'a>| Card {
         owner: &defect.owner.statement.id,
         owner_title: &defect.owner.statement.title,
+        used_by: &defect.owner.used_by,
         refuted: Line::new(defect.refuted),
         repeats: ids(&defect.repeats),
         repairs: ids(&defect.repairs),

@@ -10,6 +10,7 @@ use super::{ClaimReport, CrossCheck, Report, Satisfiability, Summary, title};
 use crate::audit::Verdict;
 use crate::report::html;
 use crate::report::plot::{COLOURS, Colour, Link, Mark, Plot, Scale, Series};
+use crate::report::variant::Variant;
 use orthant_numeric::number::{Decimals, Interval, parse_rational};
 
 const BLACK: Colour = COLOURS[6];
@@ -31,6 +32,7 @@ pub fn page(reports: &[&Report], missing: &[Missing]) -> String {
     let data = json!({
         "outcome": outcome(reports),
         "options": options(reports),
+        "variants": Variant::distinct(reports.iter().map(|report| &report.reduction)),
         "failures": (1..).zip(reports).flat_map(|(row, r)| failures(row, r)).collect::<Vec<_>>(),
         "summary": summary,
         "thresholds": thresholds(reports),
@@ -38,7 +40,11 @@ pub fn page(reports: &[&Report], missing: &[Missing]) -> String {
         "rows": reports.iter().map(|report| row(report, &ids)).collect::<Vec<_>>(),
         "missing": missing,
     });
-    let template = concat!(include_str!("page.html"), include_str!("../missing.html"));
+    let template = concat!(
+        include_str!("../reduction.html"),
+        include_str!("page.html"),
+        include_str!("../missing.html")
+    );
     html::page("The reduction from 3-SAT, checked", template, &data)
 }
 
@@ -99,6 +105,7 @@ fn row(report: &Report, ids: &[&str]) -> Value {
         json!({
             "verdict": claim.verdict,
             "slack": slack.map(rounded_down),
+            "is_unpromised": claim.verdict == Verdict::Holds && !claim.hypotheses_met,
             "order": claim.log10_slack.as_deref().unwrap_or_default(),
         })
     };
@@ -107,6 +114,7 @@ fn row(report: &Report, ids: &[&str]) -> Value {
         "n": report.n,
         "m": report.m,
         "alpha": abridged(&report.alpha),
+        "beta": abridged(&report.beta),
         "solver": report.solver,
         "partition": report.partition,
         "models": report.models.as_deref().map(|count| [count.into(), abridged(count)]),
@@ -118,11 +126,6 @@ fn row(report: &Report, ids: &[&str]) -> Value {
 
 fn float(number: &str) -> f64 {
     parse_rational(number).map_or(f64::NAN, |exact| Interval::from(&exact).mid())
-}
-
-/// A point of a plot, which leads to its input's row.
-fn link(row: usize, report: &Report, point: (f64, f64, f64)) -> Link {
-    Link { point, title: report.file.clone(), target: format!("input-{row}") }
 }
 
 /// The plot of log(Z/Iⁿ), with a place on the axis for each input.
@@ -138,7 +141,10 @@ fn thresholds(reports: &[&Report]) -> String {
     let dot = |(x, row, report): (f64, usize, &Report)| {
         let Decimals { lo, hi } = report.log_z.as_ref()?;
         let wells = report.n as f64 * float(&report.log_well.as_ref()?.lo);
-        Some((report.solver, link(row, report, (x, float(lo) - wells, float(hi) - wells))))
+        Some((
+            report.solver,
+            Link::to_row(row, &report.file, (x, float(lo) - wells, float(hi) - wells)),
+        ))
     };
     let (verdicts, links): (Vec<_>, Vec<_>) = placed().filter_map(dot).unzip();
     let enclosures = |verdict: Satisfiability, colour| {
@@ -165,7 +171,7 @@ fn slacks(reports: &[&Report], ids: &[&str]) -> String {
     let dots = |id: &str| {
         let dot = |(row, report): (usize, &&Report)| {
             let slack = float(report.claim(id)?.log10_slack.as_ref()?);
-            Some(link(row, report, (report.n.max(1) as f64, slack, slack)))
+            Some(Link::to_row(row, &report.file, (report.n.max(1) as f64, slack, slack)))
         };
         (1..).zip(reports).filter_map(dot).collect::<Vec<_>>()
     };
@@ -179,7 +185,7 @@ fn slacks(reports: &[&Report], ids: &[&str]) -> String {
         points: dots.iter().map(|dot| dot.point).collect(),
     });
     let plot = Plot {
-        x: ("n", Scale::Log),
+        x: ("variables, n", Scale::Log),
         y: ("log₁₀ slack", Scale::SignedLog),
         series: series.collect(),
     };

@@ -45,10 +45,7 @@ impl fmt::Display for Shown<'_, Sweep> {
             writeln!(f, "{}", format!("{n:>3}  {a:16}{b:22}{c:21}{d}").trim_end())?;
         }
         writeln!(f, "\n{}", conclusion(self.0))?;
-        self.0
-            .likelihood_end
-            .iter()
-            .try_for_each(|end| writeln!(f, "Maximum likelihood went no further: {end}."))
+        self.0.likelihood_end.iter().try_for_each(|end| writeln!(f, "The comparison ends {end}."))
     }
 }
 
