@@ -4,6 +4,7 @@
 From Coq Require Import List.
 Require Export OrthantRanges OrthantEvident.
 Export ListNotations.
+Open Scope list_scope.
 
 (** A goal is [0 <= t] or [0 < t]. Most rules treat the two alike. *)
 Inductive comparison : (R -> R -> Prop) -> Prop := weak : comparison Rle | strict : comparison Rlt.
