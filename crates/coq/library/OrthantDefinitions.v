@@ -111,7 +111,7 @@ with by_formula :=
   | |- product _ _ _ = exp (sum _ _ _) => by_lemma product_inside
   | |- product _ _ _ = power _ _ * power 0 _ * exp _ => by_lemma product_whole
   | |- product ?from ?to _ = _ => with_indices from to ltac:(fun first count =>
-      etransitivity; [apply (product_counted first count); cbv [Z.add Z.sub]; evident_index |];
+      etransitivity; [apply (product_counted first count); evident_index |];
       by_halves first count)
   end
 
@@ -134,7 +134,7 @@ with by_halves first count :=
 (** Introduces the variable of a binder, with what the context says of each point of its range. *)
 with step_in :=
   let x := fresh "x" in
-  intros x; intros;
+  intros x; intros; unpack;
   repeat lazymatch goal with
   | H : forall _ : R, _ |- _ => try instance H x ltac:(first [assumption | from_context]); revert H
   end;

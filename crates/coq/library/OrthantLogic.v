@@ -7,6 +7,7 @@ Require Export OrthantRules.
 Ltac simplify_logic :=
   repeat match goal with
   | H : _ /\ _ |- _ => destruct H
+  | H : ?x = _ |- _ => is_var x; subst x
   | H : ~ (_ \/ _) |- _ => apply not_or_and in H
   | H : ~ (_ <= _) |- _ => apply Rnot_le_gt in H
   | H : ~ (_ < _) |- _ => apply Rnot_lt_ge in H

@@ -64,7 +64,7 @@ impl<'a> Reading<'a> {
         Ok(self.range.with_body(self.body(scope)?).closed(scope.domain().dimension()))
     }
 
-    /// The first index and the terms of a sum, if their number is known.
+    /// The first index and the terms of a sum, if their number is known and small.
     pub fn terms(&self, scope: &Scope) -> Written<Option<(Expr, Vec<Expr>)>> {
         let pinned = |term: &Term| {
             let range = scope.domain().range(term).interval;
@@ -76,7 +76,7 @@ impl<'a> Reading<'a> {
         };
         let count = count.to_integer().to_usize().unwrap_or(0);
         if count > MAX_WRITTEN_OUT {
-            return Err(NoScript::LongSum);
+            return Ok(None);
         }
         let index = |offset: usize| match pinned(from) {
             Some(from) => terms::expr(&(Term::constant(from) + Term::int(offset as i64))),

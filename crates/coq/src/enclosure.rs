@@ -3,6 +3,7 @@
 use orthant_checker::claim::kernel::Form;
 use orthant_expr::Expr;
 
+use crate::NoScript;
 use crate::binders::{Reading, file, kind};
 use crate::proof::{Proof, Written};
 use crate::scope::Scope;
@@ -15,6 +16,19 @@ enum Needs {
     Convergence,
     /// Convergence, and a continuous body if this is an integral.
     Continuity,
+}
+
+/// Whether the checker encloses a sum more closely than by its length and the range of its body.
+fn is_added_up(scope: &Scope, sum: &Reading) -> Written<bool> {
+    let domain = scope.domain();
+    let Some(count) = sum.range.length().filter(|_| sum.range.is_sum()) else { return Ok(false) };
+    let count = domain.range(&count).interval;
+    if count.lo() != count.hi() || !count.is_positive() {
+        return Ok(false);
+    }
+    let rough = &domain.open(&sum.range).domain.range(&sum.body(scope)?).interval * &count;
+    let own = domain.range(&sum.simplified(scope)?.term()).interval;
+    Ok(own.lo() > rough.lo() || own.hi() < rough.hi())
 }
 
 impl Proof {
@@ -33,6 +47,9 @@ impl Proof {
             let binder = Reading::new(scope, expr)?;
             self.imports.insert(file(&binder.range));
             let Some((first, terms)) = binder.terms(scope)? else {
+                if is_added_up(scope, &binder)? {
+                    return Err(NoScript::LongSum);
+                }
                 self.enclose_by_body(scope, &binder)?;
                 continue;
             };

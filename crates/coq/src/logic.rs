@@ -58,7 +58,7 @@ impl Proof {
             cases = vec![claim];
         }
         if !variables.is_empty() {
-            self.say("repeat (split; [by_logic|])");
+            self.say("repeat (refine (conj _ _); [by_logic|])");
             self.say(format!("intros {variables}"));
         }
         let general = certificates.iter().map(|own| !own.statement.variables.is_empty());
