@@ -226,7 +226,7 @@ Ltac converges_forwards a b f :=
       | first [lazymatch a with Finite ?e => apply (decays_above f e); continuous end | decay]
       | first [lazymatch b with Finite ?e => apply (decays_below f e); continuous end | decay] ]
     | (* Any bound will do, so it is a large one. *)
-      apply (integrable_bounded (10 ^ 100)); [at_each_point ltac:(idtac; continuous) | at_each_point evident]
+      apply (integrable_bounded (10 ^ 100)); [at_each_point ltac:(idtac; continuous) | at_each_point by_evidence]
     | exfalso; evident ].
 
 (** Proves [integrable a b f] or [summable from f], if the growth of [f] at the ends shows it. *)

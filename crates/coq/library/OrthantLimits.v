@@ -47,6 +47,9 @@ Ltac rational_value t :=
 (** Proves a comparison of rational numbers. *)
 Ltac by_arithmetic := clear; cbv [Q2R Qnum Qden]; first [lra | evident].
 
+(** [evident], in a form that does not look at the goal while it is only an argument. *)
+Ltac by_evidence := idtac; evident.
+
 (** Finds [k = 0]. *)
 Ltac find_zero k :=
   lazymatch rational_value k with
@@ -60,12 +63,12 @@ Ltac find_sign k :=
   | Some (Qmake Z0 _) => find_by (k = 0) by_arithmetic
   | Some (Qmake (Zpos _) _) => find_by (0 < k) by_arithmetic
   | Some (Qmake (Zneg _) _) => find_by (k < 0) by_arithmetic
-  | None => first [find_by (0 < k) evident | find_by (k < 0) evident | find_by (k = 0) evident]
+  | None => first [find_by (0 < k) by_evidence | find_by (k < 0) by_evidence | find_by (k = 0) by_evidence]
   end.
 
 (** Finds [P], which compares [k] with 0. *)
 Ltac find_about k P :=
-  lazymatch rational_value k with Some _ => find_by P by_arithmetic | None => find_by P evident end.
+  lazymatch rational_value k with Some _ => find_by P by_arithmetic | None => find_by P by_evidence end.
 
 Ltac is_zero k := assert_succeeds (find_zero k).
 
@@ -111,7 +114,6 @@ Ltac evaluate_expansion :=
 (** Finds [expands env f s] for some [s]. [growth] serves for the parts that have no power series. *)
 Ltac expansion_of growth order env depth f :=
   let again g := let g := eval cbv beta in g in expansion_of growth order env depth g in
-  let both lemma a b := again a; taking ltac:(fun Ha => again b; hence (lemma Ha)) in
   (* Runs [use H c] on the expansion of [a], where [c] is its first coefficient. *)
   let leading a use :=
     again a; evaluate_expansion;
@@ -363,12 +365,12 @@ with growth_of_power a b :=
     | (* A base of unknown sign is replaced by a positive number that is as large. *)
       lazymatch a with fun _ => ?k =>
         find_rising b; taking ltac:(fun up =>
-          let bounded_by r condition :=
-            find_by condition evident; hence (fun side => grows_any_power k r b side up) in
+          let bounded_if condition size :=
+            find_by condition by_evidence; taking ltac:(fun side => found (grows_any_power k _ b (size k side) up)) in
           first
-            [ find_by (k = -1) same; hence (fun side => grows_small_power k b (size_minus_one k side) up)
-            | find_by (k <> 0) evident; hence (fun side => grows_any_power k _ b (size_nonzero k side) up)
-            | find_by (Rabs k < 1) evident; hence (fun side => grows_any_power k _ b (size_small k side) up)
+            [ find_by (k = -1) same; taking ltac:(fun side => found (grows_small_power k b (size_minus_one k side) up))
+            | bounded_if (k <> 0) size_nonzero
+            | bounded_if (Rabs k < 1) size_small
             | found (grows_any_power k _ b (size_any k) up) ])
       end ]
 
@@ -381,7 +383,8 @@ with growth_of_exp t :=
   first
     [ with_growth t ltac:(fun H c E p l =>
         first
-          [ limit_from H; hence (fun limit => grows_flat _ _ (approaches_call exp _ _ limit (continuous_exp _)))
+          [ limit_from H;
+            taking ltac:(fun limit => found (grows_flat _ _ (approaches_call exp t _ limit (continuous_exp _))))
           | order E p (l - 1); lazymatch goal with |- stays _ -> _ => intros _ end;
             with_limit (fun y => t y - c * ln y) ltac:(fun _ limit k => found (grows_exp_of_logarithm t c k limit)) ])
     | lazymatch t with
