@@ -1,6 +1,6 @@
-(** Examples for the tactic [ranges]. *)
+(** Examples for the tactics [ranges] and [add_up]. *)
 
-Require Import OrthantRanges.
+Require Import OrthantAddUp.
 
 Ltac proves := intros; ranges.
 Ltac rejects claim := assert_fails (assert claim by proves).
@@ -46,6 +46,10 @@ Goal forall n, integer n -> 0 <= n -> integer (exp (ln 2 * n) + binom n 2 * powe
 Goal forall n, integer (n / 2) -> integer (1 / 2 * n + 1). proves. Qed.
 Goal forall n, integer n -> 3 <= n -> 6 <= factorial n + binom n (n - 1). proves. Qed.
 
+(** Long sums *)
+Goal 1.64 <= sum 1 300 (fun k => / k ^ 2) <= 1.645. add_up 30. Qed.
+Goal forall x n, n = 20 -> 0 <= x <= 1 -> sum 1 n (fun k => ln k * x) <= 43. intros. add_up 30. Qed.
+
 (** False claims. Coq's functions are total, with / 0 = 0 and ln 0 = 0. *)
 Goal True.
   rejects False.
@@ -56,5 +60,6 @@ Goal True.
   rejects (forall n, 3 < 2 * n -> 2 <= n).
   rejects (forall n, integer n -> integer (exp (ln 2 * n))).
   rejects (forall k n, k <= n -> k / n <= 1).
+  assert_fails (assert (sum 1 300 (fun k => / k ^ 2) <= 1.64) by add_up 30).
   exact I.
 Qed.
