@@ -20,6 +20,9 @@ Inductive panel := Range | Taylor (order : nat) | Majorant (M M' : R -> R).
 (** A piece starts where the one before it ends, and the first at minus infinity. *)
 Inductive piece := Upto (high : Q) (method : panel) | Beyond (method : panel).
 
+(** Scripts write a cut like this, and do not import the rationals. *)
+Notation "n # d" := (Qmake n d) (at level 55, no associativity) : Q_scope.
+
 Lemma Some_injective {A} (x y : A) : Some x = Some y -> x = y.
 Proof. now intros [=]. Qed.
 
@@ -502,4 +505,5 @@ Ltac quadrature_with bits pieces :=
 
 (** Proves [lo <= integral a b f <= hi], or one half of that, with these many bits and these pieces.
     For each majorant it leaves [0 <= M' x - f x /\ 0 <= M' x + f x], where the piece meets the range. *)
-Tactic Notation "quadrature" uconstr(bits) constr(pieces) := quadrature_with constr:(bits : positive) pieces.
+Tactic Notation "quadrature" constr(bits) constr(pieces) :=
+  let bits := numeral_value bits in quadrature_with bits pieces.

@@ -111,7 +111,13 @@ Proof.
   - exact (is_positive_sound _ _ Has Test).
 Qed.
 
+(** A numeral in a script is read as a real number. This gives it as a [positive]. *)
+Ltac numeral_value n := lazymatch n with IZR (Zpos ?p) => p end.
+
 (** Proves [0 <= t] or [0 < t] by a Taylor form of this order, computed with these many bits. *)
-Tactic Notation "taylor" uconstr(order) uconstr(bits) :=
+Tactic Notation "taylor" constr(order) constr(bits) :=
+  let order := numeral_value order in
+  let order := eval compute in (Pos.to_nat order) in
+  let bits := numeral_value bits in
   reify; refine (rule_taylor order bits _ _ _ _);
   first [abstract (vm_cast_no_check (eq_refl true)) | fail 1 "the Taylor form is too wide"].
