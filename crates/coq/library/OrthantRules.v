@@ -57,8 +57,9 @@ Lemma rule_sum_empty t : t = 0 -> 0 <= t.
 Proof. lra. Qed.
 
 (** Leaves the equation, and then a goal for each term. *)
-Ltac by_sum first rest :=
-  apply (rule_sum first rest); [cbn [fold_left]| |repeat (apply List.Forall_nil || apply List.Forall_cons)].
+Tactic Notation "by_sum" uconstr(first) uconstr(rest) :=
+  refine (rule_sum first rest _ _ _);
+  [cbv [fold_left]| |repeat (refine (List.Forall_nil _) || refine (List.Forall_cons _ _ _))].
 
 Lemma rule_factor a b {t cmp} `{comparison cmp} : t = a * b -> cmp 0 a -> cmp 0 b -> cmp 0 t.
 Proof. intros ->. destruct H; [apply Rmult_le_pos|apply Rmult_lt_0_compat]. Qed.
