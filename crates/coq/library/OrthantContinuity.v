@@ -82,7 +82,8 @@ Proof.
   { rewrite Rabs_R0. unfold power. destruct (Rlt_dec 0 0), (Req_EM_T q 0); lra. }
   apply filterlim_locally. intro eps. exists (mkposreal _ (exp_pos (ln eps / q))). intros u close.
   destruct (Req_dec u 0) as [-> | nonzero%Rabs_pos_lt]; [apply ball_center |].
-  change (Rabs (u - 0) < exp (ln eps / q)) in close. change (Rabs (power (Rabs u) q - power (Rabs 0) q) < eps).
+  change (Rabs (u - 0) < exp (ln eps / q)) in close.
+  change (Rabs (power (Rabs u) q - power (Rabs 0) q) < eps).
   rewrite zero, Rminus_0_r, power_exp in * by trivial.
   rewrite Rabs_pos_eq, <- (exp_ln eps) by (apply cond_pos || apply Rlt_le, exp_pos).
   apply exp_increasing. apply ln_increasing in close; trivial. rewrite ln_exp in close.
@@ -118,13 +119,15 @@ Section Regular.
 
   Lemma regular_call g f : regular D y f -> steady g (f y) -> regular D y (fun x => g (f x)).
   Proof.
-    intros [here near] outer. split; [exact (filterlim_comp _ _ _ f g _ _ _ here (locally_singleton _ _ outer)) |].
+    intros [here near] outer.
+    split; [exact (filterlim_comp _ _ _ f g _ _ _ here (locally_singleton _ _ outer)) |].
     apply filter_imp with (2 := filter_and _ _ near (here _ outer : within D (locally y) _)).
     intros z [inner at_value]. exact (filterlim_comp _ _ _ f g _ _ _ inner at_value).
   Qed.
 
   Lemma regular_operation (op : R -> R -> R) :
-    (forall u v, filterlim (fun p => op (fst p) (snd p)) (filter_prod (locally u) (locally v)) (locally (op u v))) ->
+    (forall u v, filterlim (fun p => op (fst p) (snd p)) (filter_prod (locally u) (locally v))
+      (locally (op u v))) ->
     forall f g, regular D y f -> regular D y g -> regular D y (fun x => op (f x) (g x)).
   Proof.
     intros joint f g [f_here f_near] [g_here g_near].
@@ -172,7 +175,8 @@ Section Regular.
 
   (** A root is continuous at 0 from the side on which it is defined. *)
   Lemma regular_root f q :
-    regular D y f -> 0 <= q /\ 0 <= f y -> (forall z, D z -> 0 <= f z) -> regular D y (fun x => power (f x) q).
+    regular D y f -> 0 <= q /\ 0 <= f y -> (forall z, D z -> 0 <= f z) ->
+      regular D y (fun x => power (f x) q).
   Proof.
     intros Hf [sign here] everywhere. apply regular_ext with (fun x => power (Rabs (f x)) q).
     - now rewrite Rabs_pos_eq.
@@ -244,8 +248,10 @@ Ltac with_regular_power D y a q Ha next :=
       with_fact_or (forall z, D z -> 0 <= a z) on_all_of_D
         ltac:(fun side => next (regular_root D y a q Ha signs side)) not_evident)).
 
-(** Takes over the terms that [with_regular] does not know. *)
-Ltac with_regular_other D y f next := fail "This term may not be continuous:" f.
+(** Later files add hints for further kinds of terms, such as integrals with the variable in a limit. *)
+Create HintDb further_terms.
+
+Ltac by_further_terms _ := solve [eauto 1 with nocore further_terms].
 
 (** Goes on with a proof of [regular D y f]. *)
 Ltac with_regular D y f next :=
@@ -283,14 +289,15 @@ Ltac with_regular D y f next :=
         | _ => with_regular D y b ltac:(fun Hb =>
                  with_fact (0 < a y) ltac:(fun side => next (regular_power D y a b Ha Hb side)))
         end)
-  | _ => with_regular_other D y f next
+  | _ => with_fact_or (regular D y f) by_further_terms next not_evident
   end.
 
 (** [f] in the form [fun x => t]. *)
 Ltac as_lambda f := eval cbv beta in (fun x : R => f x).
 
 (** Proves [continuous_at_in D f y], [continuous f y] or [steady f y], if it is evident that [f] is defined
-    at [y]. The base of a root other than [sqrt] must be evidently positive at [y], or [>= 0] on all of [D]. *)
+    at [y]. The base of a root other than [sqrt] must be evidently positive at [y], or [>= 0] on all of [D].
+    *)
 Ltac continuous :=
   cbv beta;
   lazymatch goal with

@@ -10,7 +10,8 @@ Definition gauge_primitive (s y : R) : R := / (1 - s) * exp ((1 - s) * ln (ln y)
 
 Definition decays (h : R -> R) : Prop := exists s, 1 < s /\ far (fun y => Rabs (h y) <= gauge s y).
 
-Lemma decays_by_growth {h c E p l} s : grows h c E p l -> 1 < s -> falls (scale E (p + 1) (l + s)) -> decays h.
+Lemma decays_by_growth {h c E p l} s :
+  grows h c E p l -> 1 < s -> falls (scale E (p + 1) (l + s)) -> decays h.
 Proof.
   intros Hh large down. exists s. split; [exact large |].
   assert (slower : grows h 0 flat (-1) (- s)).
@@ -39,12 +40,15 @@ Qed.
 
 Lemma gauge_primitive_limit s : 1 < s -> approaches (gauge_primitive s) 0.
 Proof.
-  intro steep. rewrite <- (Rmult_0_r (/ (1 - s))). apply (approaches_mult _ _ _ _ (approaches_constant _)), approaches_exp.
-  apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (approaches_constant (1 - s))); [at_far y |]; lra.
+  intro steep. rewrite <- (Rmult_0_r (/ (1 - s))).
+  apply (approaches_mult _ _ _ _ (approaches_constant _)), approaches_exp.
+  apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (approaches_constant (1 - s)));
+    [at_far y |]; lra.
 Qed.
 
 Lemma change_by_slope (f slope : R -> R) u v :
-  u < v -> (forall y, u <= y -> has_slope y f (slope y)) -> exists c, u < c < v /\ f v - f u = slope c * (v - u).
+  u < v -> (forall y, u <= y -> has_slope y f (slope y)) ->
+    exists c, u < c < v /\ f v - f u = slope c * (v - u).
 Proof.
   intros ordered smooth. apply mean_value; [exact ordered | | intros; apply smooth; lra].
   intros y [inside _]. apply continuous_everywhere_in, @ex_derive_continuous. eexists. now apply smooth.
@@ -58,7 +62,8 @@ Proof.
   destruct (filter_and _ _ (filter_and _ _ smooth bound) (filter_and _ _ close far_large)) as [M all].
   assert (apart : forall u v, M < u -> u < v -> forall sign, Rabs sign = 1 -> sign * (H v - H u) < eps).
   { intros u v large ordered sign unit.
-    destruct (change_by_slope (fun y => gauge_primitive s y - sign * H y) (fun y => gauge s y - sign * h y) u v ordered)
+    destruct (change_by_slope (fun y => gauge_primitive s y - sign * H y)
+      (fun y => gauge s y - sign * h y) u v ordered)
       as (c & inside & equal).
     - intros y Hy. apply slope_minus; [apply gauge_slope | apply slope_scaled]; trivial; apply all; lra.
     - destruct (all u large) as (_ & Hu%Rabs_def2 & _), (all v ltac:(lra)) as (_ & Hv%Rabs_def2 & _).
@@ -75,17 +80,23 @@ Qed.
 
 Lemma far_indices (P : R -> Prop) from : far P -> eventually (fun i => P (from + INR i)).
 Proof.
-  intros [M all]. apply filter_imp with (2 := is_lim_seq_INR (Rlt (M - from)) (rises_variable _) : eventually _).
+  intros [M all].
+  apply filter_imp with (2 := is_lim_seq_INR (Rlt (M - from)) (rises_variable _) : eventually _).
   intros i large. apply all. lra.
+Qed.
+
+Lemma telescoping_sum (G : R -> R) from n :
+  G (from + INR n) - G (from - 1) = sum_n (fun i => G (from + INR i) - G (from + INR i - 1)) n.
+Proof.
+  induction n as [| n previous]; [now rewrite sum_O, Rplus_0_r |]. rewrite sum_Sn, <- previous, S_INR.
+  replace (from + (INR n + 1) - 1) with (from + INR n) by ring. unfold plus. simpl. ring.
 Qed.
 
 Lemma telescoping (G : R -> R) l from : approaches G l -> summable from (fun k => G k - G (k - 1)).
 Proof.
-  intro limit. exists (l - G (from - 1)). change (is_lim_seq (sum_n (fun i => G (from + INR i) - G (from + INR i - 1))) (l - G (from - 1))).
-  apply is_lim_seq_ext with (fun n => G (from + INR n) - G (from - 1)).
-  - induction n as [| n previous]; [now rewrite sum_O, Rplus_0_r |]. rewrite sum_Sn, <- previous, S_INR.
-    replace (from + (INR n + 1) - 1) with (from + INR n) by ring. unfold plus. simpl. ring.
-  - apply is_lim_seq_minus', is_lim_seq_const. intros P HP. exact (far_indices _ from (limit P HP)).
+  intro limit. exists (l - G (from - 1)).
+  refine (is_lim_seq_ext _ _ (l - G (from - 1)) (telescoping_sum G from) _).
+  apply is_lim_seq_minus', is_lim_seq_const. intros P HP. exact (far_indices _ from (limit P HP)).
 Qed.
 
 Lemma summable_far f g from : far (fun k => Rabs (f k) <= g k) -> summable from g -> summable from f.
@@ -96,7 +107,8 @@ Qed.
 
 Lemma summable_decaying f from : decays f -> summable from f.
 Proof.
-  intros (s & steep & bound). apply summable_far with (2 := telescoping _ _ from (gauge_primitive_limit s steep)).
+  intros (s & steep & bound).
+  apply summable_far with (2 := telescoping _ _ from (gauge_primitive_limit s steep)).
   pose proof (rises_variable 2). at_far k.
   destruct (change_by_slope (gauge_primitive s) (gauge s) (k - 1) k) as (c & inside & ->); [lra | |].
   - intros. apply gauge_slope; lra.
@@ -135,22 +147,26 @@ Proof.
   rewrite Ropp_involutive in limit. apply filterlim_ext with (2 := limit). intro. simpl. ring.
 Qed.
 
-Lemma accumulates_slope a b f G x : accumulates a b f G -> between a b x -> continuous f x -> has_slope x G (f x).
+Lemma accumulates_slope a b f G x :
+  accumulates a b f G -> between a b x -> continuous f x -> has_slope x G (f x).
 Proof.
   intros HG inside unbroken. apply is_derive_ext with (fun w => G w - G x + G x); [intro; apply given_back |].
   apply (slope_equal _ _ (f x + 0)); [| ring]. apply slope_plus, slope_constant.
-  apply (is_derive_RInt f _ x); [| exact unbroken]. apply filter_imp with (2 := between_open a b x inside). auto.
+  apply (is_derive_RInt f _ x); [| exact unbroken]. apply filter_imp with (2 := between_open a b x inside).
+  auto.
 Qed.
 
 Lemma accumulates_settles a b f G X e :
   accumulates a b f G -> (forall x, between a b x -> continuous f x) -> paced X e ->
-  far (fun y => between a b (X y)) -> decays (fun y => stride e y * f (X y)) -> exists l, approaches (fun y => G (X y)) l.
+  far (fun y => between a b (X y)) -> decays (fun y => stride e y * f (X y)) ->
+    exists l, approaches (fun y => G (X y)) l.
 Proof.
   intros HG unbroken (sign & unit & pace) inside (s & steep & bound).
   apply settles with (fun y => f (X y) * (sign * stride e y)).
   - apply filter_imp with (2 := filter_and _ _ pace inside). intros y [HX within].
     apply (slope_call y G X _ _ HX), (accumulates_slope a b); auto.
-  - exists s. split; [exact steep |]. apply filter_imp with (2 := bound). intro y. rewrite !Rabs_mult, unit. lra.
+  - exists s. split; [exact steep |]. apply filter_imp with (2 := bound). intro y. rewrite !Rabs_mult, unit.
+    lra.
 Qed.
 
 (** A continuous function is integrable if it decays at both ends. *)
@@ -179,12 +195,15 @@ Lemma decays_by_continuity (f : R -> R) (e : R) X :
 Proof.
   intros limit unbroken.
   pose proof (grows_inv (grows_pow grows_variable 2 2 eq_refl) ltac:(lra)) as pace.
-  apply (decays_by_growth 2 (grows_mult pace (grows_flat _ _ (approaches_call f X e limit unbroken)))); [lra |].
+  apply (decays_by_growth 2 (grows_mult pace (grows_flat _ _ (approaches_call f X e limit unbroken))));
+    [lra |].
   apply heads_by_power; [intro |]; lra.
 Qed.
 
-Definition decays_above f (a : R) := decays_by_continuity f a _ (filterlim_filter_le_2 _ (filter_le_within _) (from_above_near a)).
-Definition decays_below f (b : R) := decays_by_continuity f b _ (filterlim_filter_le_2 _ (filter_le_within _) (from_below_near b)).
+Definition decays_above f (a : R) :=
+  decays_by_continuity f a _ (filterlim_filter_le_2 _ (filter_le_within _) (from_above_near a)).
+Definition decays_below f (b : R) :=
+  decays_by_continuity f b _ (filterlim_filter_le_2 _ (filter_le_within _) (from_below_near b)).
 
 Lemma integrable_ordered a b f : Rbar_le a b -> (Rbar_lt a b -> integrable a b f) -> integrable a b f.
 Proof. intros [ordered | equal]%Rbar_le_lt_or_eq_dec; auto using integrable_empty. Qed.
@@ -226,7 +245,8 @@ Ltac converges_forwards a b f :=
       | first [lazymatch a with Finite ?e => apply (decays_above f e); continuous end | decay]
       | first [lazymatch b with Finite ?e => apply (decays_below f e); continuous end | decay] ]
     | (* Any bound will do, so it is a large one. *)
-      apply (integrable_bounded (10 ^ 100)); [at_each_point ltac:(idtac; continuous) | at_each_point by_evidence]
+      apply (integrable_bounded (10 ^ 100));
+        [at_each_point ltac:(idtac; continuous) | at_each_point by_evidence]
     | exfalso; evident ].
 
 (** Proves [integrable a b f] or [summable from f], if the growth of [f] at the ends shows it. *)

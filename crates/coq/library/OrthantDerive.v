@@ -79,9 +79,6 @@ Proof.
     now apply (slope_mult y g (fun x => ln (f x))), (slope_call y ln), is_derive_ln.
 Qed.
 
-(** Takes over the terms that [with_slope] does not know. *)
-Ltac with_slope_other y f next := fail "This term may have no derivative:" f.
-
 (** Goes on with [next s proof], where [proof] shows [has_slope y f s]. *)
 Ltac with_slope y f next :=
   (* The chain rule for [g (a x)]. [outer v k] goes on with the slope of [g] at [v], and its proof. *)
@@ -104,7 +101,8 @@ Ltac with_slope y f next :=
       | (_, fun _ => ?c) => with_slope y a ltac:(fun s Ha => next (s * c) (slope_scaled_right y c a s Ha))
       | _ => both a b ltac:(fun s t Ha Hb => next (s * b y + a y * t) (slope_mult y a b s t Ha Hb))
       end
-  | fun x => @?a x / @?b x => let product := eval cbv beta in (fun x => a x * / b x) in with_slope y product next
+  | fun x => @?a x / @?b x => let product :=
+      eval cbv beta in (fun x => a x * / b x) in with_slope y product next
   | fun x => - @?a x => with_slope y a ltac:(fun s Ha => next (- s) (slope_opp y a s Ha))
   | fun x => @?a x ^ 0 => next 0 (slope_constant y 1)
   | fun x => @?a x ^ S ?n =>
@@ -119,7 +117,8 @@ Ltac with_slope y f next :=
   | fun x => ln (@?a x) =>
       chain ln a ltac:(fun v k => with_fact (0 < v) ltac:(fun side => k (/ v) (is_derive_ln v side)))
   | fun x => sqrt (@?a x) =>
-      chain sqrt a ltac:(fun v k => with_fact (0 < v) ltac:(fun side => k (1 / 2 * / sqrt v) (slope_sqrt v side)))
+      chain sqrt a ltac:(fun v k =>
+        with_fact (0 < v) ltac:(fun side => k (1 / 2 * / sqrt v) (slope_sqrt v side)))
   | fun x => Rabs (@?a x) =>
       chain Rabs a ltac:(fun v k => with_fact (v <> 0) ltac:(fun side => k (/ Rabs v * v) (slope_abs v side)))
   | fun x => exp (@?a x) => chain exp a ltac:(fun v k => k (exp v) (is_derive_exp v))
@@ -137,7 +136,9 @@ Ltac with_slope y f next :=
             next (power (a y) (b y) * (t * ln (a y) + b y * (/ a y * s)))
                  (slope_power y a b s t Ha Hb side)))
       end
-  | _ => with_slope_other y f next
+  | _ =>
+      let s := open_constr:(_ : R) in
+      with_fact_or (has_slope y f s) by_further_terms ltac:(fun proof => next s proof) not_evident
   end.
 
 (** Proves [is_derive f y s], if it is evident that [f] is smooth at [y], and [s] is its formal derivative. *)

@@ -22,20 +22,24 @@ Proof. intros q _. apply (approaches_ext _ _ _ (approaches_constant 0)). at_far 
 
 Lemma small_plus e f g : small e f -> small e g -> small e (fun y => f y + g y).
 Proof.
-  intros Hf Hg q less. apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (Hf q less) (Hg q less))); [| at_far y]; ring.
+  intros Hf Hg q less.
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (Hf q less) (Hg q less))); [| at_far y]; ring.
 Qed.
 
 Lemma small_mult d e f g : small d f -> small e g -> small (d + e) (fun y => f y * g y).
 Proof.
   intros Hf Hg q less.
-  apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ (Hf ((q + d - e) / 2) ltac:(lra)) (Hg ((q + e - d) / 2) ltac:(lra))));
+  apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ (Hf ((q + d - e) / 2)
+    ltac:(lra)) (Hg ((q + e - d) / 2) ltac:(lra))));
     [ring | at_far y].
   replace (- q * ln y) with (- ((q + d - e) / 2) * ln y + - ((q + e - d) / 2) * ln y) by field.
   rewrite exp_plus. ring.
 Qed.
 
 Lemma small_grows e f q : small e f -> e < q -> grows f 0 flat q 0.
-Proof. intros Hf less. apply (approaches_ext _ _ _ (Hf q less)). at_far y. do 2 f_equal. unfold scale. ring. Qed.
+Proof.
+  intros Hf less. apply (approaches_ext _ _ _ (Hf q less)). at_far y. do 2 f_equal. unfold scale. ring.
+Qed.
 
 Lemma grows_small {f c p l} : grows f c flat p l -> small p f.
 Proof.
@@ -89,7 +93,8 @@ Definition number_mult (a b : number) : number :=
             else Symbolic (Binary Mul (number_expr a) (number_expr b))
   end.
 
-Definition number_inv (a : number) : number := match a with Exact q => Exact (/ q) | _ => number_call Inv a end.
+Definition number_inv (a : number) : number :=
+  match a with Exact q => Exact (/ q) | _ => number_call Inv a end.
 
 Definition number_abs (a : number) : number :=
   match a with Exact q => Exact (if Qle_bool 0 q then q else - q) | _ => number_call Abs a end.
@@ -114,7 +119,8 @@ Definition has_order (p : Q) (l : nat) (m : monomial) : bool := Qeq_bool (degree
 Definition outgrows (m n : monomial) : bool :=
   if Qeq_bool (degree m) (degree n) then Nat.ltb (logs n) (logs m) else negb (Qle_bool (degree m) (degree n)).
 
-Definition prepend (m : monomial) (ms : list monomial) := if is_exactly 0 (coefficient m) then ms else m :: ms.
+Definition prepend (m : monomial) (ms : list monomial) :=
+  if is_exactly 0 (coefficient m) then ms else m :: ms.
 
 Fixpoint insert_monomial (m : monomial) (ms : list monomial) : list monomial :=
   match ms with
@@ -127,10 +133,12 @@ Fixpoint insert_monomial (m : monomial) (ms : list monomial) : list monomial :=
 
 (** Sorts and merges monomials, and drops those that the remainder [e] swallows. *)
 Definition collected (ms : list monomial) (e : Q) : expansion :=
-  Expansion (fold_right (fun m rest => if Qle_bool (degree m) e then rest else insert_monomial m rest) [] ms) e.
+  Expansion (fold_right (fun m rest => if Qle_bool (degree m) e then rest
+    else insert_monomial m rest) [] ms) e.
 
 (** An order that the whole function has. *)
-Definition magnitude (s : expansion) : Q := fold_right (fun m => larger (degree m)) (remainder s) (monomials s).
+Definition magnitude (s : expansion) : Q :=
+  fold_right (fun m => larger (degree m)) (remainder s) (monomials s).
 
 Definition vanishes (s : expansion) : bool := negb (Qle_bool 0 (magnitude s)).
 
@@ -161,16 +169,19 @@ Section Depth.
 
   Definition scaled (c : number) (p : Q) : expansion -> expansion := expansion_mult (single c p 0).
 
-  Definition expansion_pow (s : expansion) (n : nat) : expansion := Nat.iter n (expansion_mult s) (single (Exact 1) 0 0).
+  Definition expansion_pow (s : expansion) (n : nat) : expansion :=
+    Nat.iter n (expansion_mult s) (single (Exact 1) 0 0).
 
   (** A power series in [u]. *)
   Definition composed (coefficients : list Q) (u : expansion) : expansion :=
     expansion_plus
-      (fold_right (fun a rest => expansion_plus (single (Exact a) 0 0) (expansion_mult u rest)) (Expansion [] 0) coefficients)
+      (fold_right (fun a rest => expansion_plus (single (Exact a) 0 0) (expansion_mult u rest))
+        (Expansion [] 0) coefficients)
       (Expansion [] (inject_Z (Z.of_nat (length coefficients)) * magnitude u)).
 
   (** The u with c y ^ p + rest = c y ^ p (1 + u). *)
-  Definition correction (c : number) (p : Q) (rest : expansion) : expansion := scaled (number_inv c) (- p) rest.
+  Definition correction (c : number) (p : Q) (rest : expansion) : expansion :=
+    scaled (number_inv c) (- p) rest.
 
   Definition expansion_inv c p rest : expansion :=
     scaled (number_inv c) (- p) (composed (power_series (- (1)) depth) (correction c p rest)).
@@ -183,7 +194,8 @@ Section Depth.
                    (composed (ln_series depth) (correction c p rest)).
 
   (** exp (p ln y + c + u) *)
-  Definition expansion_exp p c u : expansion := scaled (number_known Exp 0 1 c) p (composed (exp_series depth) u).
+  Definition expansion_exp p c u : expansion :=
+    scaled (number_known Exp 0 1 c) p (composed (exp_series depth) u).
 
   (** a cos u + b sin u *)
   Definition wave (a b : number) (u : expansion) : expansion :=
@@ -192,7 +204,8 @@ Section Depth.
 
   (** sin (c + u) and cos (c + u) *)
   Definition expansion_sin c := wave (number_known Sin 0 0 c) (number_known Cos 0 1 c).
-  Definition expansion_cos c := wave (number_known Cos 0 1 c) (number_mult (Exact (- (1))) (number_known Sin 0 0 c)).
+  Definition expansion_cos c :=
+    wave (number_known Cos 0 1 c) (number_mult (Exact (- (1))) (number_known Sin 0 0 c)).
 End Depth.
 
 (** * Its meaning *)
@@ -232,13 +245,15 @@ Section Meaning.
     set (symbolic := Symbolic (Binary Mul (number_expr a) (number_expr b))).
     assert (general : number_value (if is_exactly 1 a then b else if is_exactly 1 b then a else symbolic)
                       = number_value a * number_value b).
-    { destruct (is_exactly 1 a), (is_exactly 1 b); trivial; [rewrite Ha | rewrite Ha | rewrite Hb]; trivial; ring. }
+    { destruct (is_exactly 1 a), (is_exactly 1 b); trivial; [rewrite Ha | rewrite Ha | rewrite Hb]; trivial;
+        ring. }
     destruct a, b; trivial. unfold number_mult. now rewrite !exact_value, Q2R_red, Q2R_mult.
   Qed.
 
   Lemma number_inv_value a : number_value a <> 0 -> number_value (number_inv a) = / number_value a.
   Proof.
-    destruct a as [q |]; trivial. intro nonzero. apply Q2R_inv. intros zero%Qeq_eqR. now rewrite Q2R_0 in zero.
+    destruct a as [q |]; trivial. intro nonzero. apply Q2R_inv. intros zero%Qeq_eqR.
+    now rewrite Q2R_0 in zero.
   Qed.
 
   Lemma number_abs_value a : number_value (number_abs a) = Rabs (number_value a).
@@ -255,8 +270,12 @@ Section Meaning.
   Qed.
 
   Lemma number_known_value op q r a :
-    unary_function op (Q2R q) = Q2R r -> number_value (number_known op q r a) = unary_function op (number_value a).
-  Proof. intro known. unfold number_known. destruct is_exactly eqn:test; trivial. now rewrite (is_exactly_value _ _ test). Qed.
+    unary_function op (Q2R q) = Q2R r ->
+      number_value (number_known op q r a) = unary_function op (number_value a).
+  Proof.
+    intro known. unfold number_known. destruct is_exactly eqn:test; trivial.
+    now rewrite (is_exactly_value _ _ test).
+  Qed.
 
   Definition monomial_value (m : monomial) (y : R) : R :=
     number_value (coefficient m) * exp (Q2R (degree m) * ln y) * ln y ^ logs m.
@@ -319,14 +338,17 @@ Section Meaning.
     assert (others := previous (fun y => f y - monomial_value m y)).
     lapply others; [clear others; intro others | apply (small_ext _ _ _ Hf); at_far y; ring].
     pose proof (Qle_bool_reals (degree m) e) as order. destruct Qle_bool.
-    - apply (small_ext _ _ _ (small_plus _ _ _ others (small_weaken _ _ _ (grows_small (monomial_grows m)) order))).
+    - apply (small_ext _ _ _
+        (small_plus _ _ _ others (small_weaken _ _ _ (grows_small (monomial_grows m)) order))).
       at_far y. ring.
     - apply (small_ext _ _ _ others). at_far y. rewrite insert_total. ring.
   Qed.
 
-  Lemma total_small s : small (Q2R (magnitude s)) (total (monomials s)) /\ Q2R (remainder s) <= Q2R (magnitude s).
+  Lemma total_small s :
+    small (Q2R (magnitude s)) (total (monomials s)) /\ Q2R (remainder s) <= Q2R (magnitude s).
   Proof.
-    unfold magnitude. induction (monomials s) as [| m rest [previous order]]; simpl; [split; [apply small_zero | lra] |].
+    unfold magnitude.
+    induction (monomials s) as [| m rest [previous order]]; simpl; [split; [apply small_zero | lra] |].
     set (e := fold_right _ _ rest) in *. destruct (larger_bounds (degree m) e) as [first others].
     split; [apply small_plus | lra].
     - exact (small_weaken _ _ _ (grows_small (monomial_grows m)) first).
@@ -345,14 +367,16 @@ Section Meaning.
     pose proof (Qle_bool_reals 0 (magnitude s)). rewrite <- Q2R_0. now destruct Qle_bool.
   Qed.
 
-  Lemma expands_plus {f g s t} : expands f s -> expands g t -> expands (fun y => f y + g y) (expansion_plus s t).
+  Lemma expands_plus {f g s t} :
+    expands f s -> expands g t -> expands (fun y => f y + g y) (expansion_plus s t).
   Proof.
     intros Hf Hg. apply expands_collected. destruct (larger_bounds (remainder s) (remainder t)) as [Hs Ht].
     apply (small_ext _ _ _ (small_plus _ _ _ (small_weaken _ _ _ Hf Hs) (small_weaken _ _ _ Hg Ht))).
     at_far y. simpl. rewrite total_app. ring.
   Qed.
 
-  Lemma expands_mult {f g s t} : expands f s -> expands g t -> expands (fun y => f y * g y) (expansion_mult s t).
+  Lemma expands_mult {f g s t} :
+    expands f s -> expands g t -> expands (fun y => f y * g y) (expansion_mult s t).
   Proof.
     intros Hf Hg. apply expands_collected. unfold expands. cbn [remainder monomials]. rewrite Q2R_red.
     destruct (larger_bounds (remainder s + magnitude t) (magnitude s + remainder t)) as [Hs Ht].
@@ -369,14 +393,18 @@ Section Meaning.
   (** Drops a first coefficient that is 0 without looking so. *)
   Lemma expands_skip {f c p l rest e} :
     expands f (Expansion (Monomial c p l :: rest) e) -> number_value c = 0 -> expands f (Expansion rest e).
-  Proof. intros Hf zero. apply (expands_as _ _ _ (expands_rest Hf)). intro y. unfold monomial_value. simpl. rewrite zero. ring. Qed.
+  Proof.
+    intros Hf zero. apply (expands_as _ _ _ (expands_rest Hf)). intro y. unfold monomial_value. simpl.
+    rewrite zero. ring.
+  Qed.
 
   Lemma expands_first_of_order {f s} l {c u} :
     expands f s -> first_of_order 0 l s = (c, u) -> expands (fun y => f y - number_value c * ln y ^ l) u.
   Proof.
     intro Hf. assert (none : expands (fun y => f y - number_value (Exact 0) * ln y ^ l) s).
     { apply (expands_as _ _ _ Hf). intro. rewrite exact_value, Q2R_0. ring. }
-    destruct s as [[| m rest] e]; unfold first_of_order; simpl; [| destruct has_order eqn:alike]; intros [= <- <-]; trivial.
+    destruct s as [[| m rest] e]; unfold first_of_order; simpl; [| destruct has_order eqn:alike];
+      intros [= <- <-]; trivial.
     apply has_order_equal in alike as [zero <-]. apply (expands_as _ _ _ (expands_rest Hf)). intro y.
     unfold monomial_value. rewrite zero, Q2R_0, Rmult_0_l, exp_0. ring.
   Qed.
@@ -386,16 +414,21 @@ Section Meaning.
     expands f (Expansion (m :: rest) e) -> forallb (outgrows m) rest && negb (Qle_bool (degree m) e) = true ->
     grows f (number_value (coefficient m)) flat (Q2R (degree m)) (INR (logs m)).
   Proof.
-    intros Hf [sorted above]%andb_prop. pose proof (Qle_bool_reals (degree m) e) as less. destruct Qle_bool; [easy |].
+    intros Hf [sorted above]%andb_prop. pose proof (Qle_bool_reals (degree m) e) as less.
+    destruct Qle_bool; [easy |].
     assert (others : grows (total rest) 0 flat (Q2R (degree m)) (INR (logs m))).
-    { clear Hf. induction rest as [| n rest previous]; [apply (approaches_ext _ _ _ (approaches_constant 0)); at_far y; simpl; ring |].
+    { clear Hf. induction rest as [| n rest previous];
+        [apply (approaches_ext _ _ _ (approaches_constant 0)); at_far y; simpl; ring |].
       apply andb_prop in sorted as [first sorted]. rewrite <- (Rplus_0_r 0) at 1.
       apply (grows_add (f := monomial_value n)); [apply (grows_slower (monomial_grows n)) | auto].
       unfold outgrows in first. destruct Qeq_bool eqn:alike.
-      - apply Qeq_bool_eq, Qeq_eqR in alike. apply Nat.ltb_lt, lt_INR in first. apply heads_by_logarithms; [intro | |]; lra.
-      - pose proof (Qle_bool_reals (degree m) (degree n)). destruct Qle_bool; [easy |]. apply heads_by_power; [intro |]; lra. }
+      - apply Qeq_bool_eq, Qeq_eqR in alike. apply Nat.ltb_lt, lt_INR in first.
+        apply heads_by_logarithms; [intro | |]; lra.
+      - pose proof (Qle_bool_reals (degree m) (degree n)). destruct Qle_bool; [easy |].
+        apply heads_by_power; [intro |]; lra. }
     assert (gap : grows (fun y => f y - total (m :: rest) y) 0 flat (Q2R (degree m)) (INR (logs m))).
-    { apply (grows_slower (small_grows _ _ ((Q2R e + Q2R (degree m)) / 2) Hf ltac:(simpl; lra))), heads_by_power; [intro |]; lra. }
+    { apply (grows_slower (small_grows _ _ ((Q2R e + Q2R (degree m)) / 2) Hf ltac:(simpl; lra))),
+        heads_by_power; [intro |]; lra. }
     rewrite <- (Rplus_0_r (number_value _)), <- (Rplus_0_r (number_value _)) at 1.
     apply (grows_as _ _ _ _ _ _ (grows_add (grows_add (monomial_grows m) others) gap)). intro. simpl. ring.
   Qed.
@@ -427,22 +460,34 @@ Section Meaning.
 
   Lemma expands_scaled c p {f s} :
     expands f s -> expands (fun y => number_value c * exp (Q2R p * ln y) * f y) (scaled depth c p s).
-  Proof. intro Hf. apply (expands_as _ _ _ (expands_mult (expands_single c p 0) Hf)). intro. unfold monomial_value. simpl. ring. Qed.
+  Proof.
+    intro Hf. apply (expands_as _ _ _ (expands_mult (expands_single c p 0) Hf)). intro. unfold monomial_value.
+    simpl. ring.
+  Qed.
 
   Lemma expands_times c {f s} : expands f s -> expands (fun y => number_value c * f y) (scaled depth c 0 s).
-  Proof. intro Hf. apply (expands_as _ _ _ (expands_scaled c 0 Hf)). intro. rewrite Q2R_0, Rmult_0_l, exp_0. ring. Qed.
+  Proof.
+    intro Hf. apply (expands_as _ _ _ (expands_scaled c 0 Hf)). intro. rewrite Q2R_0, Rmult_0_l, exp_0. ring.
+  Qed.
 
   Lemma expands_opp {f s} : expands f s -> expands (fun y => - f y) (scaled depth (Exact (- (1))) 0 s).
-  Proof. intro Hf. apply (expands_as _ _ _ (expands_times _ Hf)). intro. rewrite exact_value, Q2R_opp, Q2R_1. ring. Qed.
+  Proof.
+    intro Hf. apply (expands_as _ _ _ (expands_times _ Hf)). intro. rewrite exact_value, Q2R_opp, Q2R_1. ring.
+  Qed.
 
   Lemma expands_pow n {f s} : expands f s -> expands (fun y => f y ^ n) (expansion_pow depth s n).
-  Proof. intro Hf. induction n as [| n previous]; [exact (expands_constant (Exact 1) 1 Q2R_1) | exact (expands_mult Hf previous)]. Qed.
+  Proof.
+    intro Hf. induction n as [| n previous];
+      [exact (expands_constant (Exact 1) 1 Q2R_1) | exact (expands_mult Hf previous)].
+  Qed.
 
   Lemma expands_composed {g coefficients f u} :
-    maclaurin g coefficients -> expands f u -> vanishes u = true -> expands (fun y => g (f y)) (composed depth coefficients u).
+    maclaurin g coefficients -> expands f u -> vanishes u = true ->
+      expands (fun y => g (f y)) (composed depth coefficients u).
   Proof.
     intros [M bound] Hf test.
-    apply expands_as with (fun y => horner coefficients (f y) + (g (f y) - horner coefficients (f y))); [| intro; ring].
+    apply expands_as with (fun y => horner coefficients (f y) + (g (f y) - horner coefficients (f y)));
+      [| intro; ring].
     apply expands_plus.
     - clear bound. induction coefficients as [| a rest previous]; [apply expands_nothing, small_zero |].
       exact (expands_plus (expands_constant (Exact a) _ eq_refl) (expands_mult Hf previous)).
@@ -461,13 +506,15 @@ Section Meaning.
       far (fun y => 0 < 1 + v y /\ f y = number_value c * exp (Q2R p * ln y) * (1 + v y)).
     Proof.
       intro nonzero. pose proof (expands_scaled (number_inv c) (- p) (expands_rest Hf)) as Hv.
-      eexists. split; [exact Hv |]. pose proof (approaches_above _ _ (-1) (expands_vanishing Hv dominant) ltac:(lra)).
+      eexists. split; [exact Hv |].
+      pose proof (approaches_above _ _ (-1) (expands_vanishing Hv dominant) ltac:(lra)).
       at_far y. split; [lra |]. unfold monomial_value. simpl.
       rewrite number_inv_value, Q2R_opp, <- Ropp_mult_distr_l, exp_Ropp by trivial.
       field. split; [apply Rgt_not_eq, exp_pos | trivial].
     Qed.
 
-    Lemma expands_inv : number_value c <> 0 -> expands (fun y => / f y) (expansion_inv depth c p (Expansion rest e)).
+    Lemma expands_inv :
+      number_value c <> 0 -> expands (fun y => / f y) (expansion_inv depth c p (Expansion rest e)).
     Proof.
       intro nonzero. destruct (leading_factor nonzero) as (v & Hv & factored).
       apply (expands_ext _ _ _ (expands_scaled _ _ (expands_composed (maclaurin_power _ _) Hv dominant))).
@@ -476,12 +523,14 @@ Section Meaning.
     Qed.
 
     Lemma expands_power q r :
-      Q2R q = r -> 0 < number_value c -> expands (fun y => power (f y) r) (expansion_power depth c p (Expansion rest e) q).
+      Q2R q = r -> 0 < number_value c ->
+        expands (fun y => power (f y) r) (expansion_power depth c p (Expansion rest e) q).
     Proof.
       intros <- sign. destruct leading_factor as (v & Hv & factored); [lra |].
       apply (expands_ext _ _ _ (expands_scaled _ _ (expands_composed (maclaurin_power _ _) Hv dominant))).
       apply filter_imp with (2 := factored). intros y [positive ->]. pose proof (exp_pos (Q2R p * ln y)).
-      rewrite number_power_value, !power_exp, !ln_mult, ln_exp, <- !exp_plus, Q2R_mult by auto using Rmult_lt_0_compat.
+      rewrite number_power_value, !power_exp, !ln_mult, ln_exp, <- !exp_plus, Q2R_mult
+        by auto using Rmult_lt_0_compat.
       f_equal. ring.
     Qed.
 
@@ -493,19 +542,24 @@ Section Meaning.
     Qed.
 
     Lemma leading_positive : 0 < number_value c -> far (fun y => 0 < f y).
-    Proof. intro sign. apply filter_imp with (2 := leading_sign ltac:(lra)). intros y (k & positive & ->). nra. Qed.
+    Proof.
+      intro sign. apply filter_imp with (2 := leading_sign ltac:(lra)). intros y (k & positive & ->). nra.
+    Qed.
 
     Lemma expands_sqrt :
-      0 < number_value c -> expands (fun y => sqrt (f y)) (expansion_power depth c p (Expansion rest e) (1 # 2)).
+      0 < number_value c ->
+        expands (fun y => sqrt (f y)) (expansion_power depth c p (Expansion rest e) (1 # 2)).
     Proof.
       intro sign. apply (expands_ext _ _ _ (expands_power (1 # 2) (1 / 2) eq_refl sign)).
       apply filter_imp with (2 := leading_positive sign). intros. apply power_half. lra.
     Qed.
 
-    Lemma expands_ln : 0 < number_value c -> expands (fun y => ln (f y)) (expansion_ln depth c p (Expansion rest e)).
+    Lemma expands_ln :
+      0 < number_value c -> expands (fun y => ln (f y)) (expansion_ln depth c p (Expansion rest e)).
     Proof.
       intro sign. destruct leading_factor as (v & Hv & factored); [lra |].
-      pose proof (expands_plus (expands_constant (number_known Ln 1 0 c) _ eq_refl) (expands_single (Exact p) 0 1)) as first.
+      pose proof (expands_plus (expands_constant (number_known Ln 1 0 c) _ eq_refl)
+        (expands_single (Exact p) 0 1)) as first.
       apply (expands_ext _ _ _ (expands_plus first (expands_composed (maclaurin_ln _) Hv dominant))).
       apply filter_imp with (2 := factored). intros y [positive ->]. pose proof (exp_pos (Q2R p * ln y)).
       rewrite number_known_value by (rewrite Q2R_1, Q2R_0; apply ln_1).
@@ -520,7 +574,8 @@ Section Meaning.
     Proof.
       intro nonzero. apply (expands_ext _ _ _ (expands_times side Hf)).
       apply filter_imp with (2 := leading_sign nonzero). intros y (k & positive & ->). unfold side.
-      rewrite number_mult_value, number_abs_value, number_inv_value, Rabs_mult, (Rabs_pos_eq k) by lra. now field.
+      rewrite number_mult_value, number_abs_value, number_inv_value, Rabs_mult, (Rabs_pos_eq k) by lra.
+      now field.
     Qed.
 
     Lemma expands_atan_large :
@@ -530,7 +585,8 @@ Section Meaning.
         (expansion_plus (single depth (number_mult side (Symbolic (Binary Div Pi (Int 2)))) 0 0)
                         (scaled depth (Exact (- (1))) 0 (composed depth (atan_series depth) u))).
     Proof.
-      intros u nonzero large. pose proof (expands_composed (maclaurin_atan depth) (expands_inv nonzero) large) as turned.
+      intros u nonzero large.
+      pose proof (expands_composed (maclaurin_atan depth) (expands_inv nonzero) large) as turned.
       apply (expands_ext _ _ _ (expands_plus (expands_constant _ _ eq_refl) (expands_opp turned))).
       apply filter_imp with (2 := leading_sign nonzero). intros y (k & positive & ->). unfold side.
       rewrite !number_mult_value, number_abs_value, number_inv_value by trivial.
@@ -541,10 +597,12 @@ Section Meaning.
   End Leading.
 
   Lemma expands_exp {f s p t c u} :
-    expands f s -> first_of_order 0 1 s = (Exact p, t) -> first_of_order 0 0 t = (c, u) -> vanishes u = true ->
+    expands f s -> first_of_order 0 1 s = (Exact p, t) -> first_of_order 0 0 t = (c, u) ->
+      vanishes u = true ->
     expands (fun y => exp (f y)) (expansion_exp depth p c u).
   Proof.
-    intros Hf first second test. pose proof (expands_first_of_order _ (expands_first_of_order _ Hf first) second) as Hu.
+    intros Hf first second test.
+    pose proof (expands_first_of_order _ (expands_first_of_order _ Hf first) second) as Hu.
     apply (expands_as _ _ _ (expands_scaled _ _ (expands_composed (maclaurin_exp _) Hu test))). intro y.
     rewrite number_known_value by (rewrite Q2R_1, Q2R_0; apply exp_0).
     simpl. rewrite <- !exp_plus, exact_value. f_equal. ring.
@@ -553,14 +611,22 @@ Section Meaning.
   Lemma expands_wave a b {f u} : expands f u -> vanishes u = true ->
     expands (fun y => number_value a * cos (f y) + number_value b * sin (f y)) (wave depth a b u).
   Proof.
-    intros Hf test. apply expands_plus; destruct is_exactly eqn:zero;
-      try (apply expands_times, expands_composed; trivial; apply maclaurin_sin_cos);
-      apply (expands_as _ _ _ (expands_constant _ _ eq_refl)); intro; rewrite (is_exactly_value _ _ zero), Q2R_0; ring.
+    intros Hf test.
+    assert (part : forall c g series, maclaurin g series ->
+      expands (fun y => number_value c * g (f y))
+              (if is_exactly 0 c then single depth c 0 0 else scaled depth c 0 (composed depth series u))).
+    { intros c g series Hg. destruct is_exactly eqn:zero.
+      - apply (expands_as _ _ _ (expands_constant _ _ eq_refl)). intro.
+        rewrite (is_exactly_value _ _ zero), Q2R_0. ring.
+      - exact (expands_times c (expands_composed Hg Hf test)). }
+    destruct (maclaurin_sin_cos depth) as [sine cosine].
+    exact (expands_plus (part a _ _ cosine) (part b _ _ sine)).
   Qed.
 
   Lemma expands_sin_cos {f s c u} :
     expands f s -> first_of_order 0 0 s = (c, u) -> vanishes u = true ->
-    expands (fun y => sin (f y)) (expansion_sin depth c u) /\ expands (fun y => cos (f y)) (expansion_cos depth c u).
+    expands (fun y => sin (f y)) (expansion_sin depth c u)
+      /\ expands (fun y => cos (f y)) (expansion_cos depth c u).
   Proof.
     intros Hf first test. pose proof (expands_first_of_order _ Hf first) as Hu.
     split; apply (expands_as _ _ _ (expands_wave _ _ Hu test)); intro y;

@@ -47,7 +47,8 @@ Proof. exact (is_lim_plus' f g p_infty k l). Qed.
 Lemma approaches_mult f g k l : approaches f k -> approaches g l -> approaches (fun y => f y * g y) (k * l).
 Proof. intros Hf Hg. exact (is_lim_mult f g p_infty k l Hf Hg I). Qed.
 
-Lemma approaches_call (g : R -> R) f l : approaches f l -> continuous g l -> approaches (fun y => g (f y)) (g l).
+Lemma approaches_call (g : R -> R) f l :
+  approaches f l -> continuous g l -> approaches (fun y => g (f y)) (g l).
 Proof. apply filterlim_comp. Qed.
 
 Lemma approaches_above f l m : approaches f l -> m < l -> far (fun y => m < f y).
@@ -150,7 +151,9 @@ Section Operations.
   Proof. intro limit. apply (approaches_ext _ _ _ (approaches_mult _ _ _ _ limit Hf)). at_far y. ring. Qed.
 
   Lemma grows_opp : grows (fun y => - f y) (- c) E p l.
-  Proof. apply (approaches_ext _ _ _ (approaches_call Ropp _ _ Hf (continuous_opposite c))). at_far y. ring. Qed.
+  Proof.
+    apply (approaches_ext _ _ _ (approaches_call Ropp _ _ Hf (continuous_opposite c))). at_far y. ring.
+  Qed.
 
   Lemma grows_mult {g F k q m} :
     grows g k F q m -> grows (fun y => f y * g y) (c * k) (fun y => E y + F y) (p + q) (l + m).
@@ -162,7 +165,8 @@ Section Operations.
 
   Lemma grows_positive : 0 < c -> far (fun y => 0 < f y).
   Proof.
-    intro sign. pose proof (approaches_above _ _ _ Hf sign). at_far y. pose proof (exp_pos (- scale E p l y)). nra.
+    intro sign. pose proof (approaches_above _ _ _ Hf sign). at_far y. pose proof (exp_pos (- scale E p l y)).
+    nra.
   Qed.
 
   (** A function [g] that takes a positive factor out as its [q]-th power. *)
@@ -192,7 +196,8 @@ Section Operations.
     rewrite Rmult_comm, sqrt_mult_alt, <- (power_half (exp t)), power_exp, ln_exp by lra. ring.
   Qed.
 
-  Lemma grows_power q : 0 < c -> grows (fun y => power (f y) q) (power c q) (fun y => q * E y) (q * p) (q * l).
+  Lemma grows_power q :
+    0 < c -> grows (fun y => power (f y) q) (power c q) (fun y => q * E y) (q * p) (q * l).
   Proof.
     intro sign. apply (grows_homogeneous (fun u => power u q)).
     - apply locally_singleton, steady_power. now left.
@@ -207,7 +212,8 @@ Section Operations.
   Qed.
 
   (** Measures [f] on another scale, if the quotient of the sizes tends to [k]. *)
-  Lemma grows_rescaled F q m k : approaches (fun y => exp (relative E p l F q m y)) k -> grows f (c * k) F q m.
+  Lemma grows_rescaled F q m k :
+    approaches (fun y => exp (relative E p l F q m y)) k -> grows f (c * k) F q m.
   Proof.
     intro limit. apply (approaches_ext _ _ _ (approaches_mult _ _ _ _ Hf limit)). at_far y.
     rewrite Rmult_assoc, <- exp_plus. do 2 f_equal. unfold scale. ring.
@@ -218,7 +224,8 @@ Section Operations.
 
   Lemma grows_alike F q m : stays (relative E p l F q m) -> grows f c F q m.
   Proof.
-    intro zero. rewrite <- (Rmult_1_r c). apply grows_rescaled, (approaches_ext _ _ _ (approaches_constant 1)).
+    intro zero. rewrite <- (Rmult_1_r c).
+    apply grows_rescaled, (approaches_ext _ _ _ (approaches_constant 1)).
     at_far y. now rewrite zero, exp_0.
   Qed.
 
@@ -227,7 +234,8 @@ Section Operations.
 
   Lemma limit_of_falling : falls (scale E p l) -> approaches f 0.
   Proof.
-    intro down. apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ Hf (approaches_exp _ down))); [ring | at_far y].
+    intro down. apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ Hf (approaches_exp _ down)));
+      [ring | at_far y].
     rewrite Rmult_assoc, <- exp_plus, Rplus_opp_l, exp_0. ring.
   Qed.
 
@@ -284,7 +292,8 @@ Lemma approaches_plain_scale p l : approaches (fun y => scale flat p l y / ln y)
 Proof.
   assert (slower : approaches (fun y => ln (ln y) / ln y) 0).
   { exact (filterlim_comp _ _ _ ln _ _ _ _ (rises_limit _ (rises_ln _ rises_variable)) is_lim_div_ln_p). }
-  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant p) (approaches_mult _ _ _ _ (approaches_constant l) slower)));
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant p)
+    (approaches_mult _ _ _ _ (approaches_constant l) slower)));
     [ring | at_far y; unfold scale; field; lra].
 Qed.
 
@@ -302,7 +311,8 @@ Qed.
 
 Lemma heads_by_logarithms E p l : stays E -> p = 0 -> heads (scale E p l) l.
 Proof.
-  intros zero ->. apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (approaches_constant l)).
+  intros zero ->.
+  apply (heads_product _ _ _ _ (rises_ln _ (rises_ln _ rises_variable)) (approaches_constant l)).
   at_far y. unfold scale. rewrite zero. ring.
 Qed.
 
@@ -360,7 +370,8 @@ Qed.
 Lemma approaches_atan_rising f : rises f -> approaches (fun y => atan (f y)) (PI / 2).
 Proof.
   intro up. pose proof (approaches_call atan _ _ (approaches_inv f up) (continuous_atan 0)) as rest.
-  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant (PI / 2)) (approaches_call Ropp _ _ rest (continuous_opposite _)))).
+  apply (approaches_as _ _ _ _ (approaches_plus _ _ _ _ (approaches_constant (PI / 2))
+    (approaches_call Ropp _ _ rest (continuous_opposite _)))).
   - rewrite atan_0. ring.
   - specialize (up 0). at_far y. rewrite atan_inv by trivial. ring.
 Qed.
@@ -383,7 +394,8 @@ Proof.
     pose proof (Rle_abs (M * g y)). lra.
 Qed.
 
-Lemma grows_bounded_call (g : R -> R) M f : (forall v, Rabs (g v) <= M) -> grows (fun y => g (f y)) 0 flat 0 (0 + 1).
+Lemma grows_bounded_call (g : R -> R) M f :
+  (forall v, Rabs (g v) <= M) -> grows (fun y => g (f y)) 0 flat 0 (0 + 1).
 Proof. intro bound. apply (grows_bounded _ M (grows_constant 1)). at_far y. now rewrite Rmult_1_r. Qed.
 
 Lemma sin_bounded v : Rabs (sin v) <= 1.
@@ -395,10 +407,12 @@ Proof. apply Rabs_le, COS_bound. Qed.
 Lemma atan_bounded v : Rabs (atan v) <= PI / 2.
 Proof. apply Rabs_le. pose proof (atan_bound v). lra. Qed.
 
-Lemma power_bounded a r t : 0 < r -> Rabs a <= r -> 0 <= t -> Rabs (power a t) <= exp (Rabs (ln r)) * exp (t * ln r).
+Lemma power_bounded a r t :
+  0 < r -> Rabs a <= r -> 0 <= t -> Rabs (power a t) <= exp (Rabs (ln r)) * exp (t * ln r).
 Proof.
   intros positive small sign. rewrite <- exp_plus.
-  assert (at_most : forall u v, u <= v -> exp u <= exp v) by (intros u v [less | ->]; [now apply Rlt_le, exp_increasing | lra]).
+  assert (at_most : forall u v, u <= v -> exp u <= exp v)
+    by (intros u v [less | ->]; [now apply Rlt_le, exp_increasing | lra]).
   destruct (Rle_dec 0 a) as [[above | <-] | below].
   - rewrite power_exp, Rabs_pos_eq by (trivial; apply Rlt_le, exp_pos). rewrite Rabs_pos_eq in small by lra.
     apply at_most. pose proof (ln_le a r above small). pose proof (Rabs_pos (ln r)). nra.
@@ -455,7 +469,8 @@ Proof.
   destruct (integer_nat (floor v) (integer_floor v)) as [[| n] equal]; [lra | simpl in equal; lra |].
   pose proof (stirling_rest_natural n) as at_floor. pose proof (pos_INR n). pose proof (S_INR n).
   rewrite <- equal in *. unfold stirling_rest in *.
-  replace (factorial v) with (factorial (floor v)) by (unfold factorial, natural, floor; now rewrite Raux.Zfloor_IZR).
+  replace (factorial v) with (factorial (floor v))
+    by (unfold factorial, natural, floor; now rewrite Raux.Zfloor_IZR).
   pose proof (ln_below_tangent v (floor v) ltac:(lra) ltac:(lra)).
   pose proof (ln_below_tangent (floor v) v ltac:(lra) ltac:(lra)).
   pose proof (ln_le (floor v) v ltac:(lra) ltac:(lra)). pose proof (ln_le 1 (floor v) ltac:(lra) ltac:(lra)).
@@ -486,10 +501,12 @@ Proof. apply filter_imp. intros. now rewrite power_exp. Qed.
 Lemma falls_below E p l r : falls (scale E (p - r) l) -> falls (relative E p l flat r 0).
 Proof. intros down M. specialize (down M). at_far y. unfold scale in *. lra. Qed.
 
-Lemma grows_ln_flat k {f c p l} : grows f c (fun _ => k) p l -> 0 < c -> k = 0 -> grows (fun y => ln (f y)) p flat 0 1.
+Lemma grows_ln_flat k {f c p l} :
+  grows f c (fun _ => k) p l -> 0 < c -> k = 0 -> grows (fun y => ln (f y)) p flat 0 1.
 Proof. intros Hf sign ->. apply (grows_as _ _ _ _ _ _ (grows_ln Hf sign)). intro. ring. Qed.
 
-Lemma grows_exp_of_logarithm f p k : approaches (fun y => f y - p * ln y) k -> grows (fun y => exp (f y)) (exp k) flat p 0.
+Lemma grows_exp_of_logarithm f p k :
+  approaches (fun y => f y - p * ln y) k -> grows (fun y => exp (f y)) (exp k) flat p 0.
 Proof.
   intro limit. apply (approaches_ext _ _ _ (approaches_call exp _ _ limit (continuous_exp k))). at_far y.
   rewrite <- exp_plus. f_equal. unfold scale. ring.

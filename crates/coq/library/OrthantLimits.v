@@ -157,7 +157,8 @@ Ltac expansion_of growth order env depth f :=
       leading a ltac:(fun H c => find_about c (0 < c); hence (expands_sqrt env depth H yes))
   | fun y => ln (factorial (@?a y)) =>
       restated (fun y => a y * ln (a y) - a y + stirling_rest (a y)) (fun y => ln_factorial (a y))
-  | fun y => ln (@?a y) => leading a ltac:(fun H c => find_about c (0 < c); hence (expands_ln env depth H yes))
+  | fun y => ln (@?a y) =>
+      leading a ltac:(fun H c => find_about c (0 < c); hence (expands_ln env depth H yes))
   | fun y => power (@?a y) (@?b y) =>
       let exponent := lazymatch b with fun _ => ?r => rational_value r | _ => constr:(@None Q) end in
       leading a ltac:(fun H c => find_about c (0 < c); taking ltac:(fun sign =>
@@ -189,9 +190,6 @@ Ltac expansion_of growth order env depth f :=
 
 (** * Growth *)
 
-(** Takes over the terms that [growth] does not know. *)
-Ltac growth_other f := fail "The growth of this term is not known:" f.
-
 (** Finds [grows f c E p l], for some [c], [E], [p] and [l]. *)
 Ltac growth f :=
   let f := eval cbv beta in f in
@@ -216,7 +214,8 @@ Ltac growth f :=
       growth_as (fun y => a y * ln (a y) - a y + stirling_rest (a y)) f (fun y => ln_factorial (a y))
   | fun y => ln (@?a y) => growth_of_ln a
   | fun y => factorial (@?a y) =>
-      growth_as (fun y => exp (a y * ln (a y) - a y + stirling_rest (a y))) f (fun y => factorial_as_exp (a y))
+      growth_as (fun y => exp (a y * ln (a y) - a y + stirling_rest (a y))) f
+        (fun y => factorial_as_exp (a y))
   | fun y => stirling_rest (@?a y) =>
       find_rising a; taking ltac:(fun up =>
       growth (fun y => ln (a y)); taking ltac:(fun H => found (grows_stirling_rest H up)))
@@ -232,15 +231,19 @@ Ltac growth f :=
   | fun y => atan (@?a y) =>
       first
         [ with_limit a ltac:(fun H limit k =>
-            first [find_zero k; hence (grows_atan_near_zero H limit) | growth_at atan continuous_atan limit k f])
+            first [find_zero k;
+              hence (grows_atan_near_zero H limit) | growth_at atan continuous_atan limit k f])
         | find_escape a; taking ltac:(fun H =>
-            first [found (grows_flat _ _ (approaches_atan_rising a H)) | found (grows_flat _ _ (approaches_atan_falling a H))])
+            first [found (grows_flat _ _ (approaches_atan_rising a H))
+              | found (grows_flat _ _ (approaches_atan_falling a H))])
         | found (grows_bounded_call atan _ a atan_bounded) ]
   | fun y => Rmax (@?a y) (@?b y) =>
       growth_as (fun y => (a y + b y + Rabs (a y - b y)) / 2) f (fun y => max_as_abs (a y) (b y))
   | fun y => Rmin (@?a y) (@?b y) =>
       growth_as (fun y => (a y + b y - Rabs (a y - b y)) / 2) f (fun y => min_as_abs (a y) (b y))
-  | _ => growth_other f
+  | _ =>
+      let k := open_constr:(_ : R) in
+      find_by (approaches f k) ltac:(idtac; by_further_terms tt); hence (grows_flat f k)
   end
 
 (** Runs [use H c E p l], where [H : grows f c E p l]. *)
@@ -265,7 +268,8 @@ with order E p l :=
       | _ => otherwise sign
       end) in
   let is_flat := lazymatch E with fun _ => ?k => ltac:(fun _ => find_by (stays E) ltac:(intro; by_arithmetic))
-                                | _ => ltac:(fun _ => find_by (stays E) ltac:(intro; first [ring | same])) end in
+                                | _ => ltac:(fun _ =>
+                                    find_by (stays E) ltac:(intro; first [ring | same])) end in
   tryif is_flat tt then
     taking ltac:(fun zero =>
       by_sign p (heads_by_power E p l zero) ltac:(fun no_power =>
@@ -312,7 +316,8 @@ with growth_plus Ha Hb :=
 
 (** A sum grows like its fastest parts. *)
 with growth_of_parts f :=
-  let both a b := growth_of_parts a; taking ltac:(fun Ha => growth b; taking ltac:(fun Hb => growth_plus Ha Hb)) in
+  let both a b :=
+    growth_of_parts a; taking ltac:(fun Ha => growth b; taking ltac:(fun Hb => growth_plus Ha Hb)) in
   lazymatch f with
   | fun y => @?a y + @?b y => both a b
   | fun y => @?a y - @?b y => both a (fun y => - b y)
@@ -366,9 +371,11 @@ with growth_of_power a b :=
       lazymatch a with fun _ => ?k =>
         find_rising b; taking ltac:(fun up =>
           let bounded_if condition size :=
-            find_by condition by_evidence; taking ltac:(fun side => found (grows_any_power k _ b (size k side) up)) in
+            find_by condition by_evidence;
+              taking ltac:(fun side => found (grows_any_power k _ b (size k side) up)) in
           first
-            [ find_by (k = -1) same; taking ltac:(fun side => found (grows_small_power k b (size_minus_one k side) up))
+            [ find_by (k = -1) same;
+                taking ltac:(fun side => found (grows_small_power k b (size_minus_one k side) up))
             | bounded_if (k <> 0) size_nonzero
             | bounded_if (Rabs k < 1) size_small
             | found (grows_any_power k _ b (size_any k) up) ])
@@ -384,9 +391,11 @@ with growth_of_exp t :=
     [ with_growth t ltac:(fun H c E p l =>
         first
           [ limit_from H;
-            taking ltac:(fun limit => found (grows_flat _ _ (approaches_call exp t _ limit (continuous_exp _))))
+            taking ltac:(fun limit =>
+              found (grows_flat _ _ (approaches_call exp t _ limit (continuous_exp _))))
           | order E p (l - 1); lazymatch goal with |- stays _ -> _ => intros _ end;
-            with_limit (fun y => t y - c * ln y) ltac:(fun _ limit k => found (grows_exp_of_logarithm t c k limit)) ])
+            with_limit (fun y => t y - c * ln y) ltac:(fun _ limit k =>
+              found (grows_exp_of_logarithm t c k limit)) ])
     | lazymatch t with
       | fun y => @?a y + @?b y => product a b (fun y => eq_sym (exp_plus (a y) (b y)))
       | fun y => @?a y - @?b y => product a (fun y => - b y) (fun y => eq_sym (exp_plus (a y) (- b y)))
@@ -412,7 +421,8 @@ with growth_of_ln t :=
 
 (** * Limits *)
 
-Lemma limit_from_above (f : R -> R) a l : approaches (fun y => f (a + / y)) l -> filterlim f (at_right a) (locally l).
+Lemma limit_from_above (f : R -> R) a l :
+  approaches (fun y => f (a + / y)) l -> filterlim f (at_right a) (locally l).
 Proof.
   intros limit P HP. destruct (limit P HP) as [M all]. exists (mkposreal _ (Rinv_0_lt_compat _ (exp_pos M))).
   intros x [close _]%Rabs_def2 above. change (x - a < / exp M) in close.
@@ -420,7 +430,8 @@ Proof.
   apply Rinv_lt_contravar in close; [| nra]. rewrite Rinv_inv in close. pose proof (exp_ineq1_le M). lra.
 Qed.
 
-Lemma limit_from_below (f : R -> R) b l : approaches (fun y => f (b - / y)) l -> filterlim f (at_left b) (locally l).
+Lemma limit_from_below (f : R -> R) b l :
+  approaches (fun y => f (b - / y)) l -> filterlim f (at_left b) (locally l).
 Proof.
   intro limit. apply filterlim_ext with (fun x => f (- - x)); [intro; now rewrite Ropp_involutive |].
   apply (filterlim_comp _ _ _ Ropp (fun x => f (- x)) _ _ _ (filterlim_Ropp_left b)), limit_from_above.
@@ -428,19 +439,24 @@ Proof.
 Qed.
 
 (** The point near an end that y stands for. *)
-Definition from_above (a : Rbar) (y : R) : R := match a with Finite a => a + / y | m_infty => - y | p_infty => y end.
-Definition from_below (b : Rbar) (y : R) : R := match b with Finite b => b - / y | m_infty => - y | p_infty => y end.
+Definition from_above (a : Rbar) (y : R) : R :=
+  match a with Finite a => a + / y | m_infty => - y | p_infty => y end.
+Definition from_below (b : Rbar) (y : R) : R :=
+  match b with Finite b => b - / y | m_infty => - y | p_infty => y end.
 
-Lemma limit_downwards (f : R -> R) l : approaches (fun y => f (- y)) l -> filterlim f (Rbar_locally m_infty) (locally l).
+Lemma limit_downwards (f : R -> R) l :
+  approaches (fun y => f (- y)) l -> filterlim f (Rbar_locally m_infty) (locally l).
 Proof.
   intros limit P HP. destruct (limit P HP) as [M all]. exists (- M). intros x less.
   rewrite <- (Ropp_involutive x). apply all. lra.
 Qed.
 
-Lemma limit_above (f : R -> R) a l : approaches (fun y => f (from_above a y)) l -> filterlim f (above a) (locally l).
+Lemma limit_above (f : R -> R) a l :
+  approaches (fun y => f (from_above a y)) l -> filterlim f (above a) (locally l).
 Proof. destruct a; [apply limit_from_above | trivial | apply limit_downwards]. Qed.
 
-Lemma limit_below (f : R -> R) b l : approaches (fun y => f (from_below b y)) l -> filterlim f (below b) (locally l).
+Lemma limit_below (f : R -> R) b l :
+  approaches (fun y => f (from_below b y)) l -> filterlim f (below b) (locally l).
 Proof. destruct b; [apply limit_from_below | trivial | apply limit_downwards]. Qed.
 
 Lemma limit_within (f : R -> R) (F : (R -> Prop) -> Prop) {filter : Filter F} (D : R -> Prop) (l : R) :

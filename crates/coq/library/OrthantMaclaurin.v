@@ -33,12 +33,14 @@ Lemma integrated_length c k coefficients : length (integrated c k coefficients) 
 Proof. revert k. induction coefficients; simpl; auto. Qed.
 
 Lemma integrated_slope c coefficients v : forall k,
-  has_slope v (fun u => u ^ S k * horner (integrated c k coefficients) u) (Q2R c * v ^ k * horner coefficients v).
+  has_slope v (fun u => u ^ S k * horner (integrated c k coefficients) u)
+    (Q2R c * v ^ k * horner coefficients v).
 Proof.
   induction coefficients as [| a rest previous]; intro k; cbn [integrated horner].
   - apply (slope_equal _ _ _ _ (slope_scaled_right _ 0 _ _ (slope_pow v k))). ring.
   - set (first := Q2R (Qred _)).
-    eapply is_derive_ext, (slope_equal _ _ _ _ (slope_plus _ _ _ _ _ (slope_scaled _ first _ _ (slope_pow v k)) (previous (S k)))).
+    eapply is_derive_ext, (slope_equal _ _ _ _
+      (slope_plus _ _ _ _ _ (slope_scaled _ first _ _ (slope_pow v k)) (previous (S k)))).
     + intro u. simpl. ring.
     + unfold first. rewrite Q2R_red, !Q2R_mult. unfold Q2R at 3. simpl. field. now apply not_0_IZR.
 Qed.
@@ -60,11 +62,15 @@ Proof.
   set (gap u := g u - u ^ 1 * horner (integrated c 0 coefficients) u).
   assert (closer : forall u, Rmin 0 v <= u <= Rmax 0 v -> Rabs u <= Rabs v /\ ball 0 d u).
   { intro u. change (Rabs (v - 0) < d) in close. change (ball 0 d u) with (Rabs (u - 0) < d).
-    rewrite Rminus_0_r in *. revert close. unfold Rmin, Rmax, Rabs. destruct Rle_dec, (Rcase_abs u), (Rcase_abs v); lra. }
-  assert (derived : forall u, Rmin 0 v <= u <= Rmax 0 v -> is_derive gap u (Q2R c * (h u - horner coefficients u))).
+    rewrite Rminus_0_r in *. revert close. unfold Rmin, Rmax, Rabs.
+    destruct Rle_dec, (Rcase_abs u), (Rcase_abs v); lra. }
+  assert (derived : forall u, Rmin 0 v <= u <= Rmax 0 v ->
+    is_derive gap u (Q2R c * (h u - horner coefficients u))).
   { intros u [_ inside]%closer.
-    apply (slope_equal _ _ _ _ (slope_minus _ _ _ _ _ (proj1 (near u inside)) (integrated_slope c coefficients u 0))). ring. }
-  destruct (MVT_gen gap 0 v (fun u => Q2R c * (h u - horner coefficients u))) as (u & [smaller inside]%closer & equal).
+    apply (slope_equal _ _ _ _
+      (slope_minus _ _ _ _ _ (proj1 (near u inside)) (integrated_slope c coefficients u 0))). ring. }
+  destruct (MVT_gen gap 0 v (fun u => Q2R c * (h u - horner coefficients u)))
+    as (u & [smaller inside]%closer & equal).
   - intros u Hu. apply derived. lra.
   - intros u Hu. apply continuity_pt_filterlim, (ex_derive_continuous gap). eexists. now apply derived.
   - replace (g v - horner _ v) with (gap v - gap 0) by (unfold gap; simpl; rewrite start; ring).
@@ -73,7 +79,8 @@ Proof.
     rewrite (Rmult_comm (Rabs v)), <- Rmult_assoc. apply Rmult_le_compat_r; [apply Rabs_pos |].
     apply Rle_trans with (1 := proj2 (near u inside)).
     pose proof (pow_incr _ _ (length coefficients) (conj (Rabs_pos u) smaller)).
-    pose proof (pow_le _ (length coefficients) (Rabs_pos u)). pose proof (Rle_abs M). pose proof (Rabs_pos M). nra.
+    pose proof (pow_le _ (length coefficients) (Rabs_pos u)). pose proof (Rle_abs M). pose proof (Rabs_pos M).
+    nra.
 Qed.
 
 Lemma near_zero (P : R -> Prop) : (forall v, 0 < 1 + v -> P v) -> locally 0 P.
@@ -111,7 +118,9 @@ Qed.
 
 Lemma maclaurin_sin_cos n : maclaurin sin (sin_series n) /\ maclaurin cos (cos_series n).
 Proof.
-  induction n as [| n [sine cosine]]; split; try (apply maclaurin_empty; apply continuous_sin || apply continuous_cos).
+  induction n as [| n [sine cosine]]; split.
+  - apply maclaurin_empty, continuous_sin.
+  - apply maclaurin_empty, continuous_cos.
   - apply maclaurin_primitive with cos; rewrite ?Q2R_0, ?Q2R_1; [apply sin_0 | | trivial].
     apply filter_forall. intro. auto_derive; [trivial | ring].
   - apply maclaurin_primitive with sin; rewrite ?Q2R_opp, ?Q2R_1; [apply cos_0 | | trivial].
@@ -120,8 +129,10 @@ Qed.
 
 Lemma maclaurin_power n : forall q, maclaurin (fun v => power (1 + v) (Q2R q)) (power_series q n).
 Proof.
-  assert (slope : forall q v, 0 < 1 + v -> is_derive (fun v => power (1 + v) q) v (q * power (1 + v) (q - 1))).
-  { intros q v positive. rewrite <- (Rmult_1_r (q * _)). apply (slope_call v (fun u => power u q) (fun v => 1 + v)).
+  assert (slope : forall q v, 0 < 1 + v ->
+    is_derive (fun v => power (1 + v) q) v (q * power (1 + v) (q - 1))).
+  { intros q v positive. rewrite <- (Rmult_1_r (q * _)).
+    apply (slope_call v (fun u => power u q) (fun v => 1 + v)).
     - unfold has_slope. auto_derive; trivial.
     - apply slope_of_power. now left. }
   induction n as [| n previous]; intro q.
@@ -144,11 +155,13 @@ Qed.
 Lemma alternating_bound v n : forall a,
   Rabs (Q2R a / (1 + v ^ 2) - horner (alternating a n) v) <= Rabs (Q2R a) * Rabs v ^ length (alternating a n).
 Proof.
-  assert (large : 1 <= 1 + v ^ 2) by nra. induction n as [| n previous]; intro a; cbn [alternating horner length].
+  assert (large : 1 <= 1 + v ^ 2) by nra.
+  induction n as [| n previous]; intro a; cbn [alternating horner length].
   - rewrite Rminus_0_r, Rabs_div, (Rabs_pos_eq (1 + _)) by lra. apply Rle_div_l; [lra |].
     pose proof (Rabs_pos (Q2R a)). simpl in *. nra.
   - specialize (previous (- a)%Q). rewrite Q2R_opp, Rabs_Ropp in previous.
-    replace (_ - _) with (v * v * (- Q2R a / (1 + v ^ 2) - horner (alternating (- a) n) v)) by (rewrite Q2R_0; field; lra).
+    replace (_ - _) with (v * v * (- Q2R a / (1 + v ^ 2) - horner (alternating (- a) n) v))
+      by (rewrite Q2R_0; field; lra).
     rewrite !Rabs_mult. apply (Rmult_le_compat_l (Rabs v * Rabs v)) in previous; [simpl in *; lra | nra].
 Qed.
 
