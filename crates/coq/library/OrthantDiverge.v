@@ -168,3 +168,8 @@ Ltac diverges place :=
         end; [evident | persist] in
       first [forwards tt | apply diverges_swapped; forwards tt]
   end.
+
+(** Adds [False] to the context, if [H] says that something converges which [diverges] at the [place]. *)
+Ltac pole H place :=
+  let claim := type of H in
+  try assert False by (refine ((_ : ~ claim) H); diverges place).

@@ -128,3 +128,8 @@ Proof. intros. continuous. Qed.
 
 Goal filterlim (fun x : R => integral x p_infty (fun t => exp (- t ^ 2))) (below p_infty) (locally 0).
 Proof. limit. Qed.
+
+(** * Refutations *)
+
+Goal integrable 0 1 (fun x => x) -> integrable 0 1 (fun x => 1 / (x * sqrt x)) -> False.
+Proof. intros harmless absurd. pole harmless (above 0). pole absurd (above 0). evident. Qed.
