@@ -16,16 +16,12 @@ import_exception!(orthant.errors, OrthantError);
 import_exception!(orthant.errors, InputError);
 import_exception!(orthant.errors, UndecidedError);
 
-/// The library's advice names the command's options. These are their spellings in Python.
-const KEYWORDS: [(&str, &str); 3] =
-    [("--ignore-header", "ignore_header=True"), ("--ridge", "a ridge"), (" with --columns", "")];
-
 type Cause = dyn Error + 'static;
 
 /// The exception whose message is the whole chain of causes.
 pub fn exception(error: anyhow::Error) -> PyErr {
-    let reword = |message: String, &(option, keyword)| message.replace::<&str>(option, keyword);
-    let message = KEYWORDS.iter().fold(format!("{error:#}"), reword);
+    // The reader of formulas advises the command's option.
+    let message = format!("{error:#}").replace("--ignore-header", "ignore_header=True");
     if error.chain().any(is_out_of_reach) {
         UndecidedError::new_err(message)
     } else if error.chain().any(is_contradiction) {

@@ -15,7 +15,7 @@ const LARGEST_SIZE: usize = 100_000_000;
 const SWEEP_SAMPLES: usize = 10_000;
 const SWEEP_REPEATS: usize = 10;
 
-/// Measure both estimators' error against the sample size, beside the certified limits
+/// Compare score matching with maximum likelihood by experiment, as the rows or the variables grow
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  orthant efficiency --vars 1 --degree 3 --theta 'x1^2 - x1/2'\n  \

@@ -9,7 +9,7 @@ use super::theta::undecided;
 use super::whole::whole;
 use super::{Context, Destination, Status, console};
 use crate::report::fit::{FitReport, page};
-use orthant_family::{Coverage, FitError, Method, ModelError, Tuning};
+use orthant_family::{Coverage, Degeneracy, FitError, Method, ModelError, Tuning};
 use orthant_io::table::Table;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::{Interval, parse_rational};
@@ -178,6 +178,12 @@ fn fail(
     let advice = match error {
         FitError::OutOfRange | FitError::Unsettled if !tuning.standardize => "; try --standardize",
         FitError::Unsettled => "; try a lower --degree, another --spread, or --degree auto",
+        FitError::Degenerate(Degeneracy::TooFewRows { .. }) => {
+            "; add rows, lower the degree or give --ridge"
+        }
+        FitError::Degenerate(Degeneracy::Constant(_) | Degeneracy::Collinear(_)) => {
+            "; leave it out with --columns"
+        }
         FitError::Cubature(_) => "; try fewer --columns, a lower --degree, or --method score",
         FitError::Stopped(Limit::Time) if by_likelihood => {
             "; each step of maximum likelihood takes a cubature, so try fewer --columns, a lower \

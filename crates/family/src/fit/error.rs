@@ -47,10 +47,7 @@ impl From<TableError> for FitError {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Degeneracy {
     /// The rows give too few equations.
-    #[error(
-        "too few rows: {rows} cannot determine {statistics} coefficients; \
-         add rows, lower the degree or give --ridge"
-    )]
+    #[error("too few rows: {rows} cannot determine {statistics} coefficients")]
     TooFewRows {
         /// The rows of data.
         rows: u64,
@@ -69,13 +66,10 @@ pub enum Degeneracy {
     #[error("no choice of the open options gives a fit when rows are held out")]
     NoCandidate,
     /// A column has one value.
-    #[error("column {0} is constant; leave it out with --columns")]
+    #[error("column {0} is constant")]
     Constant(String),
     /// A column is a linear function of those before it.
-    #[error(
-        "column {0} is collinear with the columns before it, or nearly; \
-         leave it out with --columns"
-    )]
+    #[error("column {0} is collinear with the columns before it, or nearly")]
     Collinear(String),
     /// A column's own powers are dependent.
     #[error(
