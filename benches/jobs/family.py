@@ -8,6 +8,7 @@ from pathlib import Path
 from harness import Bench, Job, Timing
 
 FIT_SHAPES = [(3, 7, 10**6), (10, 3, 10**6), (6, 5, 10**5)]
+AUTO_SHAPES = [(2, 10**6), (4, 5000), (20, 5000)]
 FISHER_CASES = [
     (2, 7, "(1 + x1 - x2)^7/200"),
     (3, 3, "(1 + x1 - x2 + x3)^3/6"),
@@ -48,6 +49,19 @@ def fit_job(bench: Bench, n: int, degree: int, rows: int) -> Job:
     )
 
 
+def auto_job(bench: Bench, n: int, rows: int) -> Job:
+    def data() -> Path:
+        return normal(bench.scratch / f"auto-{n}.npy", n, rows)
+
+    return Job(
+        f"Automatic fit, n = {n}, N = {rows:,}",
+        lambda: bench.orthant("fit", data(), "--degree", "auto"),
+        "the limit",
+        lambda: Timing(30),
+        target=1,
+    )
+
+
 def csv_job(bench: Bench, digits: int) -> Job:
     def data() -> Path:
         return normal(bench.scratch / f"rows-{digits}.csv", 5, 400_000, digits)
@@ -74,5 +88,6 @@ def fisher_job(bench: Bench, n: int, degree: int, theta: str) -> Job:
 def jobs(bench: Bench) -> Iterator[Job]:
     yield from (norm_job(bench, n) for n in (8, 10**6))
     yield from (fit_job(bench, *shape) for shape in FIT_SHAPES)
+    yield from (auto_job(bench, *shape) for shape in AUTO_SHAPES)
     yield from (csv_job(bench, digits) for digits in (6, 17))
     yield from (fisher_job(bench, *case) for case in FISHER_CASES)
