@@ -23,8 +23,8 @@ class PolynomialDensity(DensityMixin, BaseEstimator):  # type: ignore[misc]
     """A density whose logarithm is a polynomial, fitted to standardised columns.
 
     `score_samples`, `score` and `sample` work in the data's own units. Beyond about four columns
-    they rest on Monte Carlo: the log-densities share an error of about 0.02, and the draws are
-    approximate.
+    they rest on Monte Carlo: the log-densities share an error of a few hundredths, and the draws
+    are approximate.
 
     Parameters
     ----------
