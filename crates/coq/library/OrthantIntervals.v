@@ -127,10 +127,11 @@ Proof.
   destruct F.toX as [| r]; [easy |]. cbn. destruct (Raux.Rcompare_spec r 0); try easy. now exists r.
 Qed.
 
-(** The logarithms of the positive members. *)
+(** The logarithms of the positive members. For a single number, one evaluation gives both ends. *)
 Definition interval_ln prec (i : I.type) : I.type :=
   match i with
   | Float.Ibnd l u =>
+      if is_above_zero l && I.subset i (Float.Ibnd l l) then float_ln prec l else
       I.meet (if is_above_zero l then I.upper_extent (float_ln prec l) else I.whole)
              (if is_above_zero u then I.lower_extent (float_ln prec u) else I.whole)
   | Float.Inan => I.whole
@@ -138,7 +139,11 @@ Definition interval_ln prec (i : I.type) : I.type :=
 
 Lemma interval_ln_inside prec i x : inside i x -> 0 < x -> inside (interval_ln prec i) (ln x).
 Proof.
-  destruct i as [| l u]; [intros; apply I.whole_correct |]. intros [L U] P. change I.F.toX with F.toX in *.
+  destruct i as [| l u]; [intros; apply I.whole_correct |]. intros H P. unfold interval_ln.
+  destruct andb eqn:S.
+  { apply andb_prop in S as [(r & E & _)%is_above_zero_sound [L U]%(I.subset_correct _ _ _ H)].
+    change I.F.toX with F.toX in *. rewrite E in *. apply float_ln_inside; [rewrite E; f_equal |]; lra. }
+  clear S. destruct H as [L U]. change I.F.toX with F.toX in *.
   apply I.meet_correct; destruct is_above_zero eqn:A; try apply I.whole_correct;
     apply is_above_zero_sound in A as (r & E & Hr); rewrite E in *.
   - apply I.upper_extent_correct with (ln r); [now apply float_ln_inside | now apply ln_le].

@@ -4,6 +4,7 @@
 
 From Coq Require Import List.
 From Ltac2 Require Import Ltac2.
+Require Import OrthantBasics.
 Require Export OrthantSyntax.
 Set Default Proof Mode "Classic".
 
@@ -14,6 +15,15 @@ Fixpoint given (env : list R) (hyps : list fact) (conclusion : Prop) : Prop :=
 Lemma given_all env hyps (conclusion : Prop) :
   (Forall (holds env) hyps -> conclusion) -> given env hyps conclusion.
 Proof. induction hyps; simpl; auto. Qed.
+
+(** Comparisons from which interval arithmetic reads what a constant exponent asks of its base: that it is
+    not negative unless the exponent is an integer, and not zero if the exponent is negative. *)
+Lemma base_conditions a b : has_power a b -> 0 <= a * (b - floor b) /\ 0 < Rabs a + Rmax 0 (floor b + 1).
+Proof.
+  pose proof (floor_bounds b). pose proof (Rmax_l 0 (floor b + 1)). pose proof (Rmax_r 0 (floor b + 1)).
+  intros [A | [[-> B] | [A B%floor_integer]]];
+    [rewrite Rabs_pos_eq by lra | rewrite Rabs_R0 | rewrite Rabs_left by lra]; split; nra.
+Qed.
 
 Module Reify.
 
@@ -46,6 +56,13 @@ Ltac2 rec is_numeral n :=
       | Constr.Unsafe.Constructor _ _ => is_numeral (Array.get arguments 0)
       | _ => false
       end
+  | Constr.Unsafe.Constructor _ _ => true
+  | _ => false
+  end.
+
+Ltac2 rec is_constant term :=
+  match Constr.Unsafe.kind term with
+  | Constr.Unsafe.App _ arguments => List.for_all is_constant (Array.to_list arguments)
   | Constr.Unsafe.Constructor _ _ => true
   | _ => false
   end.
@@ -138,6 +155,9 @@ Ltac2 rec collect read proof proposition found :=
       | ?a >= ?b => turned (#Rge_le) a b (#Rle)
       | ~ ?a < ?b => turned (#Rnot_lt_le) a b (#Rle)
       | ~ ?a <= ?b => turned (#Rnot_le_lt) a b (#RbaseSymbolsImpl.Rlt)
+      | has_power ?a ?b =>
+          let conditions := app3 (#base_conditions) a b proof in
+          if is_constant b then collect read conditions (Constr.type conditions) found else found
       | _ => found
       end
   end.

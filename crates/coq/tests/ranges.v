@@ -24,6 +24,7 @@ Goal forall x, 0 <= x -> x <= 1 -> power x (1 / 3) <= 1. proves. Qed.
 Goal forall n, 0 <= n -> 0 <= n - ln 2 * n. proves. Qed.
 Goal forall x, 0 < x -> 0 < PI - x -> 0 < sin x. proves. Qed.
 Goal forall x, 0 <= x -> 0 <= 1 / 2 * PI - x -> 0 <= cos x. proves. Qed.
+Goal forall x, has_power (x - 1) (- (1 / 2)) -> 1 < x. proves. Qed.
 
 (** Multiples of hypotheses, and products *)
 Goal forall x, 0 <= -1 / 3 + x -> 0 <= -1 + 3 * x. proves. Qed.
@@ -57,6 +58,7 @@ Goal True.
   rejects (forall x, 0 <= x -> 0 < / x).
   rejects (forall x, 0 <= x <= 1 / 2 -> ln x < 0).
   rejects (forall x, 0 <= x <= PI -> 0 < sin x).
+  rejects (forall x, has_power x 3 -> 0 <= x).
   rejects (forall n, 3 < 2 * n -> 2 <= n).
   rejects (forall n, integer n -> integer (exp (ln 2 * n))).
   rejects (forall k n, k <= n -> k / n <= 1).
