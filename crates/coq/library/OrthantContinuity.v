@@ -126,8 +126,8 @@ Section Regular.
   Qed.
 
   Lemma regular_operation (op : R -> R -> R) :
-    (forall u v, filterlim (fun p => op (fst p) (snd p)) (filter_prod (locally u) (locally v))
-      (locally (op u v))) ->
+    (forall u v,
+      filterlim (fun p => op (fst p) (snd p)) (filter_prod (locally u) (locally v)) (locally (op u v))) ->
     forall f g, regular D y f -> regular D y g -> regular D y (fun x => op (f x) (g x)).
   Proof.
     intros joint f g [f_here f_near] [g_here g_near].
@@ -176,7 +176,7 @@ Section Regular.
   (** A root is continuous at 0 from the side on which it is defined. *)
   Lemma regular_root f q :
     regular D y f -> 0 <= q /\ 0 <= f y -> (forall z, D z -> 0 <= f z) ->
-      regular D y (fun x => power (f x) q).
+    regular D y (fun x => power (f x) q).
   Proof.
     intros Hf [sign here] everywhere. apply regular_ext with (fun x => power (Rabs (f x)) q).
     - now rewrite Rabs_pos_eq.
@@ -296,8 +296,8 @@ Ltac with_regular D y f next :=
 Ltac as_lambda f := eval cbv beta in (fun x : R => f x).
 
 (** Proves [continuous_at_in D f y], [continuous f y] or [steady f y], if it is evident that [f] is defined
-    at [y]. The base of a root other than [sqrt] must be evidently positive at [y], or [>= 0] on all of [D].
-    *)
+    at [y]. The base of a root other than [sqrt] must be evidently positive at [y], or else nonnegative on
+    all of [D]. *)
 Ltac continuous :=
   cbv beta;
   lazymatch goal with

@@ -1,5 +1,6 @@
 (** The tactic [converges], which shows that an integral or a series has a value. *)
 
+From Coq Require Import Lia.
 Require Export OrthantIntegrals OrthantLimits.
 
 (** * The comparison with 1 / (y (ln y) ^ s), which has a finite integral if s > 1 *)
@@ -212,6 +213,117 @@ Lemma integrable_unordered a b f :
   (Rbar_lt a b -> integrable a b f) -> (Rbar_lt b a -> integrable b a f) -> integrable a b f.
 Proof. destruct (Rbar_total_order a b) as [[|] |]; auto using integrable_empty, integrable_swap. Qed.
 
+(** * Integrands with sums and floors *)
+
+Lemma regular_sum D y from to (F : R -> R -> R) :
+  integer from -> (forall k, integer k -> from <= k <= to -> regular D y (fun x => F x k)) ->
+  regular D y (fun x => sum from to (F x)).
+Proof.
+  intros whole terms. unfold sum.
+  assert (room : forall i, (i < natural (to - from + 1))%nat -> from + INR i <= to).
+  { intros i less. pose proof (floor_bounds (to - from + 1)) as [bound _]. unfold floor, natural in *.
+    assert (more : (Z.of_nat i + 1 <= Raux.Zfloor (to - from + 1))%Z) by lia.
+    apply IZR_le in more. rewrite plus_IZR, <- INR_IZR_INZ in more. lra. }
+  induction (natural _) as [| i previous]; simpl; [apply regular_constant |]. apply regular_plus; [auto |].
+  apply terms; [now apply integer_plus, integer_INR |]. pose proof (pos_INR i). split; [lra | auto].
+Qed.
+
+#[export] Hint Extern 0 (regular ?D ?y ?term) =>
+  lazymatch term with fun x => sum (@?A x) (@?B x) (@?F x) =>
+    lazymatch constr:((A, B)) with (fun _ => ?from, fun _ => ?to) =>
+      apply (regular_sum D y from to F); [evident | intros ? ? [? ?]; cbv beta];
+      lazymatch goal with |- regular _ _ ?f => with_regular D y f ltac:(fun proof => exact proof) end
+    end
+  end : further_terms.
+
+Definition spans (a b x : R) : Prop := Rmin a b <= x <= Rmax a b.
+
+Lemma spans_product a b x : spans a b x <-> 0 <= (x - a) * (b - x).
+Proof. unfold spans, Rmin, Rmax. destruct Rle_dec; nra. Qed.
+
+(** A range is cut into the pieces on which the floor of a linear function [t] is constant. *)
+Lemma integrable_pieces (F : R -> R -> R) (t : R -> R) a b :
+  t 1 - t 0 <> 0 -> (forall x, t x = t 0 + (t 1 - t 0) * x) ->
+  (forall n u w, integer n -> (forall x, spans u w x -> spans a b x /\ n <= t x <= n + 1) ->
+                 ex_RInt (F n) u w) ->
+  ex_RInt (fun x => F (floor (t x)) x) a b.
+Proof.
+  set (c := t 1 - t 0). set (d := t 0). clearbody c d. intros steep linear pieces.
+  set (f x := F (floor (t x)) x). set (X s := (s - d) / c).
+  assert (back : forall x, X (t x) = x) by (intro; unfold X; rewrite linear; now field).
+  assert (square : 0 < c * c) by nra.
+  assert (image : forall r s x, (t x - r) * (s - t x) = c * c * ((x - X r) * (X s - x))).
+  { intros. unfold X. rewrite linear. now field. }
+  assert (piece : forall n r s, integer n -> n <= r <= s -> s <= n + 1 ->
+                  spans (t a) (t b) r -> spans (t a) (t b) s -> ex_RInt f (X r) (X s)).
+  { intros n r s whole ordered short Hr Hs. apply ex_RInt_ext with (F n).
+    - intros x [inside _]%between_reals%(between_unordered (X r) (X s)). unfold f. f_equal.
+      assert (0 < (t x - r) * (s - t x)) by (rewrite image; now apply Rmult_lt_0_compat).
+      symmetry. apply floor_unique; [exact whole | clear - H ordered short; nra].
+    - apply pieces; [exact whole |]. intros x inside%spans_product.
+      assert (values : 0 <= (t x - r) * (s - t x)) by (rewrite image; apply Rmult_le_pos; lra).
+      assert (r <= t x <= s) by (clear - values ordered; nra). split; [| lra].
+      assert (within : spans (t a) (t b) (t x)) by (unfold spans in *; lra).
+      apply spans_product in within. rewrite image, !back in within. apply spans_product.
+      clear - within square. nra. }
+  assert (many : forall k r s, r <= s <= floor r + 1 + INR k ->
+                 spans (t a) (t b) r -> spans (t a) (t b) s -> ex_RInt f (X r) (X s)).
+  { induction k as [| k previous]; intros r s ordered Hr Hs; pose proof (floor_bounds r);
+      (destruct (Rle_dec s (floor r + 1)); [apply (piece (floor r)); auto using integer_floor; lra |]).
+    - simpl in ordered. lra.
+    - assert (spans (t a) (t b) (floor r + 1)) by (unfold spans in *; lra). rewrite S_INR in ordered.
+      apply ex_RInt_Chasles with (X (floor r + 1)); [apply (piece (floor r)) | apply previous];
+        auto using integer_floor; rewrite ?floor_integer with (a := floor r + 1); try lra.
+      apply integer_plus; [apply integer_floor | apply integer_IZR]. }
+  assert (ends : spans (t a) (t b) (t a) /\ spans (t a) (t b) (t b)) by (split; apply spans_product; lra).
+  destruct (nfloor_ex _ (Rabs_pos (t b - t a))) as [k [_ large%Rabs_def2]].
+  pose proof (floor_bounds (t a)). pose proof (floor_bounds (t b)). rewrite <- (back a), <- (back b).
+  destruct (Rle_dec (t a) (t b)); [| apply ex_RInt_swap]; apply (many (S k));
+    try apply ends; rewrite S_INR; lra.
+Qed.
+
+Lemma integrable_proper (a b : R) (f : R -> R) : ex_RInt f a b -> integrable a b f.
+Proof. intros [v Hv]. exists v. now apply is_integral_RInt. Qed.
+
+(** Proves [ex_RInt f a b], if [f] is continuous but for floors of linear functions. [x] is any variable. *)
+Ltac piecewise x :=
+  cbv beta;
+  lazymatch goal with
+  | |- ex_RInt ?f ?a ?b =>
+      let body := eval cbv beta in (f x) in
+      let abstracted t u := lazymatch eval pattern u in t with ?g _ => g end in
+      match body with
+      | context [floor ?s] =>
+          lazymatch s with context [x] => idtac end;
+          let t := abstracted s x in
+          let G := abstracted body (floor s) in
+          let F := abstracted G x in
+          apply (integrable_pieces (fun n z => F z n) t a b);
+            [cbv beta; evident | intro; cbv beta; same | intros ? ? ? ? ?; piecewise x]
+      | _ =>
+          apply (ex_RInt_continuous f); intro;
+          lazymatch goal with |- _ <= ?z <= _ -> _ => intro; facts_at z; unfold spans in *; continuous end
+      end
+  end.
+
+(** * Series with binomial coefficients *)
+
+Lemma summable_equal g from f :
+  integer from -> (forall k, integer k -> from <= k -> f k = g k) -> summable from g -> summable from f.
+Proof. intros whole equal. apply (summable_scaled 1); trivial. intros. rewrite Rmult_1_l. auto. Qed.
+
+(** Writes the binomial coefficients in a goal [summable from f] with factorials. *)
+Ltac without_binomials :=
+  lazymatch goal with
+  | |- summable ?from ?f =>
+      lazymatch f with context [binom] => idtac end;
+      let g := eval pattern binom in f in
+      lazymatch g with ?g _ =>
+        let g := eval cbv beta in (g (fun n k => factorial n / (factorial k * factorial (n - k)))) in
+        apply (summable_equal g); [evident | intros; now rewrite !binom_factorials by evident |]
+      end
+  end.
+
 (** * The tactic *)
 
 (** Proves [decays h]. The second choice of s is for the powers of ln y between -2 and -1, at 1 / y. *)
@@ -227,11 +339,16 @@ Ltac decay :=
       exact (fun proof => proof)
   end.
 
+Lemma product_of_gaps a b x : a < x < b -> 0 < (x - a) * (b - x).
+Proof. nra. Qed.
+
 (** Proves [forall x, P x -> Q x] by [prove], with all that the hypotheses say about x. *)
 Ltac at_each_point prove :=
   let x := fresh "x" in
   let Hx := fresh "H" in
-  intros x Hx; inside Hx; take_apart Hx; first [prove | facts_at x; prove].
+  intros x Hx; inside Hx; cbn [Rbar_lt] in Hx;
+  try lazymatch type of Hx with _ < _ < _ => pose proof (product_of_gaps _ _ _ Hx) end;
+  take_apart Hx; first [prove | facts_at x; prove].
 
 (** Proves [Rbar_lt a b -> integrable a b f]. *)
 Ltac converges_forwards a b f :=
@@ -255,12 +372,14 @@ Ltac converges :=
     [ assumption
     | apply integrable_swap; assumption
     | lazymatch goal with
-      | |- summable ?from ?f => apply (summable_decaying f from); decay
+      | |- summable ?from ?f => try without_binomials; apply summable_decaying; decay
       | |- integrable ?a ?b ?f =>
           first
             [ lazymatch constr:((a, b)) with
               | (Finite _, Finite _) => apply integrable_continuous; intros ? _; continuous
               end
+            | unfold ceil; lazymatch goal with |- context [floor] => apply integrable_proper end;
+              let x := fresh "x" in pose proof 0 as x; piecewise x
             | apply integrable_ordered; [evident | converges_forwards a b f]
             | apply integrable_swap, integrable_ordered; [evident | converges_forwards b a f]
             | apply integrable_unordered; [converges_forwards a b f | converges_forwards b a f] ]

@@ -101,8 +101,8 @@ Ltac with_slope y f next :=
       | (_, fun _ => ?c) => with_slope y a ltac:(fun s Ha => next (s * c) (slope_scaled_right y c a s Ha))
       | _ => both a b ltac:(fun s t Ha Hb => next (s * b y + a y * t) (slope_mult y a b s t Ha Hb))
       end
-  | fun x => @?a x / @?b x => let product :=
-      eval cbv beta in (fun x => a x * / b x) in with_slope y product next
+  | fun x => @?a x / @?b x =>
+      let product := eval cbv beta in (fun x => a x * / b x) in with_slope y product next
   | fun x => - @?a x => with_slope y a ltac:(fun s Ha => next (- s) (slope_opp y a s Ha))
   | fun x => @?a x ^ 0 => next 0 (slope_constant y 1)
   | fun x => @?a x ^ S ?n =>

@@ -29,9 +29,8 @@ Qed.
 Lemma small_mult d e f g : small d f -> small e g -> small (d + e) (fun y => f y * g y).
 Proof.
   intros Hf Hg q less.
-  apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ (Hf ((q + d - e) / 2)
-    ltac:(lra)) (Hg ((q + e - d) / 2) ltac:(lra))));
-    [ring | at_far y].
+  specialize (Hf ((q + d - e) / 2) ltac:(lra)). specialize (Hg ((q + e - d) / 2) ltac:(lra)).
+  apply (approaches_as _ _ _ _ (approaches_mult _ _ _ _ Hf Hg)); [ring | at_far y].
   replace (- q * ln y) with (- ((q + d - e) / 2) * ln y + - ((q + e - d) / 2) * ln y) by field.
   rewrite exp_plus. ring.
 Qed.
@@ -133,8 +132,8 @@ Fixpoint insert_monomial (m : monomial) (ms : list monomial) : list monomial :=
 
 (** Sorts and merges monomials, and drops those that the remainder [e] swallows. *)
 Definition collected (ms : list monomial) (e : Q) : expansion :=
-  Expansion (fold_right (fun m rest => if Qle_bool (degree m) e then rest
-    else insert_monomial m rest) [] ms) e.
+  let keep m rest := if Qle_bool (degree m) e then rest else insert_monomial m rest in
+  Expansion (fold_right keep [] ms) e.
 
 (** An order that the whole function has. *)
 Definition magnitude (s : expansion) : Q :=

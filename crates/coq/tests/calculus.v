@@ -103,6 +103,18 @@ Proof. intros. converges. Qed.
 Goal summable 1 (fun k => / k - ln (/ k + 1)).
 Proof. converges. Qed.
 
+Goal forall a b : R, 0 < a -> 0 < b -> integrable 1 p_infty (fun x => exp (- a * x) + exp (- b * x)).
+Proof. intros. converges. Qed.
+
+Goal integrable (-1) 1 (fun x => / sqrt (1 - x ^ 2)).
+Proof. converges. Qed.
+
+Goal forall b : R, integrable 0 b (fun x => x * floor (2 * x) + ceil (x / 3)).
+Proof. intros. converges. Qed.
+
+Goal forall n : R, integrable 0 1 (fun x => sum 1 n (fun k => power x k)).
+Proof. intros. converges. Qed.
+
 Goal ~ integrable 2 0 (fun x => / (x - 1) ^ 2).
 Proof. diverges (below 1). Qed.
 
