@@ -338,9 +338,9 @@ with look_further f :=
   try lazymatch goal with
   | |- grows _ ?c (fun _ => ?k) _ _ -> _ =>
       is_zero c; intros _;
-      first [by_expansion f 3%nat; is_sharp | by_ring f; is_sharp | by_expansion f 9%nat]
+      first [by_expansion f 3%nat; is_sharp | by_cancelling f; is_sharp | by_expansion f 9%nat]
   | |- grows _ ?c _ _ _ -> _ =>
-      is_zero c; intros _; first [by_ring f; is_sharp | by_expansion f 3%nat; is_sharp]
+      is_zero c; intros _; first [by_cancelling f; is_sharp | by_expansion f 3%nat; is_sharp]
   end
 
 with is_sharp := lazymatch goal with |- grows _ ?c _ _ _ -> _ => assert_fails (is_zero c) end
@@ -361,7 +361,7 @@ with by_expansion f depth :=
     end)
 
 (** Cancels equal parts of a sum. *)
-with by_ring f :=
+with by_cancelling f :=
   let simpler := open_constr:(_ : R -> R) in
   find_by (forall y, simpler y = f y)
     ltac:(intro; lazymatch goal with |- _ = ?t => ring_simplify t; reflexivity end);
