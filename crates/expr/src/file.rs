@@ -149,7 +149,10 @@ impl Reader<'_> {
         }
         let mut entry = match &*word.text {
             "@" => return self.fail(word.place, "a field needs an entry above it"),
-            "version" if second.text == VERSION => return Ok(()),
+            "version" if second.text == VERSION => {
+                self.parser.states_version = true;
+                return Ok(());
+            }
             "version" => {
                 return self.fail(second.place, format!("this release reads version {VERSION}"));
             }

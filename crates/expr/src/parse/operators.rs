@@ -44,7 +44,13 @@ impl Parser<'_> {
             let from = parser.expect(",").and_then(|()| parser.limit())?;
             let to = parser.expect(",").and_then(|()| parser.limit())?;
             parser.expect(",")?;
-            parser.bind(operator, Index { name, from, to }, start, Self::expr)
+            parser.bind(operator, Index { name: name.clone(), from, to }, start, |parser| {
+                let body = parser.expr()?;
+                if operator == Operator::Integral || parser.states_version {
+                    return Ok(body);
+                }
+                parser.without_sequences(body, &name, start)
+            })
         })
     }
 
@@ -92,10 +98,15 @@ impl Parser<'_> {
                 Operator::Product => parser.multiplicand(&index)?,
                 _ => parser.product()?,
             };
-            let Some(element) = subscripted(&body, &name) else { return Ok(body) };
-            let message = format!("`{element}` is one number, which does not vary with `{name}`");
-            Err(parser.error_since(start, format!("{message}: there are no sequences")))
+            parser.without_sequences(body, &name, start)
         })
+    }
+
+    /// Refuses a body with a name such as `x_k`, which looks as if it varied with the index `k`.
+    fn without_sequences(&self, body: Expr, index: &str, start: usize) -> Parsed<Expr> {
+        let Some(element) = subscripted(&body, index) else { return Ok(body) };
+        let message = format!("`{element}` is one number, which does not vary with `{index}`");
+        Err(self.error_since(start, format!("{message}: there are no sequences")))
     }
 
     /// The factors under `\prod`. A last one without the index may be meant to stand outside.

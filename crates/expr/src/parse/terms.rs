@@ -184,10 +184,18 @@ impl Parser<'_> {
         }
     }
 
+    /// Whether it is made of integers, as 2ⁿ and n/2 are, so that one might mean its factorial.
+    fn may_be_whole(&self, expr: &Expr) -> bool {
+        let children = expr.children();
+        self.is_whole(expr)
+            || matches!(expr, Expr::Sum(_) | Expr::Product(_))
+            || (!children.is_empty() && children.into_iter().all(|child| self.may_be_whole(child)))
+    }
+
     /// `operand`, or its factorial if a `!` follows.
     fn factorial(&mut self, operand: Expr, start: usize) -> Parsed<Expr> {
         let is_typed = self.text[self.next().place.clone()] == *"!=";
-        if is_typed && self.is_glued() && (self.is_latex || self.is_whole(&operand)) {
+        if is_typed && self.is_glued() && (self.is_latex || self.may_be_whole(&operand)) {
             let typed = &self.text[start..self.read_to];
             self.advance();
             return Err(self.ambiguous(start, [format!("{typed}! == …"), format!("{typed} != …")]));

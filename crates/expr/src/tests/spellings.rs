@@ -53,6 +53,10 @@ forall u: \sin^{-1} u < 2 § the inverse
 2\frac{1}{2} > 1 § `2 + 1/2` or `2*1/2`
 $2e-1 > 1$ § `2*e-1` or
 forall int n: n!=1 § `n! == …` or `n != …`
+forall int n, m: (2^n)!=m § `(2^n)! == …` or
+forall int n, m: (n/2)!=m § `(n/2)! == …` or
+forall u_j: sum(j, 1, 3, u_j) = 3 u_j § no sequences
+forall u_j: prod(j, 1, 2, 1 + u_j) >= 0 § no sequences
 forall int n: (2n)!=7 § `(2n)! == …` or
 \forall n: (n+1)!=n § `(n+1)! == …` or
 -2\frac12 > -2 § `-2 - 1/2` or
@@ -141,4 +145,11 @@ fn spliced_spellings_are_refused_or_print_back_to_themselves() {
         }
     }
     assert!(accepted > 300);
+}
+
+#[test]
+fn a_file_of_version_1_may_have_a_name_that_ends_in_an_index() {
+    let claim = "forall real u_j: sum(j, 1, 3, u_j) == 3*u_j";
+    assert!(crate::ClaimFile::parse(claim).is_err());
+    assert!(crate::ClaimFile::parse(&format!("version 1\n{claim}")).is_ok());
 }
