@@ -468,7 +468,7 @@ impl Approach<'_> {
         self.is_integrable(&self.growth(&self.domain.expand(&tail).ok()?, guide)?, 0)
     }
 
-    /// Writes the factor log t of one part as p · log y + log(t / yᵖ).
+    /// Writes log t, in one factor of one part, as p · log y + log(t / yᵖ). The two are equal for all y > 0.
     fn with_logarithm_split(
         &self,
         term: &Term,
@@ -478,11 +478,13 @@ impl Approach<'_> {
     ) -> Option<Term> {
         let part = term.parts().get(part)?;
         let (Atom::Call(Function::Log, t), q) = part.factors.get(factor)? else { return None };
-        let p = exponent(&crate::arith::parse(p).ok()?).filter(|_| q.is_one())?;
+        let p = exponent(&crate::arith::parse(p).ok()?)
+            .filter(|_| q.is_integer() && q.is_positive())?;
         let y = Term::variable(self.y);
         let rest = Function::Log.of(t.times_each(&y.raised(-p).as_part()));
         let logarithm = Function::Log.of(y).scale(&rational(p)) + rest;
-        limited(term - part.term() + logarithm.times_each(&part.without(factor))).ok()
+        let power = logarithm.raised(*q).distribute();
+        limited(term - part.term() + power.times_each(&part.without(factor))).ok()
     }
 
     /// L'Hôpital's rule, for a term that is o(yᵖ).
