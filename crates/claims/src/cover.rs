@@ -21,6 +21,8 @@ const SPARE_BITS: i64 = 8;
 const SHAKE: f64 = 0.01;
 /// Every so many cuts go to the variables in turn, so that none starves where the term is flat in it.
 const TURN_PERIOD: usize = 3;
+/// The most cuts in one parameter of an integral. Each cell takes a whole quadrature.
+const MAX_CUTS_OF_PARAMETER: usize = 9;
 
 /// The variables that are bisected.
 #[derive(Clone, Copy)]
@@ -77,6 +79,23 @@ pub fn step(cell: &Cell) -> Covered {
     let lower_half = Term::constant(middles[x].clone()) - Term::variable(x);
     by(goal, Step::Split(Writer::default().postfix(&lower_half)))
         .unwrap_or(Covered::Stuck(Vec::new()))
+}
+
+/// Halves a cell of the parameters of integrals, in each real variable by turns.
+pub fn halve_parameter(Cell { goal, axes, depth }: &Cell) -> Option<(Step, Vec<Cell>)> {
+    let domain = &goal.domain;
+    let is_free = |x: &usize| goals::subject(goal).mentions(*x) && !domain.integer[*x];
+    let free: Vec<usize> = (0..domain.dimension()).filter(is_free).collect();
+    if *depth >= MAX_CUTS_OF_PARAMETER * free.len() {
+        return None;
+    }
+    let variable = Term::variable(free[depth % free.len()]);
+    let middle = Term::constant(middle::of_reals(&domain.range(&variable).interval));
+    // The upper half goes first, since an unbounded one is the likeliest to fail.
+    let split = Step::Split(Writer::default().postfix(&(variable - middle)));
+    let cell = |goal| Cell { goal, axes: *axes, depth: depth + 1 };
+    let halves = goals::premises(goal, &split)?.into_iter().map(cell).collect();
+    Some((split, halves))
 }
 
 fn by(goal: &Goal, step: Step) -> Option<Covered> {

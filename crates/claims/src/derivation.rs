@@ -5,9 +5,12 @@ use crate::{goals, polynomial, work};
 use orthant_checker::certificate::claim::{Claim, Statement, Step, Witness};
 use orthant_checker::claim::kernel::{Goal, Term};
 use orthant_checker::claim::{Fault, Reason};
+use orthant_numeric::budget::Budget;
 
-/// The work that the search gets on a goal before the polynomial method has its one turn.
+/// The work that the search gets on an algebraic goal before the polynomial method has one long turn.
 const WORK_BEFORE_POLYNOMIALS: u64 = 100_000;
+/// The steps of that turn, which are a few seconds' worth.
+const STEPS_FOR_POLYNOMIALS: u64 = 500_000_000;
 
 pub struct Derivation {
     claim: Claim,
@@ -94,9 +97,12 @@ impl Derivation {
             self.polynomials_due.map(|due| due.saturating_sub(work::done() - before));
         let is_due = !node.is_proved()
             && self.polynomials_due.take_if(|due| *due == 0 || is_stuck).is_some();
-        let by_polynomials =
-            || work::uncounted(|budget| polynomial::prove(&self.goals[self.proved], budget));
-        let steps = is_due.then(by_polynomials).flatten();
+        let goal = &self.goals[self.proved];
+        let by_polynomials = |budget: &Budget| {
+            polynomial::prove(goal, &mut budget.with_steps(STEPS_FOR_POLYNOMIALS).meter())
+        };
+        let applies = is_due && polynomial::is_algebraic(goals::subject(goal));
+        let steps = applies.then(|| work::uncounted(by_polynomials)).flatten();
         if steps.is_some() || node.is_proved() {
             self.claim.steps.extend(steps.unwrap_or_else(|| node.into_steps()));
             self.polynomials_due = Some(WORK_BEFORE_POLYNOMIALS);

@@ -12,6 +12,8 @@ use orthant_checker::claim::{Fault, Reason};
 
 /// The precision at which a search starts.
 pub const LEAST_BITS: u32 = 64;
+/// The most parts that a power is multiplied out to. The time for that is not counted as work.
+const MAX_PARTS_OF_POWER: f64 = 500.0;
 
 /// A certificate that has no steps yet.
 pub fn blank(statement: &Statement, witness: Option<Witness>, bits: u32) -> Claim {
@@ -39,9 +41,24 @@ pub fn replay(claim: &mut Claim) -> Result<(), Fault> {
 
 /// The premises of a step, if it applies. Building them takes work that the checker's polls do not show.
 pub fn premises(goal: &Goal, step: &Step) -> Option<Vec<Goal>> {
+    let expands = matches!(step, Step::Simplify { expand: true } | Step::Change { .. });
+    if expands && is_bulky(subject(goal)) {
+        return None;
+    }
     let premises = goal.apply(step).ok()?;
     work::spend(premises.iter().map(|premise| subject(premise).shape().size).sum());
     Some(premises)
+}
+
+/// Whether the term has a power of a sum in several variables that is too large to multiply out.
+pub fn is_bulky(term: &Term) -> bool {
+    all_factors(term).iter().any(|(atom, q)| {
+        let Atom::Base(sum) = atom else { return false };
+        // The n-th power of m parts has binom(n + m − 1, m − 1) parts.
+        let ratio = |i: usize| 1.0 + q.to_integer() as f64 / i as f64;
+        let parts: f64 = (1..sum.parts().len()).map(ratio).product();
+        *q > 2.into() && sum.shape().variables.count_ones() > 1 && parts > MAX_PARTS_OF_POWER
+    })
 }
 
 /// The last premise of a step, which for most rules is the goal in a new form.
@@ -67,6 +84,12 @@ pub fn all_factors(term: &Term) -> BTreeSet<Factor> {
     let mut factors = BTreeSet::new();
     term.collect_factors(&mut factors);
     factors
+}
+
+/// The term as its common factor, with all denominators, times the rest. That often shows its sign.
+pub fn as_product(term: &Term) -> Term {
+    let common = term.common_factor();
+    common.term() * term.times_each(&common.inverse()).distribute()
 }
 
 /// The integral that the atom is, if it is one.

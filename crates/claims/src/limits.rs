@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use num_traits::{One, Signed, Zero};
+use num_traits::{Signed, Zero};
 
 use orthant_checker::certificate::claim::{Method, Plan};
 use orthant_checker::claim::kernel::{Approach, Atom, Function, Growth, Guide, Term};
@@ -77,7 +77,8 @@ impl Explorer {
         for (part, own) in term.parts().iter().enumerate() {
             for (factor, (atom, q)) in own.factors.iter().enumerate() {
                 if let Atom::Call(Function::Log, t) = atom
-                    && q.is_one()
+                    && q.is_integer()
+                    && q.is_positive()
                     && t.parts().len() > 1
                     && t.shape().depth <= MAX_DEPTH
                     && let Some(Growth::Like { power, .. }) = approach.by(&Method::Leading, t, self)

@@ -10,7 +10,7 @@ use crate::{goals, work};
 use orthant_checker::arith::{Interval, Rational};
 use orthant_checker::certificate::claim::{Panel, Piece, Step};
 use orthant_checker::claim::kernel::{
-    Atom, Binder, Destination, Direction, Domain, Exponent, Function, Goal, Growth, Inside,
+    Atom, Binder, Destination, Direction, Domain, Exponent, Function, Goal, Growth, Inside, Sort,
     Stretch, Term, exponent,
 };
 
@@ -43,13 +43,24 @@ const MAX_SCALE: f64 = 1e9;
 
 /// Steps that enclose each integral of the goal to about `bits` bits, one after the other.
 pub fn plan(goal: &Goal, bits: u32) -> Option<Vec<Step>> {
+    enclose_all(goal, bits).map(|(steps, _)| steps)
+}
+
+/// The same, if the enclosures show the goal.
+pub fn closing_plan(goal: &Goal, bits: u32) -> Option<Vec<Step>> {
+    let (steps, rest) = enclose_all(goal, bits)?;
+    goals::closing_step(&rest).map(|_| steps)
+}
+
+/// The steps, and the goal that they leave.
+fn enclose_all(goal: &Goal, bits: u32) -> Option<(Vec<Step>, Goal)> {
     let mut goal = goal.clone();
     let mut steps = Vec::new();
     loop {
         let atoms = goal.atoms();
         let mut integrals =
             atoms.iter().enumerate().filter_map(|(i, a)| Some((i, goals::as_integral(a)?)));
-        let Some((atom, integral)) = integrals.next() else { return Some(steps) };
+        let Some((atom, integral)) = integrals.next() else { return Some((steps, goal)) };
         let step =
             Step::Quadrature { atom, pieces: Planner::new(&goal.domain, integral, bits).pieces() };
         goal = goals::after(&goal, &step)?;
@@ -255,19 +266,23 @@ impl<'a> Planner<'a> {
 
     /// log₂ of a number that seems to exceed `ratio` all the way from `start` to the end.
     fn scale(&self, ratio: &Term, start: &Term, end: &Destination) -> Option<i64> {
-        let ratio = Program::new(ratio);
+        // In terms of the offset from a finite end, which floats would lose in the sum.
+        let x = self.inside.x;
+        let origin = end.at.clone().unwrap_or(Term::int(0));
+        let mut shifted = self.domain.clone();
+        shifted.fresh(Sort::Real);
+        let ratio = Program::new(&shifted.put(ratio, x, &(Term::variable(x) + &origin)).ok()?);
         let limits = Destination::ends([self.integral.from.clone(), self.integral.to.clone()]);
         let mut at_start = f64::MIN;
         let mut most = f64::MIN;
         for point in &self.points {
             let value = |term: &Term| Program::new(term).at(&point.values);
-            let origin = end.at.as_ref().map_or(Approx::ZERO, value);
-            let offset = value(start) - origin;
+            let offset = |term: &Term| value(&(term - &origin));
             let limits =
-                limits.each_ref().map(|limit| (limit.direction, limit.at.as_ref().map(value)));
+                limits.each_ref().map(|limit| (limit.direction, limit.at.as_ref().map(offset)));
             for step in (0..24).map(|thirds| f64::from(thirds) / 3.0).chain(FAR_STEPS) {
                 let place =
-                    origin + offset * Approx::exp2(if end.at.is_some() { -step } else { step });
+                    offset(start) * Approx::exp2(if end.at.is_some() { -step } else { step });
                 let is_inside = limits.iter().all(|(side, limit)| match (side, limit) {
                     (_, None) => true,
                     (Direction::Down, Some(from)) => (place - *from).is_positive(),

@@ -6,6 +6,7 @@ use crate::write::statement;
 use orthant_checker::certificate::claim::{Claim, Method};
 use orthant_checker::claim::Fault::{self, Step as At};
 use orthant_checker::claim::Reason::*;
+use orthant_checker::claim::kernel::{Approach, Guide, Term};
 use orthant_checker::claim::{Expected, Identity, verify};
 use orthant_checker::{Interrupt, arith};
 use orthant_expr::Case;
@@ -529,6 +530,39 @@ fn the_checker_does_not_search_for_a_limit() {
     proof.statement =
         statement(&Case::parse("0*integral(x, 0, 1, (exp(x) - 1)/x^2) >= 0").unwrap());
     assert_eq!(verdict(&proof), Err(At(1, MayDiverge)));
+}
+
+#[test]
+fn l_hopital_needs_a_term_that_stays_smooth() {
+    struct Plain;
+    impl Guide for Plain {
+        fn method(&mut self, _: &Approach, _: &Term) -> Method {
+            Method::Leading
+        }
+    }
+    let applies = |wave: &str| {
+        let claim = format!("forall real y >= 2: exp(1/y) - 1 + {wave}/y^4 >= 0");
+        let goal = goals::open(&certificate(&claim, "null", "")).unwrap().pop().unwrap();
+        let approach = Approach { domain: goal.domain.clone(), y: 0 };
+        approach.by(&Method::LHopital, goals::subject(&goal), &mut Plain).is_some()
+    };
+    assert!(applies("(2 + sin(y))^(3/2)"));
+    assert!(!applies("(1 + sin(y))^(3/2)"));
+    assert!(!applies("abs(sin(y))^3"));
+}
+
+#[test]
+fn a_power_of_a_logarithm_has_a_limit() {
+    proofs(&[(
+        r#"converge; {"primitive": {"atom": 0, "side": "equal",
+            "primitive": "$0 $0 log 2 ^ * 2 $0 * $0 log * ~ + 2 $0 * +"}}; bound"#,
+        "integral(x, 0, 1, log(x)^2) <= 2",
+        &[
+            ("integral(x, 0, 1, log(x)^2) < 2", At(3, RangeTooWide)),
+            ("integral(x, 0, 2, log(x)^2) <= 2.188", At(3, RangeTooWide)),
+            ("integral(x, 0, 1, log(x)^2/x) <= 2", At(1, MayDiverge)),
+        ],
+    )]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Looks for a derivation of a goal.
 //!
 //! A goal is a [`Node`] with several [`Attempt`]s, each of which is a stack of further goals. The attempts
-//! share the work in inverse proportion to the squares of their weights. An attempt ends as soon as a
+//! share the work in inverse proportion to the cubes of their weights. An attempt ends as soon as a
 //! sample point makes one of its goals look false, which leaves few alive.
 
 use std::cell::RefCell;
@@ -9,11 +9,12 @@ use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use crate::cover::{self, Cell, Covered};
+use crate::cover::{self, Axes, Cell, Covered};
 use crate::guess::FULL_DIGITS;
 use crate::moves::{self, Move, Survey, Tactic};
 use crate::trail::Trail;
-use crate::{goals, precise, quadrature, work};
+use crate::work::{self, Metered};
+use crate::{goals, polynomial, precise, quadrature};
 use orthant_checker::certificate::claim::Step;
 use orthant_checker::claim::MAX_BITS;
 use orthant_checker::claim::kernel::{Aim, Fact, Goal, Term};
@@ -30,8 +31,15 @@ const LEAST_REWARDED_WEIGHT: f64 = 0.2;
 const DIFFICULTY_EXPONENT: f64 = 0.7;
 /// …within these bounds, since size is only a rough guide to difficulty.
 const DIFFICULTY_FACTORS: (f64, f64) = (0.4, 10.0);
+/// No attempt gets so much of the work that the others starve.
+const LEAST_WEIGHT: f64 = 0.08;
 /// The factor for a step that trades an atom for a new variable. That looks harder, but is progress.
 const NAMING_FACTOR: f64 = 0.5;
+/// The power of a goal's best weight that is passed up to the attempt which needs that goal.
+const DOUBT_EXPONENT: f64 = 0.8;
+/// The steps that the polynomial method gets at first, and the factor for each further try.
+const FIRST_POLYNOMIAL_STEPS: u64 = 1_000_000;
+const MORE_POLYNOMIAL_STEPS: u64 = 6;
 /// Added to a term's size, so that small goals count as about equally hard.
 const BASE_SIZE: usize = 10;
 
@@ -96,6 +104,8 @@ enum State {
 
 struct Attempt {
     weight: f64,
+    /// How much less likely the attempt has become, since its open goal has only poor moves left.
+    doubt: f64,
     spent: u64,
     steps: Vec<Step>,
     /// What is left to do, the next thing last.
@@ -105,6 +115,10 @@ struct Attempt {
 enum Task {
     Start(Tactic),
     Cover(Box<Cell>),
+    /// Quadrature to so many bits, after halving the cell as often as that needs.
+    Integrate(Box<Cell>, u32),
+    /// The polynomial method, with so many steps.
+    Polynomial(u64),
     Solve(Box<Node>),
 }
 
@@ -144,6 +158,10 @@ impl Node {
         let survey = Survey::new(&self.goal);
         if let Some(point) = survey.counterexample() {
             self.ancestry.suspect(&self.goal, &point.terms(FULL_DIGITS), findings);
+            return State::Failed;
+        }
+        // A goal with a trail goes on, since its cases may lead to a witness.
+        if self.ancestry.trail.is_none() && survey.has_root() {
             return State::Failed;
         }
         if let Aim::Sign(fact) = &self.goal.aim
@@ -194,6 +212,7 @@ impl Node {
                 let spent = work::done() - before + OPENING_BALANCE;
                 let attempt = |Move { tactic, weight }| Attempt {
                     weight,
+                    doubt: 1.0,
                     spent,
                     steps: Vec::new(),
                     tasks: vec![Task::Start(tactic)],
@@ -201,7 +220,7 @@ impl Node {
                 self.state = State::Open(moves.into_iter().map(attempt).collect());
             }
             State::Open(attempts) => {
-                let cost = |i: &usize| attempts[*i].spent as f64 * attempts[*i].weight.powi(2);
+                let cost = |i: &usize| attempts[*i].spent as f64 * attempts[*i].outlook().powi(3);
                 let cheapest = (0..attempts.len()).min_by(|a, b| cost(a).total_cmp(&cost(b)));
                 let Some(index) = cheapest else {
                     self.state = State::Failed;
@@ -219,6 +238,13 @@ impl Node {
             }
             State::Proved | State::Failed => {}
         }
+    }
+
+    /// The least weight of an attempt, if that is more than the weight of a neutral move.
+    fn doubt(&self) -> f64 {
+        let State::Open(attempts) = &self.state else { return 1.0 };
+        let best = attempts.iter().map(Attempt::outlook).reduce(f64::min);
+        best.map_or(1.0, |weight| weight.max(1.0).powf(DOUBT_EXPONENT))
     }
 
     /// The last goal in the root's own variables on the path that took the most work.
@@ -241,6 +267,13 @@ impl Node {
 fn difficulty(goal: &Goal) -> f64 {
     let shape = goals::subject(goal).shape();
     (shape.size + BASE_SIZE) as f64 * f64::from(1 + shape.variables.count_ones()).powi(2)
+}
+
+/// Whether the step's last premise says the same as the goal, in another form.
+fn is_rewriting(step: &Step) -> bool {
+    use Step::{Change, Compare, Cut, Distribute, Factor, Merge, Rescale, Simplify};
+    matches!(step, Simplify { .. } | Factor(_) | Compare { .. } | Change { .. })
+        || matches!(step, Cut { .. } | Distribute(_) | Merge(_) | Rescale { .. })
 }
 
 /// A premise of a chain of steps.
@@ -269,6 +302,10 @@ fn chain(goal: &Goal, trail: Option<Trail>, steps: Vec<Step>) -> Option<(Vec<Pre
 }
 
 impl Attempt {
+    fn outlook(&self) -> f64 {
+        self.weight * self.doubt
+    }
+
     /// `None` once the attempt is lost.
     fn advance(&mut self, goal: &Goal, ancestry: &Ancestry, findings: &mut Findings) -> Option<()> {
         match self.tasks.pop()? {
@@ -279,6 +316,33 @@ impl Attempt {
             Task::Start(Tactic::Integrate(bits)) => {
                 self.start(goal, ancestry, quadrature::plan(goal, bits)?, findings)?;
             }
+            Task::Start(Tactic::Polynomial) => {
+                self.tasks.push(Task::Polynomial(FIRST_POLYNOMIAL_STEPS));
+            }
+            Task::Polynomial(allowed) => {
+                match work::metered(allowed, |meter| polynomial::prove(goal, meter)) {
+                    Metered::Done(proof) => self.steps = proof?,
+                    Metered::Exhausted => {
+                        let allowed = allowed * MORE_POLYNOMIAL_STEPS;
+                        // The next try cannot be paused, so it waits until the others have had as much.
+                        self.spent += work::units(allowed) / 2;
+                        self.tasks.push(Task::Polynomial(allowed));
+                    }
+                }
+            }
+            Task::Start(Tactic::IntegrateOnCells(bits)) => {
+                let cell = Cell { goal: goal.clone(), axes: Axes::All, depth: 0 };
+                self.tasks.push(Task::Integrate(cell.into(), bits));
+            }
+            Task::Integrate(cell, bits) => match quadrature::closing_plan(&cell.goal, bits) {
+                Some(steps) => self.start(&cell.goal, ancestry, steps, findings)?,
+                None => {
+                    let (split, halves) = cover::halve_parameter(&cell)?;
+                    self.steps.push(split);
+                    let halves = halves.into_iter().rev();
+                    self.tasks.extend(halves.map(|half| Task::Integrate(half.into(), bits)));
+                }
+            },
             Task::Cover(cell) => match cover::step(&cell) {
                 Covered::By(step, goals) => {
                     self.steps.push(step);
@@ -299,6 +363,7 @@ impl Attempt {
                 if node.is_proved() && self.weight > LEAST_REWARDED_WEIGHT {
                     self.weight = (REWARD * self.weight).max(LEAST_REWARDED_WEIGHT);
                 }
+                self.doubt = node.doubt();
                 self.tasks.push(Task::Solve(node));
             }
         }
@@ -321,19 +386,17 @@ impl Attempt {
         steps: Vec<Step>,
         findings: &mut Findings,
     ) -> Option<()> {
-        use Step::{Change, Compare, Divide, Factor, Name, Quadrature, Simplify};
-        let rewrites = |step: &Step| {
-            matches!(step, Simplify { .. } | Factor(_) | Compare { .. } | Change { .. })
-        };
+        use Step::{Divide, Estimate, Name, Primitive, Quadrature};
         // After mere rewriting, the last premise is another form of the same goal.
-        let mut same_forms = steps.iter().all(rewrites).then(|| ancestry.forms.clone());
+        let mut same_forms = steps.iter().all(is_rewriting).then(|| ancestry.forms.clone());
         let names_an_atom =
             matches!(steps.last(), Some(Quadrature { .. } | Name(_) | Divide { .. }));
+        let bounds_a_binder = matches!(steps.last(), Some(Estimate { .. } | Primitive { .. }));
         let (premises, closing) = chain(goal, ancestry.trail.clone(), steps)?;
         if !closing.is_empty() && !premises.is_empty() {
             return None;
         }
-        self.steps = closing;
+        self.steps.extend(closing);
         let below = ancestry.below(goal);
         let mut hardest = 0.0f64;
         for Premise { steps, goal, trail } in premises.into_iter().rev() {
@@ -348,8 +411,11 @@ impl Attempt {
             self.tasks.push(Task::Solve(Box::new(node)));
         }
         let (least, most) = DIFFICULTY_FACTORS;
+        // The variable of the binder and its stand-in make the premises look harder than they are.
+        let most = if bounds_a_binder { 1.0 } else { most };
         let relative = (hardest / difficulty(goal)).powf(DIFFICULTY_EXPONENT).clamp(least, most);
         self.weight *= if names_an_atom { NAMING_FACTOR } else { relative };
+        self.weight = self.weight.max(LEAST_WEIGHT);
         Some(())
     }
 }

@@ -7,13 +7,15 @@
 use std::cell::{Cell, RefCell};
 
 use orthant_checker::Interrupt;
-use orthant_numeric::budget::Budget;
+use orthant_numeric::budget::{Budget, Meter};
 
 /// The units of work that one claim may take. A unit is about one operation on 64-bit intervals, so
 /// this is some seconds' worth.
-const MAX_WORK: u64 = 16_000_000;
+const MAX_WORK: u64 = 30_000_000;
 /// The steps of a [`Budget`] that one unit stands for.
 const STEPS_PER_UNIT: u64 = 25;
+/// The steps of a [`Meter`] that take about as long as one unit.
+const METERED_STEPS_PER_UNIT: u64 = 60;
 /// The units between two polls of the checker at low precision, on average.
 const UNITS_PER_POLL: u64 = 5;
 /// Each so many bits of precision add a unit to that.
@@ -93,4 +95,27 @@ pub fn uncounted<T>(method: impl FnOnce(&Budget) -> T) -> T {
     let result = method(&BUDGET.with_borrow(Budget::clone));
     DONE.set(before);
     result
+}
+
+/// The units that take as long as so many steps of a [`Meter`].
+pub fn units(steps: u64) -> u64 {
+    steps / METERED_STEPS_PER_UNIT
+}
+
+pub enum Metered<T> {
+    Done(Option<T>),
+    /// The method may succeed with more steps.
+    Exhausted,
+}
+
+/// Runs a method that counts its own steps, up to `allowed`, and counts them as work.
+pub fn metered<T>(allowed: u64, method: impl FnOnce(&mut Meter) -> Option<T>) -> Metered<T> {
+    let mut meter = BUDGET.with_borrow(|budget| budget.with_steps(allowed).meter());
+    let before = done();
+    let result = method(&mut meter);
+    DONE.set(done().max(before + units(meter.spent().min(allowed))));
+    match result {
+        None if meter.spent() > allowed => Metered::Exhausted,
+        result => Metered::Done(result),
+    }
 }

@@ -12,6 +12,8 @@ use orthant_checker::claim::kernel::{Atom, BinderKind, Term};
 const MAX_TERMS: i64 = 400;
 /// The terms that are added up of a longer sum.
 const HEAD: u32 = 100;
+/// After a first index with more bits, floats do not resolve the steps between the terms.
+const MAX_BITS_OF_INDEX: f64 = 40.0;
 /// A variable that no goal has.
 const SPARE: usize = 126;
 /// The most symbols that one evaluation visits.
@@ -148,6 +150,9 @@ impl Code {
                 let limits = limits.each_ref().map(|limit| limit.as_ref().map(|l| l.value(place)));
                 match (kind, limits) {
                     (BinderKind::Integral, _) => integral(limits, body),
+                    (BinderKind::Sum, [Some(from), _]) if from.log2() > MAX_BITS_OF_INDEX => {
+                        Approx::UNKNOWN
+                    }
                     (BinderKind::Sum, [Some(from), to]) => {
                         let indices = from.to_integer().zip(to.and_then(Approx::to_integer));
                         match indices.filter(|(first, last)| last - first < MAX_TERMS) {

@@ -15,6 +15,8 @@ const SEED: u64 = 1;
 const DRAWS_PER_POINT: usize = 5;
 /// In one of so many draws all the variables are of one size, which is where their parts compete.
 const SHARED_SIZE_PERIOD: usize = 6;
+/// log₂ of the largest error, relative to its parts, with which a hypothesis counts as zero.
+const MAX_BLUR: f64 = -8.0;
 /// The largest log₂ of log₂ of a size that is drawn: to guide a proof, and to find a counterexample.
 const REACH: f64 = 14.0;
 const REACH_FOR_COUNTEREXAMPLES: f64 = 30.0;
@@ -102,12 +104,20 @@ impl Point {
 /// A closed form, and its value at the point being drawn.
 type Anchor = (Option<Term>, Approx);
 
+/// A root of a hypothesis.
+struct Wall {
+    root: Term,
+    value: Program,
+    /// The slope of the hypothesis, which tells on which side it holds.
+    slope: Program,
+    strict: bool,
+}
+
 /// What limits one variable, given those before it.
 struct Axis {
     ends: [Option<Approx>; 2],
     nonzero: bool,
-    /// Each root of a hypothesis, with the hypothesis's slope.
-    walls: Vec<(Term, Program, Program)>,
+    walls: Vec<Wall>,
     marks: Vec<(Term, Program)>,
 }
 
@@ -155,9 +165,15 @@ impl<'a> Sampler<'a> {
             let range = range.interval;
             let last = domain.hypotheses.iter().filter(|h| h.term.shape().variables >> x == 1);
             let mut walls = Vec::new();
-            for (term, slope) in last.filter_map(|h| Some((&h.term, h.term.derivative(x)?))) {
-                for root in roots(domain, term, x) {
-                    walls.push((root.clone(), Program::new(&root), Program::new(&slope)));
+            for (fact, slope) in last.filter_map(|h| Some((h, h.term.derivative(x)?))) {
+                for root in roots(domain, &fact.term, x) {
+                    let value = Program::new(&root);
+                    walls.push(Wall {
+                        root,
+                        value,
+                        slope: Program::new(&slope),
+                        strict: fact.strict,
+                    });
                 }
             }
             let ends = [range.lo(), range.hi()].map(|end| end.is_finite().then(|| end.into()));
@@ -204,7 +220,8 @@ impl<'a> Sampler<'a> {
     pub fn admits(&self, values: &[Approx]) -> bool {
         self.hypotheses.iter().zip(&self.domain.hypotheses).all(|(program, fact)| {
             let value = program.at(values);
-            value.is_positive() || (!fact.strict && value.is_known() && !value.is_negative())
+            let is_near_zero = || program.margin(values).radius().log2() < MAX_BLUR;
+            value.is_positive() || (!fact.strict && !value.is_negative() && is_near_zero())
         })
     }
 
@@ -260,18 +277,22 @@ impl<'a> Sampler<'a> {
         let axis = &self.axes[x];
         let mut ends = axis.ends.map(|end| end.map(|value| (None, value)));
         let first = self.random.random_range(0..axis.walls.len().max(1));
-        for (root, program, slope) in axis.walls[first..].iter().chain(&axis.walls[..first]) {
-            let value = program.at(values);
+        for wall in axis.walls[first..].iter().chain(&axis.walls[..first]) {
+            let value = wall.value.at(values);
             values.push(value);
-            let upper = slope.at(values).is_negative();
+            let slope = wall.slope.at(values);
             values.pop();
+            // A hypothesis such as x ≠ y holds on both sides.
+            if wall.strict && !slope.has_sign() {
+                continue;
+            }
             let outside = |side: usize, end: &Option<Anchor>| {
                 end.as_ref().is_some_and(|(_, end)| {
                     if side == 0 { value - *end } else { *end - value }.is_negative()
                 })
             };
             if value.is_known() && !outside(0, &ends[0]) && !outside(1, &ends[1]) {
-                ends[usize::from(upper)] = Some((Some(root.clone()), value));
+                ends[usize::from(slope.is_negative())] = Some((Some(wall.root.clone()), value));
             }
         }
         ends

@@ -3,8 +3,11 @@
 use num_traits::{One, Signed};
 
 use super::offers::Offers;
-use super::survey::{Signs, Survey};
-use super::weight::{CERTAIN, DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, PROMISING, REMOTE};
+use super::survey::{Signs, Survey, is_rational};
+use super::weight::{
+    CERTAIN, DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, PROMISING, REMOTE, UNLIKELY,
+};
+use crate::goals;
 use crate::guess::{collect, repeated_factor};
 use orthant_checker::certificate::claim::{Increasing, Step};
 use orthant_checker::claim::kernel::{Atom, Exponent, Fact, Factor, Function, Part, Term, is_even};
@@ -87,18 +90,32 @@ fn factor(goal: &Survey, offers: &mut Offers) {
         return;
     }
     let step = Step::Factor(offers.hint(&factor));
+    let quotient = term.times_each(&factor.as_part().inverse());
     if has_denominator && !is_product && !term.has_binder() {
-        let weight = if goal.is_rational() { DECISIVE } else { FAIR };
+        let weight = if is_rational(&goals::all_factors(&quotient)) { DECISIVE } else { FAIR };
         offers.steps(weight, vec![step.clone(), Step::Simplify { expand: true }]);
         offers.step(DOUBTFUL, step);
     } else {
-        offers.step(PROMISING, step);
+        // The moves on a binder work as well with a denominator beside it.
+        let is_shared = quotient.shape().size + term.parts().len() <= term.shape().size;
+        let weight = match (term.has_binder() && !factor.has_binder(), is_shared) {
+            (true, true) => DECISIVE,
+            (true, false) => UNLIKELY,
+            (false, _) => PROMISING,
+        };
+        offers.step(weight, step);
     }
 }
 
 fn compare(offers: &mut Offers, weight: f64, by: Increasing, left: &Term, right: &Term) {
     let step = Step::Compare { by, left: offers.hint(left), right: offers.hint(right) };
-    offers.steps(weight, vec![step, Step::Simplify { expand: by != Increasing::Log }]);
+    // Multiplying out would take apart an exponential whose logarithm is the next thing to try.
+    let expand = match by {
+        Increasing::Log => false,
+        Increasing::Exp => true,
+        Increasing::Square => !goals::all_factors(&(left - right)).iter().any(is_tower),
+    };
+    offers.steps(weight, vec![step, Step::Simplify { expand }]);
 }
 
 /// Turns a sum of logarithms into a product.
@@ -144,6 +161,13 @@ fn square(goal: &Survey, offers: &mut Offers, signs: &Signs) {
     }
 }
 
+/// Whether the factor is the exponential of more than a linear term.
+fn is_tower((atom, _): &Factor) -> bool {
+    let is_curved =
+        |(atom, q): &Factor| !atom.is_closed() && (atom.shape().depth > 1 || !q.is_one());
+    matches!(atom, Atom::Call(Function::Exp, t) if t.factors().any(is_curved))
+}
+
 /// Whether the factor is simpler in a logarithm.
 fn is_steep((atom, q): &Factor) -> bool {
     let size = q.numer().abs();
@@ -163,7 +187,19 @@ fn take_logarithms(goal: &Survey, offers: &mut Offers, signs: &Signs) {
         _ => None,
     };
     let two_products = term.parts().len() == 2;
-    let steep_weight = if two_products { LIKELY } else { DOUBTFUL };
+    let is_exponential = |part: &Part| {
+        part.factors
+            .iter()
+            .any(|(atom, _)| matches!(atom, Atom::Call(Function::Exp, _)) && !atom.is_closed())
+    };
+    let is_smooth = goal.variables.iter().all(|x| term.derivative(*x).is_some());
+    let steep_weight = match two_products {
+        true if is_smooth && term.parts().iter().all(is_exponential) => CERTAIN,
+        true if is_smooth => PROMISING,
+        true => NEUTRAL,
+        false if term.factors().filter(|factor| is_tower(factor)).count() == 1 => LIKELY,
+        false => DOUBTFUL,
+    };
     let (left, weight) = match (steep_product(&signs.positive), steep_product(&signs.negative)) {
         _ if term.parts().len() < 2 => return,
         (Some(positive), _) => (positive, steep_weight),

@@ -5,13 +5,13 @@ use std::collections::BTreeSet;
 use super::offers::Offers;
 use super::opened::Opened;
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, PROMISING, REMOTE};
+use super::weight::{CERTAIN, DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, REMOTE};
 use super::{integrals, sums};
 use crate::goals;
 use crate::guess::primitive;
 use orthant_checker::certificate::claim::{Side, Step};
 use orthant_checker::claim::kernel::{
-    Atom, Binder, Destination, Direction, Domain, Form, Function, Inside, Term,
+    Atom, Binder, Destination, Direction, Domain, Factor, Form, Function, Inside, Term,
 };
 
 /// The most binders of one goal that are worked on. The others get their turn in a premise.
@@ -31,19 +31,18 @@ pub fn convergence(goal: &Survey, offers: &mut Offers, binder: &Binder) {
         offers.split_by_sign(NEUTRAL, &length);
     }
     let Inside { x, body, .. } = goal.domain().open(binder);
-    split_bases(offers, &body, x);
+    bases(goal.domain(), binder).iter().for_each(|base| offers.split_by_sign(CERTAIN, base));
     split_rates(goal, offers, &body, x);
 }
 
-/// A power such as aᵏ becomes an exponential once the sign of a is known.
-fn split_bases(offers: &mut Offers, body: &Term, x: usize) {
-    for (atom, _) in body.factors() {
-        if let Atom::Power(base, _) = atom
-            && !base.mentions(x)
-        {
-            offers.split_by_sign(PROMISING, base);
-        }
-    }
+/// The bases of the body's powers. A power such as aᵏ becomes an exponential once the sign of a is known.
+pub fn bases(domain: &Domain, binder: &Binder) -> Vec<Term> {
+    let x = domain.dimension();
+    let base = |(atom, _): &Factor| match atom {
+        Atom::Power(base, _) if !base.mentions(x) => Some(base.clone()),
+        _ => None,
+    };
+    binder.body_at(&Term::variable(x)).factors().filter_map(base).collect()
 }
 
 /// The limit of exp(r·x) depends on the sign of r, which is not evident for r = log a and a < 1.
@@ -53,7 +52,7 @@ fn split_rates(goal: &Survey, offers: &mut Offers, body: &Term, x: usize) {
             && let Some(rate) = t.linear_coefficient(x)
             && !goal.domain().range(&rate).nonzero
         {
-            offers.split_by_sign(PROMISING, &rate);
+            offers.split_by_sign(DECISIVE, &rate);
         }
     }
 }
@@ -79,23 +78,34 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
         }
         let opened = Opened::new(goal, offers, atom, binder);
         estimate_body(goal, offers, &opened);
-        split_bases(offers, &opened.body, opened.x);
-        if binder.length().is_none() {
+        if !binder.is_sum() {
+            integrals::use_convexity(goal, offers, &opened);
+        }
+        let has_factorial = |(atom, _): &Factor| matches!(atom, Atom::Call(Function::Factorial, _));
+        if binder.length().is_none() && !opened.body.factors().any(has_factorial) {
             split_rates(goal, offers, &opened.body, opened.x);
         }
         if opened.body.parts().len() > 1 {
             // The body may have one sign, although that is not evident.
-            opened.bound_by_primitive(offers, LIKELY, &Term::int(0));
+            let is_alone = goal.term().parts().len() == 1;
+            opened.bound_by_primitive(
+                offers,
+                if is_alone { DECISIVE } else { LIKELY },
+                &Term::int(0),
+            );
         }
         for (_, other) in binders.iter().filter(|(other, _)| *other != atom) {
             align(goal, offers, &opened, other);
         }
         if let Some(exact) = primitive(&opened.inside, &opened.body, opened.x, binder.kind) {
+            // Over a moving window the closed form is a difference, which is harder than the integral.
+            let is_window = !binder.is_sum()
+                && binder.length().is_some_and(|length| length.is_closed())
+                && binder.to.as_ref().is_some_and(|to| !to.is_closed());
+            let weight = if is_window && !goal.seems_identity() { NEUTRAL } else { CERTAIN };
             let primitive = offers.hint(&exact);
-            offers.step(
-                DECISIVE,
-                Step::Primitive { atom: opened.index, primitive, side: Side::Equal },
-            );
+            offers
+                .step(weight, Step::Primitive { atom: opened.index, primitive, side: Side::Equal });
         } else if binder.is_sum() {
             sums::suggest(goal, offers, &opened);
         } else {
@@ -120,7 +130,8 @@ fn is_known_number(goal: &Survey, atom: &Atom) -> bool {
 fn align(goal: &Survey, offers: &mut Offers, opened: &Opened, other: &Binder) {
     let own = opened.binder;
     if own.has_range_of(other) {
-        return offers.step(if own.is_sum() { LIKELY } else { NEUTRAL }, Step::Merge(opened.index));
+        let weight = if goal.seems_identity() { DECISIVE } else { LIKELY };
+        return offers.step(weight, Step::Merge(opened.index));
     }
     // The other's limit on this side, if it seems to lie inside this binder's range.
     let inner_limit = |own: &Option<Term>, other: &Option<Term>, side: Direction| {
@@ -133,10 +144,8 @@ fn align(goal: &Survey, offers: &mut Offers, opened: &Opened, other: &Binder) {
     if own.kind == other.kind
         && let Some(at) = inner_limit(&own.to, &other.to, Direction::Up).or_else(before_start)
     {
-        offers.step(
-            if own.body == other.body { DECISIVE } else { DOUBTFUL },
-            opened.cut(offers, &at),
-        );
+        offers
+            .step(if own.body == other.body { CERTAIN } else { DOUBTFUL }, opened.cut(offers, &at));
     }
 }
 
@@ -157,7 +166,7 @@ fn factors_of(body: &Term) -> Vec<Term> {
 /// Bounds the body by its value at an end, by itself with an inner binder worked out, or by itself with
 /// one factor at its extreme.
 fn estimate_body(goal: &Survey, offers: &mut Offers, opened: &Opened) {
-    let Opened { inside, x, body, binder, index, atom, sides } = opened;
+    let Opened { inside, x, body, binder, atom, sides, .. } = opened;
     let at_ends = |term: &Term| -> Vec<Term> {
         let ends = binder.from.iter().chain(&binder.to);
         ends.filter_map(|end| goal.domain().put(term, *x, end).ok()).collect()
@@ -167,16 +176,10 @@ fn estimate_body(goal: &Survey, offers: &mut Offers, opened: &Opened) {
             opened.bound_by_primitive(offers, FAIR, &(value * Term::variable(*x)));
         }
     }
-    let mut estimate = |weight, body: &Term, side: &Side| {
-        offers.step(
-            weight,
-            Step::Estimate { atom: *index, body: offers.hint(body), upper: *side == Side::Above },
-        );
-    };
     if body.has_binder()
         && let Some(worked_out) = work_out(inside, body)
     {
-        sides.iter().for_each(|side| estimate(DECISIVE, &worked_out, side));
+        sides.iter().for_each(|side| opened.estimate(offers, DECISIVE, &worked_out, *side));
     }
     let factors = factors_of(body);
     if factors.len() < 2 || atom.is_closed() {
@@ -198,7 +201,7 @@ fn estimate_body(goal: &Survey, offers: &mut Offers, opened: &Opened) {
                 .filter(|q| q.shape().size <= MAX_BOUND_SIZE);
             let bounds: BTreeSet<Term> = at_ends(factor).into_iter().chain(extreme).collect();
             for bound in bounds.iter().filter(|bound| !bound.is_zero()) {
-                estimate(NEUTRAL, &(bound * &rest), side);
+                opened.estimate(offers, NEUTRAL, &(bound * &rest), *side);
             }
         }
     }

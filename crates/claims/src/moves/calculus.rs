@@ -6,7 +6,9 @@ use num_traits::Signed;
 
 use super::offers::{Offers, Tactic};
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, UNLIKELY};
+use super::weight::{
+    CERTAIN, DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, UNLIKELY,
+};
 use crate::cover::Axes;
 use crate::goals;
 use crate::guess::{Approx, Program, middle, roots};
@@ -75,7 +77,12 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
         let slopes = goal.values(&slope);
         let falls = slopes.iter().any(|slope| slope.is_negative());
         if falls && slopes.iter().any(|slope| slope.is_positive()) {
-            resists_bisection |= cut_at_turns(goal, offers, x, &slope, &slopes);
+            let touches_zero = cut_at_turns(goal, offers, x, &slope, &slopes);
+            resists_bisection |= touches_zero;
+            if touches_zero && goal.fact.strict && goal.variables.len() == 1 {
+                // Such a goal is most likely false, and cutting off stretches would go on without end.
+                continue;
+            }
             concave(goal, offers, x, &slope, &borders);
             for border in borders.iter().filter(|border| border.is_hard) {
                 cut_off(goal, offers, x, border, &slopes);
@@ -89,7 +96,7 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
         }
     }
     descend(goal, offers, descents);
-    if !goal.variables.is_empty() && !term.has_binder() {
+    if !goal.variables.is_empty() && !goal.points.is_empty() && !term.has_binder() {
         let has_equation =
             goal.domain().hypotheses.iter().any(|h| goal.domain().nonnegative(&-&h.term));
         let by_dimension =
@@ -119,7 +126,14 @@ fn descend(goal: &Survey, offers: &mut Offers, mut descents: Vec<Descent>) {
             let slopes = goal.values_with(&descent.slope, descent.x, end);
             slopes.iter().all(|slope| slope.is_known() && !slope.has_sign())
         };
+        // A variable that stands in for an atom has only the bound that came with it.
+        let is_stand_in = |end: &Term| {
+            let walls = goal.domain().hypotheses.iter().filter(|h| h.term.mentions(descent.x));
+            let is_only_bound = walls.count() == 1 && end.shape().depth > 1;
+            (is_only_bound || end.has_binder()) && !descent.slope.mentions(descent.x)
+        };
         let own_weight = match descent.bounds.first() {
+            Some(end) if is_stand_in(end) => CERTAIN,
             Some(end) if is_level(end) => DECISIVE,
             _ if is_evident(descent) => weight / NEXT_VARIANT,
             _ => weight,
@@ -209,7 +223,9 @@ fn cut_at_turns(
         }
         let is_zero = goal.values_with(goal.term(), x, turn).iter().all(|value| !value.has_sign());
         touches_zero |= is_zero;
-        if !is_zero && index >= solved {
+        // A guessed place only helps where the goal is tight, which a strict goal on a line cannot be.
+        let may_be_tight = !goal.fact.strict || goal.variables.len() > 1;
+        if index >= solved && !(is_zero && may_be_tight) {
             continue;
         }
         let is_valley = gaps.iter().zip(slopes).all(|(gap, slope)| !(*gap * *slope).is_negative());

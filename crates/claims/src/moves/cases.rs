@@ -1,30 +1,19 @@
-//! Moves that take apart what is not smooth: corners, floors, factorials and integers.
+//! Moves that take apart what is not smooth: corners, floors and factorials.
 
 use num_traits::{One, ToPrimitive};
 
-use super::offers::{Offers, Tactic};
+use super::binders;
+use super::chain::Chain;
+use super::offers::Offers;
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, FAIR, LAST_RESORT, LIKELY, REMOTE, UNLIKELY};
-use crate::cover::Axes;
-use crate::goals;
-use crate::guess::{Approx, Point, Program};
+use super::weight::{CERTAIN, DECISIVE, FAIR, LAST_RESORT, LIKELY, UNLIKELY};
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Direction, Function, Goal, Term};
+use orthant_checker::claim::kernel::{Atom, Function, Goal, Term};
 
 /// The latest hypotheses that are tried as the false one, where the domain may be empty.
 const MAX_CONTRADICTED: usize = 6;
 /// The order of the cases hardly matters, so each further atom to split on is so many times less likely.
 const NEXT_ATOM: f64 = 6.0;
-/// The most values of an integer that are taken one by one.
-const MAX_CASES: f64 = 100_000.0;
-/// So few values are always best taken one by one.
-const FEW_CASES: f64 = 4.0;
-/// Taking so many values one by one is about as much work as an ordinary move.
-const ORDINARY_CASES: f64 = 16.0;
-/// Below so many values, nothing cleverer is tried.
-const MANY_CASES: f64 = 40.0;
-/// So many first values of an integer are split off, after which asymptotic bounds tend to hold.
-const FIRST_VALUES: i64 = 12;
 /// The most remainders that an integer is taken by.
 const MAX_DIVISOR: u32 = 60;
 /// The most factorials that Stirling's formula is used on at once. Each adds a variable.
@@ -41,10 +30,61 @@ pub fn contradict(goal: &Survey, offers: &mut Offers) {
 
 pub fn suggest(goal: &Survey, offers: &mut Offers) {
     contradict(goal, offers);
+    open_up(goal, offers);
     split_atoms(goal, offers);
-    apply_stirling(goal, offers);
-    for &x in goal.variables.iter().filter(|x| goal.domain().integer[**x]) {
-        integer_cases(goal, offers, x);
+    leave_boundary(goal, offers);
+    if is_about_factorials(goal) {
+        apply_stirling(goal, offers);
+    }
+}
+
+fn is_factorial(atom: &Atom) -> bool {
+    matches!(atom, Atom::Call(Function::Factorial, _))
+}
+
+/// Whether the factorials matter. Those of the hypotheses are usually left over from an induction.
+fn is_about_factorials(goal: &Survey) -> bool {
+    goal.points.is_empty() || goal.is_rational() || goal.atoms().iter().any(is_factorial)
+}
+
+/// A term that is evidently not negative may be evidently positive wherever no variable is zero.
+fn leave_boundary(goal: &Survey, offers: &mut Offers) {
+    let domain = goal.domain();
+    if !goal.fact.strict || !domain.nonnegative(goal.term()) {
+        return;
+    }
+    let mut variables = goal.variables.iter().map(|x| Term::variable(*x));
+    if let Some(x) = variables.find(|x| domain.nonnegative(x) && !domain.positive(x)) {
+        offers.split(DECISIVE, &-x);
+    }
+}
+
+/// No other move can look into a power or a binomial coefficient until its case is known. The order of
+/// the cases does not matter, so only the first is offered.
+fn open_up(goal: &Survey, offers: &mut Offers) {
+    let mut atoms = goal.atoms();
+    let is_opaque = |atom: &Atom| match atom {
+        Atom::Power(base, _) => *base != Term::int(-1) || !goal.term().has_binder(),
+        other => matches!(other, Atom::Binom(..)),
+    };
+    let bases = atoms.iter().flat_map(|atom| match atom {
+        Atom::Binder(binder) => binders::bases(goal.domain(), binder),
+        _ => Vec::new(),
+    });
+    let before = offers.count();
+    for base in bases {
+        offers.split_by_sign(CERTAIN, &base);
+        if offers.count() > before {
+            return;
+        }
+    }
+    atoms.retain(is_opaque);
+    atoms.sort_by_key(|atom| atom.shape().size);
+    for atom in &atoms {
+        split_atom(goal, offers, atom, CERTAIN);
+        if offers.count() > before {
+            return;
+        }
     }
 }
 
@@ -52,10 +92,16 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
 fn split_atoms(goal: &Survey, offers: &mut Offers) {
     let own = goal.atoms();
     let mut atoms = offers.atoms();
+    atoms.retain(|atom| own.contains(atom) || !is_factorial(atom) || is_about_factorials(goal));
     atoms.sort_by_key(|atom| (!own.contains(atom), atom.shape().size));
     // The sign of a number with an integral in it is better found by enclosing the integral.
     let is_number = goal.variables.is_empty() && goal.term().has_binder();
-    let mut weight = if is_number { UNLIKELY } else { LIKELY };
+    let has_corner = own.iter().any(|atom| matches!(atom, Atom::Call(Function::Abs, _)));
+    let mut weight = match (is_number, has_corner) {
+        (true, _) => UNLIKELY,
+        (false, true) => DECISIVE,
+        (false, false) => LIKELY,
+    };
     for atom in &atoms {
         let before = offers.count();
         split_atom(goal, offers, atom, weight);
@@ -71,12 +117,16 @@ fn split_atoms(goal: &Survey, offers: &mut Offers) {
 fn split_atom(goal: &Survey, offers: &mut Offers, atom: &Atom, weight: f64) {
     let domain = goal.domain();
     match atom {
+        // If one case is empty, it had better be the strict one.
+        Atom::Call(Function::Abs, t) if goal.seems_nonnegative(&-t) => offers.split(weight, &-t),
         Atom::Call(Function::Abs, t) => offers.split(weight, t),
         Atom::Call(Function::Floor, t) => {
             divide(goal, offers, weight / 2.0, t);
             offers.step(weight, Step::Name(offers.index(atom)));
         }
-        Atom::Call(Function::Factorial, n) if !domain.positive(n) => offers.split(weight, &-n),
+        Atom::Call(Function::Factorial, n) if !domain.positive(n) => {
+            offers.split(weight.max(FAIR), &-n);
+        }
         Atom::Power(base, n) if *base == Term::int(-1) => {
             divide(goal, offers, weight, &(n * Term::ratio(1, 2)));
         }
@@ -111,71 +161,14 @@ fn apply_stirling(goal: &Survey, offers: &mut Offers) {
         let fits = |atom: &Atom| matches!(atom, Atom::Call(Function::Factorial, n) if goal.domain.positive(n));
         goal.atoms().iter().position(fits).map(Step::Name)
     };
-    let mut goal = goal.goal.clone();
-    let mut steps = Vec::new();
-    while let Some(step) = next_step(&goal).filter(|_| steps.len() < MAX_FACTORIALS) {
-        let Some(next) = goals::after(&goal, &step) else { return };
-        goal = next;
-        steps.push(step);
+    let mut chain = Chain::new(&goal.goal);
+    while let Some(step) = next_step(&chain.goal).filter(|_| chain.steps.len() < MAX_FACTORIALS) {
+        let Some(longer) = chain.then(|_| Some(step)) else { return };
+        chain = longer;
     }
+    let Chain { goal, steps } = chain;
     if !steps.is_empty() {
-        let is_left =
-            |atom: &Atom| matches!(atom, Atom::Call(Function::Factorial, _) | Atom::Binder(_));
+        let is_left = |atom: &Atom| is_factorial(atom) || matches!(atom, Atom::Binder(_));
         offers.steps(if goal.atoms().iter().any(is_left) { UNLIKELY } else { FAIR }, steps);
     }
-}
-
-fn integer_cases(goal: &Survey, offers: &mut Offers, x: usize) {
-    let variable = Term::variable(x);
-    let smooth = goal.term().derivative(x).is_some();
-    let count = Approx::from(goal.domain().range(&variable).interval.spread().hi()).to_f64();
-    if count < MAX_CASES {
-        let by_count = (count / ORDINARY_CASES).clamp(LIKELY, REMOTE);
-        let weight = if count < FEW_CASES || !smooth { DECISIVE } else { by_count };
-        offers.tactic(weight, Tactic::Cover(Axes::Only(x)));
-    }
-    if count < MANY_CASES {
-        return;
-    }
-    let lower_bounds = goal.bounds(x, Direction::Down);
-    let Some(first) = lower_bounds.iter().find(|bound| goal.domain().is_integer(bound)) else {
-        return offers.split(UNLIKELY, &variable);
-    };
-    induct(goal, offers, x, first);
-    // The first few values often behave differently from the rest.
-    let tight = goal.values_with(goal.term(), x, first).iter().any(|value| !value.has_sign());
-    offers.split(if tight { DOUBTFUL } else { REMOTE }, &(first - &variable));
-    let last_of_first = first + Term::int(FIRST_VALUES - 1);
-    offers.split(if smooth { LAST_RESORT } else { UNLIKELY }, &(last_of_first - variable));
-}
-
-fn induct(goal: &Survey, offers: &mut Offers, x: usize, first: &Term) {
-    let atoms: Vec<Atom> = goal.atoms().into_iter().filter(|atom| atom.mentions(x)).collect();
-    let is_power = |atom: &Atom| matches!(atom, Atom::Call(Function::Exp, _) | Atom::Power(..));
-    let is_recursive = |atom: &Atom| match atom {
-        Atom::Binder(binder) => binder.is_sum() && !binder.body.mentions(x),
-        other => matches!(other, Atom::Call(Function::Factorial, _)),
-    };
-    // Such a hypothesis most likely comes from an induction that is under way.
-    let under_way =
-        goal.domain().hypotheses.iter().any(|h| h.term.mentions(x) && h.term.shape().depth > 1);
-    let calls_for_it = atoms.iter().any(is_power) || goal.term().derivative(x).is_none();
-    if !under_way && calls_for_it && seems_to_rise(goal, x) {
-        let weight = if atoms.iter().any(is_recursive) { FAIR } else { REMOTE };
-        offers.step(weight, Step::Induct { variable: x, from: offers.hint(first) });
-    }
-}
-
-/// Whether the term, or its size relative to its parts, seems to rise with the integer x.
-fn seems_to_rise(goal: &Survey, x: usize) -> bool {
-    let program = Program::new(goal.term());
-    [Program::at, Program::margin].into_iter().any(|measure| {
-        let rise = |point: &Point| {
-            let next = point.with(x, point.values[x] + Approx::ONE);
-            measure(&program, &next) - measure(&program, &point.values)
-        };
-        let rises: Vec<Approx> = goal.points.iter().map(rise).collect();
-        let falls = rises.iter().any(|rise| rise.is_negative());
-        !falls && (goal.seems_identity() || rises.iter().any(|rise| rise.is_positive()))
-    })
 }

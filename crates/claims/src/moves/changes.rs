@@ -1,19 +1,26 @@
 //! Changes of variable.
 
+use std::collections::BTreeSet;
+
 use num_integer::Integer;
 
 use super::offers::Offers;
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, LIKELY, NEUTRAL, PROMISING, UNLIKELY};
-use crate::guess::{Approx, Program};
+use super::weight::{DECISIVE, DOUBTFUL, FAIR, LIKELY, NEUTRAL, PROMISING, UNLIKELY};
+use crate::guess::{Approx, Program, roots};
 use crate::spell::Writer;
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, Direction, Exponent, Term};
+use orthant_checker::claim::kernel::{
+    Atom, Direction, Exponent, Factor, Form, Function, Part, Sort, Term,
+};
 
 /// The highest root of a variable that is made the new variable. Higher ones give high degrees.
 const MAX_ROOT: i64 = 12;
 /// The most variables that are put in order. The number of orders grows like a factorial.
 const MAX_ORDERED: usize = 4;
+/// The largest term in which a subterm is made a variable, and the most subterms that are tried.
+const MAX_SIZE_FOR_NAMING: usize = 120;
+const MAX_NAMED: usize = 3;
 /// Unremarkable numbers, at which the term is evaluated on the diagonal.
 const DIAGONAL: [f64; 3] = [0.3, 1.0, 2.5];
 /// The points that test a symmetry…
@@ -23,7 +30,7 @@ const SYMMETRY_EVIDENCE: usize = 6;
 /// log₂ of the least margin at which a ratio of two values is accurate.
 const LEAST_CLEAR_MARGIN: f64 = -20.0;
 
-fn change(variable: usize, new: &Term, old: &Term) -> Step {
+pub fn change(variable: usize, new: &Term, old: &Term) -> Step {
     let writer = Writer::default();
     Step::Change { variable, new: writer.postfix(new), old: writer.postfix(old) }
 }
@@ -50,7 +57,9 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     };
     shift(goal, offers, shift_weight);
     use_symmetry(goal, offers);
+    lower_degree(goal, offers);
     for &x in &goal.variables {
+        name_subterm(goal, offers, x);
         let variable = Term::variable(x);
         let mut powers = goal.factors().iter().filter(|(atom, _)| *atom == Atom::Variable(x));
         let root = powers
@@ -68,6 +77,46 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
             offers
                 .step(DOUBTFUL * goal.variables.len() as f64, change(x, &reciprocal, &reciprocal));
         }
+    }
+}
+
+/// Makes a root, an exponential or an argument the new variable, if that leaves a smaller term.
+fn name_subterm(goal: &Survey, offers: &mut Offers, x: usize) {
+    let term = goal.term();
+    if term.shape().size > MAX_SIZE_FOR_NAMING || goal.is_rational() || term.derivative(x).is_none()
+    {
+        return;
+    }
+    let mut subterms = BTreeSet::new();
+    for (atom, q) in goal.factors().iter().filter(|(atom, _)| atom.mentions(x)) {
+        match atom {
+            Atom::Base(t) if !q.is_integer() => {
+                subterms.insert(t.raised(Exponent::new(1, *q.denom())))
+            }
+            Atom::Call(Function::Exp, _) => subterms.insert(atom.term().separate(x).0),
+            Atom::Call(Function::Sin | Function::Cos | Function::Atan | Function::Log, t) => {
+                subterms.insert(t.clone())
+            }
+            _ => false,
+        };
+    }
+    subterms.retain(|subterm| subterm.linear_coefficient(x).is_none_or(|slope| !slope.is_closed()));
+    let renamed = |new: &Term| {
+        let mut image = goal.domain().clone();
+        let y = image.fresh(Sort::Real);
+        image.narrow(&Term::variable(y), &goal.domain().range(new));
+        let old = roots(&image, &(new - Term::variable(y)), x).into_iter().next()?;
+        let size = image
+            .rewrite(term, &[(Atom::Variable(x), old.clone())], Form::Simplified)
+            .ok()?
+            .shape()
+            .size;
+        Some((size, change(x, new, &old.replace(&Atom::Variable(y), &Term::variable(x)))))
+    };
+    let smallest =
+        subterms.iter().take(MAX_NAMED).filter_map(renamed).min_by_key(|(size, _)| *size);
+    if let Some((_, step)) = smallest.filter(|(size, _)| *size < term.shape().size) {
+        offers.step(FAIR, step);
     }
 }
 
@@ -123,6 +172,27 @@ fn shift(goal: &Survey, offers: &mut Offers, weight: f64) {
     }
 }
 
+/// Makes the product of two variables a new one, if that lowers the degree of a polynomial.
+fn lower_degree(goal: &Survey, offers: &mut Offers) {
+    let term = goal.term();
+    let is_plain = |(atom, q): &Factor| matches!(atom, Atom::Variable(_)) && q.is_integer();
+    let [x, y] = goal.variables[..] else { return };
+    if !term.factors().all(is_plain) {
+        return;
+    }
+    // The total degree, once the common factor is gone.
+    let degree = |term: &Term| {
+        let total = |part: &Part| part.factors.iter().map(|(_, q)| q).sum::<Exponent>();
+        Some(term.parts().iter().map(total).max()? - total(&term.common_factor()))
+    };
+    for (x, y) in [(x, Term::variable(y)), (y, Term::variable(x))] {
+        let lowered = term.replace(&Atom::Variable(x), &(Term::variable(x) * y.raised(-1)));
+        if goal.domain().positive(&y) && degree(&lowered) < degree(term) {
+            offers.step(PROMISING, rescale(x, &y.raised(-1)));
+        }
+    }
+}
+
 /// Whether moving the variables by `map` seems to multiply the term by one number.
 fn scales_under(goal: &Survey, map: impl Fn(usize, Approx) -> Approx) -> bool {
     let program = Program::new(goal.term());
@@ -139,7 +209,7 @@ fn scales_under(goal: &Survey, map: impl Fn(usize, Approx) -> Approx) -> bool {
 /// A symmetry of the term lets one variable drop out.
 fn use_symmetry(goal: &Survey, offers: &mut Offers) {
     let [others @ .., last] = &goal.variables[..] else { return };
-    if others.is_empty() {
+    if others.is_empty() || goal.term().parts().len() < 2 {
         return;
     }
     let y = Term::variable(*last);

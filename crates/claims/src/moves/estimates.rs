@@ -4,9 +4,10 @@ use num_traits::One;
 
 use super::offers::Offers;
 use super::survey::{Signs, Survey};
-use super::weight::{DECISIVE, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, UNLIKELY};
+use super::weight::{CERTAIN, DECISIVE, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, UNLIKELY};
+use crate::goals;
 use crate::guess::Approx;
-use orthant_checker::claim::kernel::{Atom, Fact, Function, Part, Term};
+use orthant_checker::claim::kernel::{Atom, Fact, Factor, Function, Part, Term};
 
 /// The most parts of a term that are compared with each other, which takes quadratic time.
 const MAX_PARTS: usize = 24;
@@ -27,6 +28,7 @@ pub fn suggest(goal: &Survey, offers: &mut Offers) {
     }
     for hypothesis in &goal.domain().hypotheses {
         subtract(goal, offers, hypothesis);
+        recur(goal, offers, hypothesis);
     }
     let Signs { positive, mut negative, mixed } = goal.signs();
     negative.extend(mixed);
@@ -65,6 +67,30 @@ fn cancelling_multiples(term: &Term, hypothesis: &Term) -> Vec<Term> {
     multiples
 }
 
+/// Takes away the multiple of a hypothesis that cancels a part with factorials, as the step of an
+/// induction needs. That multiple is a rational function, although its form does not show it.
+fn recur(goal: &Survey, offers: &mut Offers, hypothesis: &Fact) {
+    let is_factorial = |(atom, _): &Factor| matches!(atom, Atom::Call(Function::Factorial, _));
+    let has_factorial = |part: &&Part| part.factors.iter().any(is_factorial);
+    for old in hypothesis.term.parts().iter().filter(has_factorial) {
+        let parts = goal.term().parts().iter().filter(has_factorial);
+        for new in parts.filter(|new| new.factors != old.factors) {
+            let Ok(ratio) = goal.domain().expand(&new.times(&old.inverse())) else { continue };
+            if ratio.factors().any(is_factorial) || !goal.seems_nonnegative(&ratio) {
+                continue;
+            }
+            let multiple = goals::as_product(&ratio);
+            let others = &hypothesis.term - old.term();
+            let rest = goal.term() - new.term() - others.times_each(&multiple.as_part());
+            if goal.seems_nonnegative(&rest) {
+                let taken = multiple * &hypothesis.term;
+                offers
+                    .sum(DECISIVE, &if hypothesis.strict { [taken, rest] } else { [rest, taken] });
+            }
+        }
+    }
+}
+
 /// Takes away a multiple of a hypothesis.
 fn subtract(goal: &Survey, offers: &mut Offers, hypothesis: &Fact) {
     let own = &hypothesis.term;
@@ -84,11 +110,15 @@ fn subtract(goal: &Survey, offers: &mut Offers, hypothesis: &Fact) {
     // A linear hypothesis is usually better used by moving a variable to it.
     let mut weight = if linear { UNLIKELY } else { LIKELY };
     for multiple in multiples.take(MAX_MULTIPLES) {
-        let rest = goal.domain().expand(&(goal.term() - own.times_each(&multiple.as_part())));
-        if let Some(rest) = rest.ok().filter(|rest| goal.seems_nonnegative(rest)) {
+        let plain = goal.term() - own.times_each(&multiple.as_part());
+        let expanded = goal.domain().expand(&plain).ok();
+        let rest = expanded.into_iter().chain([plain]).min_by_key(|rest| rest.shape().size);
+        if let Some(rest) = rest.filter(|rest| goal.seems_nonnegative(rest)) {
             // The first term is the one that must be positive.
             let taken = multiple * own;
-            offers.sum(weight, &if hypothesis.strict { [taken, rest] } else { [rest, taken] });
+            let removes_binder = goal.term().has_binder() && !rest.has_binder();
+            let own_weight = if removes_binder { CERTAIN } else { weight };
+            offers.sum(own_weight, &if hypothesis.strict { [taken, rest] } else { [rest, taken] });
             weight *= NEXT_VARIANT;
         }
     }

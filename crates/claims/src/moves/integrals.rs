@@ -5,10 +5,13 @@ use num_traits::One;
 use super::offers::{Offers, Tactic};
 use super::opened::Opened;
 use super::survey::Survey;
-use super::weight::{LAST_RESORT, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, REMOTE, UNLIKELY};
+use super::weight::{
+    DECISIVE, DOUBTFUL, FAIR, LAST_RESORT, LIKELY, NEUTRAL, NEXT_VARIANT, PROMISING, REMOTE,
+    UNLIKELY,
+};
 use crate::goals::{self, LEAST_BITS};
-use crate::guess::{collect, roots};
-use orthant_checker::certificate::claim::Step;
+use crate::guess::{Approx, Point, Program, collect, roots};
+use orthant_checker::certificate::claim::{Side, Step};
 use orthant_checker::claim::kernel::{
     Atom, Domain, Exponent, Form, Function, Part, Sort, Term, bit, rational,
 };
@@ -16,11 +19,14 @@ use orthant_checker::claim::kernel::{
 /// The bits that floats can resolve of a margin with an integral in it.
 const VISIBLE_BITS: u32 = 40;
 /// The accuracy beyond the margin that the first enclosure aims for.
-const SPARE_BITS: u32 = 4;
+const SPARE_BITS: u32 = 2;
 /// What each further try adds to the accuracy.
 const MORE_BITS: u32 = 12;
 /// The bits of the working precision that rounding uses up.
 const ROUNDING_BITS: u32 = 16;
+/// Cells of parameters are tried for so many variables at most, and for a margin of so many bits.
+const MAX_PARAMETERS: usize = 2;
+const MAX_BITS_ON_CELLS: u32 = 10;
 /// The powers of a parameter that are tried as the unit of length, as numerator and denominator.
 const UNIT_POWERS: [(i64, i64); 4] = [(1, 1), (-1, 1), (1, 2), (-1, 2)];
 
@@ -31,26 +37,59 @@ pub fn enclose(goal: &Survey, offers: &mut Offers) {
     // The precision was chosen for the squares of the goal's numbers, so this is about their length.
     let least_fine = LEAST_BITS - ROUNDING_BITS;
     let fine = (precision.saturating_sub(LEAST_BITS) / 2 + ROUNDING_BITS).max(least_fine);
-    let signed = goal.margins.iter().filter(|margin| margin.has_sign());
-    let tries = match signed.map(|margin| -margin.log2()).reduce(f64::max) {
+    let tries = match needed_bits(goal) {
         Some(needed) => {
-            let bits = (needed.max(0.0) as u32).min(VISIBLE_BITS) + SPARE_BITS;
+            let bits = needed + SPARE_BITS;
             let last = fine.max(bits + 2 * MORE_BITS);
             [(bits, PROMISING), (bits + MORE_BITS, REMOTE), (last, LAST_RESORT * UNLIKELY)]
         }
         None if fine > least_fine => [
-            (fine - 2 * SPARE_BITS, PROMISING),
+            (fine - ROUNDING_BITS / 2, PROMISING),
             (fine + ROUNDING_BITS, REMOTE),
             (most, LAST_RESORT),
         ],
+        None if goal.margins.iter().all(|margin| !margin.is_known()) => {
+            [(MORE_BITS, PROMISING), (2 * MORE_BITS, NEUTRAL), (VISIBLE_BITS, UNLIKELY)]
+        }
         None => [(VISIBLE_BITS, NEUTRAL), (fine, UNLIKELY), (most, LAST_RESORT)],
     };
     // The width of a parameter's range limits the accuracy, so more bits would not help.
     let has_parameter =
         goal.atoms().iter().any(|atom| matches!(atom, Atom::Binder(_)) && !atom.is_closed());
+    if has_parameter
+        && goal.variables.len() <= MAX_PARAMETERS
+        && goal.margins.iter().all(|margin| margin.is_positive())
+        && tries[0].0 <= MAX_BITS_ON_CELLS
+    {
+        // A change of scale comes first, since it may make one cell do for all large values.
+        let weight = if offers.has_weight(PROMISING) { NEUTRAL } else { PROMISING };
+        offers.tactic(weight, Tactic::IntegrateOnCells(tries[0].0 + SPARE_BITS));
+    }
     for (bits, weight) in tries.into_iter().take(if has_parameter { 1 } else { tries.len() }) {
         offers.tactic(weight, Tactic::Integrate(bits));
     }
+}
+
+/// The accuracy of the integrals that keeps the term positive, at the hardest point where it seems so.
+fn needed_bits(goal: &Survey) -> Option<u32> {
+    let domain = goal.domain();
+    let mut integrals = goal.atoms();
+    integrals.retain(|atom| goals::as_integral(atom).is_some());
+    let names = (domain.dimension()..).map(Term::variable);
+    let named: Vec<_> = integrals.iter().cloned().zip(names).collect();
+    let program = Program::new(&domain.rewrite(goal.term(), &named, Form::Simplified).ok()?);
+    let values: Vec<_> = integrals.iter().map(|atom| goal.values(&atom.term())).collect();
+    let needed = |(index, point): (usize, &Point)| {
+        (0..=VISIBLE_BITS).find(|bits| {
+            let blurred =
+                |value: Approx| value.middle().widen(value * Approx::exp2(-f64::from(*bits)));
+            let integrals = values.iter().map(|values| blurred(values[index]));
+            program
+                .at(&point.values.iter().copied().chain(integrals).collect::<Vec<_>>())
+                .is_positive()
+        })
+    };
+    goal.points.iter().enumerate().filter_map(needed).max()
 }
 
 pub fn suggest(goal: &Survey, offers: &mut Offers, integral: &Opened) {
@@ -60,6 +99,8 @@ pub fn suggest(goal: &Survey, offers: &mut Offers, integral: &Opened) {
     use_bound_as_primitive(goal, offers, integral);
     let Ok(expanded) = inside.expand(body) else { return };
     if expanded.parts().len() > 1 {
+        touch_at_sign_change(goal, offers, integral, &expanded);
+        zoom(goal, offers, integral);
         return offers.step(weight * NEXT_VARIANT, Step::Distribute(*index));
     }
     let zero = Term::int(0);
@@ -81,6 +122,77 @@ pub fn suggest(goal: &Survey, offers: &mut Offers, integral: &Opened) {
     }
     zoom(goal, offers, integral);
     scale_out(goal, offers, integral);
+    if !atom.is_closed() {
+        use_peak(goal, offers, integral);
+    }
+}
+
+/// A convex or concave body lies between its tangent at the middle and its chord.
+pub fn use_convexity(goal: &Survey, offers: &mut Offers, integral: &Opened) -> Option<()> {
+    let Opened { x, body, binder, .. } = integral;
+    let (from, to) = binder.from.as_ref().zip(binder.to.as_ref())?;
+    if from.is_closed() && to.is_closed() {
+        return None;
+    }
+    let at = |term: &Term, place: &Term| goal.domain().put(term, *x, place).ok();
+    let half = Term::ratio(1, 2);
+    let middle = (from + to) * &half;
+    let offset = Term::variable(*x) - &middle;
+    let [first, last] = [at(body, from)?, at(body, to)?];
+    let tangent = [at(body, &middle)?, at(&body.derivative(*x)?, &middle)?];
+    let chord = [(&first + &last) * &half, (last - first) * (to - from).raised(-1)];
+    for [value, slope] in [tangent, chord] {
+        let primitive = value * &offset + slope * offset.raised(2) * &half;
+        integral.bound_by_primitive(offers, NEUTRAL, &primitive);
+    }
+    Some(())
+}
+
+/// For a body w·g, offers a multiple of w or of x·w as the primitive. Its slope is w·s, and the multiple
+/// is such that s touches g where both change sign.
+fn touch_at_sign_change(goal: &Survey, offers: &mut Offers, integral: &Opened, body: &Term) {
+    let Opened { inside, x, .. } = integral;
+    let domain = goal.domain();
+    let weight = body.common_factor().term().separate(*x).0;
+    let over_weight =
+        |term: &Term| inside.expand(&term.times_each(&weight.as_part().inverse())).ok();
+    let primitive = |form: Term| {
+        let g = over_weight(body)?;
+        let s = over_weight(&form.derivative(*x)?)?;
+        let is_zero = |at: &Term| {
+            domain.put(&g, *x, at).and_then(|g| domain.expand(&g)).is_ok_and(|g| g.is_zero())
+        };
+        let root = roots(inside, &s, *x).into_iter().find(is_zero)?;
+        let slope =
+            |term: &Term| domain.expand(&domain.put(&term.derivative(*x)?, *x, &root).ok()?).ok();
+        Some(slope(&g)? * slope(&s).filter(|slope| !slope.is_zero())?.raised(-1) * form)
+    };
+    for primitive in
+        [weight.clone(), &weight * Term::variable(*x)].into_iter().filter_map(primitive)
+    {
+        integral.bound_by_primitive(offers, PROMISING, &primitive);
+    }
+}
+
+/// A log-concave body lies below each exponential that touches it, and falls away from its peak.
+fn use_peak(goal: &Survey, offers: &mut Offers, integral: &Opened) -> Option<()> {
+    let Opened { inside, x, body, binder, .. } = integral;
+    let domain = goal.domain();
+    let from = binder.from.as_ref().filter(|_| binder.to.is_none() && inside.positive(body))?;
+    let rate = inside.expand(&inside.log(body).derivative(*x)?).ok()?;
+    let peak =
+        roots(inside, &rate, *x).into_iter().find(|peak| goal.seems_nonnegative(&(peak - from)));
+    if !integral.sides.contains(&Side::Above) {
+        offers.step(DOUBTFUL, integral.cut(offers, &peak.filter(|peak| peak != from)?));
+        return Some(());
+    }
+    let place = peak.map_or(from.clone(), |peak| peak + Term::int(1));
+    let at_place = |term: &Term| domain.put(term, *x, &place).ok();
+    let rate = Some(goals::as_product(&at_place(&rate)?)).filter(|rate| domain.positive(&-rate))?;
+    let tangent = at_place(body)? * (&rate * (Term::variable(*x) - &place)).exp();
+    let primitive = offers.hint(&(tangent * rate.raised(-1)));
+    offers.step(FAIR, Step::Primitive { atom: integral.index, primitive, side: Side::Above });
+    Some(())
 }
 
 /// The t for which the product has a factor exp t that mentions x, or else 0.
@@ -166,7 +278,11 @@ fn zoom(goal: &Survey, offers: &mut Offers, integral: &Opened) {
             let order = well.as_part().factors.iter().map(|(_, q)| *q).max().unwrap_or(One::one());
             let size = Term::product(One::one(), domain.abs(&rate).as_part().factors);
             let width = domain.power(&size, &Term::constant(rational(-order.recip())));
-            rescale(goal, offers, PROMISING, integral, peak, &width);
+            // The order in which the integrals are rescaled does not matter.
+            let is_first =
+                |atom: &Atom| goals::as_integral(atom).is_none() || atom >= integral.atom;
+            let weight = if goal.atoms().iter().all(is_first) { DECISIVE } else { LIKELY };
+            rescale(goal, offers, weight, integral, peak, &width);
         }
         [first, second, ..] => {
             offers.step(PROMISING, integral.cut(offers, &((first + second) * Term::ratio(1, 2))));

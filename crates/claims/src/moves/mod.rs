@@ -4,17 +4,22 @@
 
 mod algebra;
 mod binders;
+mod binomials;
 mod calculus;
 mod cases;
+mod chain;
 mod changes;
 mod equations;
 mod estimates;
+mod integers;
 mod integrals;
 mod offers;
 mod opened;
+mod series;
 mod sums;
 mod survey;
 mod weight;
+mod whole;
 
 use self::offers::Offers;
 pub use self::offers::{Move, Tactic};
@@ -35,11 +40,18 @@ pub fn suggest(survey: &Survey) -> Vec<Move> {
         return vec![Move { tactic: Tactic::Steps(vec![step]), weight: weight::PROMISING }];
     } else {
         cases::suggest(survey, &mut offers);
+        integers::suggest(survey, &mut offers);
+        binomials::single(survey, &mut offers);
         binders::suggest(survey, &mut offers);
-        algebra::suggest(survey, &mut offers);
-        estimates::suggest(survey, &mut offers);
-        calculus::suggest(survey, &mut offers);
-        changes::suggest(survey, &mut offers);
+        whole::suggest(survey, &mut offers);
+        // Without a point, these would be offered blindly.
+        let blindness = if survey.points.is_empty() { weight::REMOTE } else { 1.0 };
+        offers.discounted(blindness, |offers| {
+            algebra::suggest(survey, offers);
+            estimates::suggest(survey, offers);
+            calculus::suggest(survey, offers);
+            changes::suggest(survey, offers);
+        });
     }
     offers.into_moves()
 }

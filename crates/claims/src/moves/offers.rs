@@ -13,6 +13,9 @@ pub enum Tactic {
     Cover(Axes),
     /// Encloses the integrals to so many bits.
     Integrate(u32),
+    /// The same, on cells of their parameters.
+    IntegrateOnCells(u32),
+    Polynomial,
 }
 
 pub struct Move {
@@ -37,6 +40,18 @@ impl<'a> Offers<'a> {
 
     pub fn count(&self) -> usize {
         self.moves.len()
+    }
+
+    /// Whether some move is at least as likely as one of this weight.
+    pub fn has_weight(&self, weight: f64) -> bool {
+        self.moves.iter().any(|offer| offer.weight <= weight)
+    }
+
+    /// Multiplies the weights of the moves that `suggest` offers.
+    pub fn discounted(&mut self, factor: f64, suggest: impl FnOnce(&mut Self)) {
+        let before = self.count();
+        suggest(self);
+        self.moves[before..].iter_mut().for_each(|offer| offer.weight *= factor);
     }
 
     /// The term as a step spells it.

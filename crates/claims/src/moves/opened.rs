@@ -39,6 +39,12 @@ impl<'a> Opened<'a> {
         }
     }
 
+    /// Offers the binder of another body as a bound.
+    pub fn estimate(&self, offers: &mut Offers, weight: f64, body: &Term, side: Side) {
+        let body = offers.hint(body);
+        offers.step(weight, Step::Estimate { atom: self.index, body, upper: side == Side::Above });
+    }
+
     pub fn cut(&self, offers: &Offers, at: &Term) -> Step {
         Step::Cut { atom: self.index, at: offers.hint(at) }
     }

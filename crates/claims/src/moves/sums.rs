@@ -3,10 +3,11 @@
 use super::offers::Offers;
 use super::opened::Opened;
 use super::survey::Survey;
-use super::weight::{DECISIVE, DOUBTFUL, NEUTRAL, REMOTE, UNLIKELY};
+use super::weight::{DOUBTFUL, LIKELY, NEUTRAL, REMOTE, UNLIKELY};
+use super::{binomials, series};
 use crate::guess::primitive;
 use orthant_checker::certificate::claim::Step;
-use orthant_checker::claim::kernel::{Atom, BinderKind, Form, Function, Term, bit, rational};
+use orthant_checker::claim::kernel::{BinderKind, Term, bit, rational};
 
 /// The indices after which a sum is cut, so that its first terms are added up and only the rest is
 /// estimated. Each gains digits on the one before, and takes more work.
@@ -17,10 +18,10 @@ const HEADS_IF_NOT_SMOOTH: usize = 2;
 const LATE_START: i64 = 3;
 
 pub fn suggest(goal: &Survey, offers: &mut Offers, sum: &Opened) {
-    binomial(offers, sum);
-    exponential(offers, sum);
-    for candidate in near_primitives(sum) {
-        sum.bound_by_primitive(offers, NEUTRAL, &candidate);
+    series::suggest(goal, offers, sum);
+    binomials::tail(goal, offers, sum);
+    for (weight, candidate) in near_primitives(sum) {
+        sum.bound_by_primitive(offers, weight, &candidate);
     }
     if sum.body.parts().len() > 1 {
         offers.step(DOUBTFUL, Step::Distribute(sum.index));
@@ -29,23 +30,23 @@ pub fn suggest(goal: &Survey, offers: &mut Offers, sum: &Opened) {
 }
 
 /// Functions whose differences are close to the summand.
-fn near_primitives(Opened { inside, x, body, .. }: &Opened) -> Vec<Term> {
+fn near_primitives(Opened { inside, x, body, .. }: &Opened) -> Vec<(f64, Term)> {
     let k = Term::variable(*x);
     let half = Term::ratio(1, 2);
     let Some(integral) = primitive(inside, body, *x, BinderKind::Integral) else {
         // The tail after a term is at most that term if the terms halve, three times it if they fall by
         // a quarter, and k times it if they fall like 1/k².
-        return vec![-body, -(body * &k), Term::int(-3) * body];
+        return [-body, -(body * &k), Term::int(-3) * body].map(|tail| (NEUTRAL, tail)).into();
     };
     // The midpoint rule, the trapezoidal rule, and the two rectangle rules.
     let shifted = |by: &Term| inside.put(&integral, *x, &(&k + by)).ok();
     let rules = [
-        shifted(&half),
-        Some(&integral + body * &half),
-        shifted(&Term::int(1)),
-        Some(integral.clone()),
+        (NEUTRAL, shifted(&half)),
+        (NEUTRAL, Some(&integral + body * &half)),
+        (LIKELY, shifted(&Term::int(1))),
+        (LIKELY, Some(integral.clone())),
     ];
-    rules.into_iter().flatten().collect()
+    rules.into_iter().filter_map(|(weight, rule)| Some((weight, rule?))).collect()
 }
 
 fn cut_off_head(goal: &Survey, offers: &mut Offers, sum: &Opened) {
@@ -68,49 +69,5 @@ fn cut_off_head(goal: &Survey, offers: &mut Offers, sum: &Opened) {
             }
         }
         offers.steps(weight, steps);
-    }
-}
-
-/// A term of the form scale · aᵏ · bⁿ⁻ᵏ.
-struct Geometric {
-    scale: Term,
-    a: Term,
-    b: Term,
-}
-
-/// The summand divided by `weight`, if that is geometric. Without an n, b is 1.
-fn geometric(sum: &Opened, weight: &Term, n: Option<&Term>) -> Option<Geometric> {
-    sum.binder.from.as_ref().filter(|from| from.is_zero())?;
-    let k = Term::variable(sum.x);
-    let (varying, scale) =
-        sum.inside.expand(&(&sum.body * weight.raised(-1))).ok()?.separate(sum.x);
-    let mut form = Geometric { scale, a: Term::int(1), b: Term::int(1) };
-    for (atom, _) in varying.as_part().factors {
-        match atom {
-            Atom::Power(base, exponent) if exponent == k => form.a = form.a * base,
-            Atom::Power(base, exponent) if n.is_some_and(|n| exponent == n - &k) => {
-                form.b = form.b * base
-            }
-            Atom::Call(Function::Exp, t) => form.a = form.a * t.linear_coefficient(sum.x)?.exp(),
-            _ => return None,
-        }
-    }
-    Some(form)
-}
-
-fn binomial(offers: &mut Offers, sum: &Opened) {
-    let Some(n) = &sum.binder.to else { return };
-    let weight = sum.inside.binom(n, &Term::variable(sum.x), Form::Simplified);
-    if let Some(form) = geometric(sum, &weight, Some(n)) {
-        let [scale, a, b] = [form.scale, form.a, form.b].map(|term| offers.hint(&term));
-        offers.step(DECISIVE, Step::Binomial { atom: sum.index, scale, a, b });
-    }
-}
-
-fn exponential(offers: &mut Offers, sum: &Opened) {
-    let weight = Function::Factorial.of(Term::variable(sum.x)).raised(-1);
-    if let Some(form) = geometric(sum, &weight, None).filter(|_| sum.binder.to.is_none()) {
-        let [scale, x] = [form.scale, form.a].map(|term| offers.hint(&term));
-        offers.step(DECISIVE, Step::Exponential { atom: sum.index, scale, x });
     }
 }

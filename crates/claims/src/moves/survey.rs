@@ -22,6 +22,8 @@ const POINTS_PER_VARIABLE: usize = 20;
 const MAX_SAMPLED_VARIABLES: usize = 5;
 /// The points that are moved to a place, to see the term there.
 const MOVED_POINTS: usize = 40;
+/// The largest term whose roots are looked for in the domain.
+const MAX_SIZE_FOR_ROOTS: usize = 24;
 /// The most bounds on one side of a variable that are considered.
 const MAX_BOUNDS: usize = 3;
 /// An end of a range with more bits than this is a rounded form of some other bound.
@@ -49,6 +51,13 @@ pub struct Signs {
     pub mixed: Vec<Part>,
 }
 
+/// Whether a term with these factors is a rational function of its variables.
+pub fn is_rational(factors: &BTreeSet<Factor>) -> bool {
+    factors.iter().all(|(atom, q)| {
+        atom.is_closed() || (q.is_integer() && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
+    })
+}
+
 impl Survey {
     /// Samples the goal, up to the first point at which it looks false.
     pub fn new(goal: &Goal) -> Self {
@@ -67,6 +76,8 @@ impl Survey {
             }
             (_, nesting) => (POINTS_WITH_BINDER / nesting.pow(2)).max(2),
         };
+        let has_slow_hypothesis = goal.domain.hypotheses.iter().any(|h| h.term.has_binder());
+        let count = if has_slow_hypothesis { count.min(2 * POINTS_WITH_BINDER) } else { count };
         let points = Sampler::new(&goal.domain).suited_to(term).points(count);
         let program = Program::new(term);
         let mut margins = Vec::new();
@@ -82,6 +93,35 @@ impl Survey {
 
     pub fn counterexample(&self) -> Option<&Point> {
         self.points.get(self.margins.iter().position(|margin| margin.violates(&self.fact))?)
+    }
+
+    /// Whether a strict goal fails at a root of its term, which random points would miss.
+    pub fn has_root(&self) -> bool {
+        let domain = self.domain();
+        if !self.fact.strict || self.term().shape().size > MAX_SIZE_FOR_ROOTS {
+            return false;
+        }
+        let program = Program::new(self.term());
+        let hypotheses: Vec<_> = domain.hypotheses.iter().map(|h| Program::new(&h.term)).collect();
+        let is_inside = |values: &[Approx]| {
+            let in_range = |x: usize| {
+                let range = domain.range(&Term::variable(x)).interval;
+                let gaps = [values[x] - range.lo().into(), Approx::from(range.hi()) - values[x]];
+                gaps.iter().all(|gap| gap.is_positive() || !gap.is_known())
+            };
+            hypotheses.iter().all(|h| h.at(values).is_positive()) && (0..values.len()).all(in_range)
+        };
+        self.variables.iter().any(|&x| {
+            let mut roots = roots(domain, self.term(), x);
+            roots.retain(|root| !domain.integer[x] || domain.is_integer(root));
+            roots.iter().any(|root| {
+                let moved = self.points.iter().zip(self.values(root)).take(MOVED_POINTS);
+                moved.map(|(point, value)| point.with(x, value)).any(|values| {
+                    let value = program.at(&values);
+                    value.is_known() && !value.has_sign() && is_inside(&values)
+                })
+            })
+        })
     }
 
     pub fn domain(&self) -> &Domain {
@@ -111,10 +151,7 @@ impl Survey {
 
     /// Whether the term is a rational function of its variables.
     pub fn is_rational(&self) -> bool {
-        self.factors().iter().all(|(atom, q)| {
-            atom.is_closed()
-                || (q.is_integer() && matches!(atom, Atom::Variable(_) | Atom::Base(_)))
-        })
+        is_rational(self.factors())
     }
 
     pub fn is_polynomial(&self) -> bool {

@@ -1,4 +1,4 @@
-//! How unlikely a move is to help. A move of twice the weight gets a quarter of the work.
+//! How unlikely a move is to help. A move of twice the weight gets an eighth of the work.
 //!
 //! Every move takes its weight from this one scale. The figures were chosen on `fixtures/claims`.
 

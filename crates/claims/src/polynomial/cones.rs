@@ -122,8 +122,9 @@ pub fn subdivide(
     let forms: Vec<_> = generators.chain([Polynomial::constant(unit.clone())]).map(form).collect();
     let is_signed = |&i: &usize| domain.nonnegative(&ring.term(&forms[i].value));
     let unsigned: Vec<_> = (0..dimension).filter(|i| !is_signed(i)).collect();
-    let linear =
-        hypotheses.iter().filter(|(fact, h)| h.degree() == 1 && !domain.nonnegative(&-&fact.term));
+    let linear = hypotheses.iter().filter(|(fact, h)| {
+        h.degree() == 1 && domain.hypotheses.contains(fact) && !domain.nonnegative(&-&fact.term)
+    });
     let all: Vec<_> = linear.collect();
     let mut homogeneous = all.clone();
     homogeneous.retain(|(_, h)| is_homogeneous(h));

@@ -4,9 +4,12 @@
 //! homogeneous. The polynomial that is left is shown to be nonnegative by a subdivision into cones on
 //! which it has no negative coefficient, or as a sum of squares. Floats only choose what to try: each
 //! result is an exact identity, which the checker's ordinary rules accept.
+//!
+//! An atom that cannot be removed, such as exp x, counts as one more variable.
 
 mod cones;
 mod homogeneous;
+mod matrix;
 mod radicals;
 mod ring;
 mod sdp;
@@ -15,20 +18,20 @@ mod squares;
 mod tests;
 
 use self::cones::{Cell, Form, Subdivision};
-use self::ring::Ring;
+use self::ring::{MAX_GENERATORS, Ring};
+use crate::goals;
 use crate::guess::{Point, Program, Sampler};
 use crate::spell::Writer;
 use orthant_checker::certificate::claim::{Increasing, Step};
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Factor, Function, Goal, Term};
-use orthant_numeric::budget::{Budget, Meter};
-use orthant_numeric::poly::Polynomial;
+use orthant_checker::claim::kernel::{Aim, Atom, Fact, Factor, Function, Goal, Part, Term};
+use orthant_numeric::budget::{Limit, Meter};
 
-/// The most steps of the budget for one goal, which is a few seconds' worth.
-const MAX_STEPS: u64 = 500_000_000;
+/// The steps that the likelier of two methods gets before the other has a turn.
+const STEPS_FOR_A_FIRST_TRY: u64 = 15_000_000;
+/// The steps for a proof by contradiction, while a direct one may still be found.
+const STEPS_FOR_A_CONTRADICTION: u64 = 60_000_000;
 /// The most reductions between the goal and a polynomial.
 const MAX_DEPTH: usize = 24;
-/// The most variables. Both methods grow exponentially with their number.
-const MAX_VARIABLES: u32 = 8;
 /// The points at which a reduction is tried in floats before it is made.
 const SAMPLES: usize = 150;
 /// The steps that a rule takes for each symbol that it writes.
@@ -36,21 +39,39 @@ const STEPS_PER_SYMBOL: u64 = 300;
 
 type Proof = Option<Vec<Step>>;
 
-/// Whether the goal is an inequality between algebraic expressions in a few variables.
-fn applies(goal: &Goal) -> bool {
-    let Aim::Sign(Fact { term, .. }) = &goal.aim else { return false };
-    let is_algebraic = |(atom, _): &Factor| {
+/// Whether the term is an algebraic expression in its variables.
+pub fn is_algebraic(term: &Term) -> bool {
+    factors(term).iter().all(|(atom, _)| {
         matches!(atom, Atom::Variable(_) | Atom::Base(_)) || absolute(atom).is_some()
-    };
-    goal.domain.dimension() <= MAX_VARIABLES as usize && factors(term).iter().all(is_algebraic)
+    })
 }
 
 /// All the steps of a proof of `goal`, if the method finds one.
-pub fn prove(goal: &Goal, budget: &Budget) -> Proof {
-    if !applies(goal) {
-        return None;
+pub fn prove(goal: &Goal, meter: &mut Meter) -> Proof {
+    let mut prover = Prover { meter, depth: 0 };
+    if !goal.domain.hypotheses.iter().any(|h| is_harder(h, goals::subject(goal))) {
+        return prover.prove(goal);
     }
-    Prover { meter: budget.with_steps(MAX_STEPS).meter(), depth: 0 }.prove(goal)
+    let steps = STEPS_FOR_A_FIRST_TRY.min(prover.meter.left() / 3);
+    match prover.within(steps, |meter| Prover { meter, depth: 0 }.prove(goal)) {
+        Ok(proof) => proof.or_else(|| prover.by_contradiction(goal)),
+        Err(_) => {
+            let refute = |meter: &mut Meter| Prover { meter, depth: 0 }.by_contradiction(goal);
+            let steps = STEPS_FOR_A_CONTRADICTION.min(prover.meter.left() / 2);
+            prover.within(steps, refute).ok().flatten().or_else(|| prover.prove(goal))
+        }
+    }
+}
+
+/// Whether the hypothesis is longer than the term, and not linear. It may then be easier to refute than to use.
+fn is_harder(hypothesis: &Fact, term: &Term) -> bool {
+    let own = &hypothesis.term;
+    let is_curved = |part: &Part| match &part.factors[..] {
+        [] => false,
+        [(Atom::Variable(_), q)] => *q != 1.into(),
+        _ => !part.term().is_closed(),
+    };
+    own.shape().size > term.shape().size && own.parts().iter().any(is_curved) && is_algebraic(own)
 }
 
 /// The factors of a term, at every depth.
@@ -79,25 +100,31 @@ impl<'a> Samples<'a> {
         Self { goal, points: Sampler::new(&goal.domain).points(SAMPLES) }
     }
 
+    fn seems_positive(&self, term: &Term) -> bool {
+        let program = Program::new(term);
+        self.points.iter().all(|point| program.at(&point.values).is_positive())
+    }
+
     fn seems_nonnegative(&self, term: &Term) -> bool {
         let program = Program::new(term);
         !self.points.iter().any(|point| program.at(&point.values).is_negative())
     }
 }
 
-struct Prover {
-    meter: Meter,
+struct Prover<'a> {
+    meter: &'a mut Meter,
     depth: usize,
 }
 
-impl Prover {
+impl Prover<'_> {
     fn prove(&mut self, goal: &Goal) -> Proof {
         if let Some(steps) = self.evident(goal) {
             return Some(steps);
         }
         let Aim::Sign(fact) = &goal.aim else { return None };
         self.meter.spend(STEPS_PER_SYMBOL * (SAMPLES + fact.term.shape().size) as u64).ok()?;
-        if self.depth == MAX_DEPTH {
+        let variables = fact.term.shape().variables.count_ones() as usize;
+        if self.depth == MAX_DEPTH || variables > MAX_GENERATORS || goals::is_bulky(&fact.term) {
             return None;
         }
         self.depth += 1;
@@ -118,30 +145,59 @@ impl Prover {
         let all = factors(&fact.term);
         let arguments = all.iter().filter_map(|(atom, _)| absolute(atom));
         if let Some(argument) = arguments.min_by_key(|argument| argument.shape().size) {
-            let split = Step::Split(Writer::of(goal).postfix(argument));
-            let simplify = Step::Simplify { expand: false };
-            return self.by_with(goal, split, |prover, _, case| prover.by(case, simplify.clone()));
+            return self.by_sign(goal, argument);
         }
-        for [rest, by_constraint] in homogeneous::reductions(&fact.term, &goal.domain) {
-            if samples.seems_nonnegative(&rest)
-                && samples.seems_nonnegative(&by_constraint)
-                && let Some(proof) = self.by(goal, sum(goal, &[rest, by_constraint]))
+        for mut terms in homogeneous::reductions(&fact.term, &goal.domain) {
+            // The first is the one that must be positive, and a strict constraint can see to that.
+            if fact.strict && samples.seems_positive(&terms[1]) {
+                terms.reverse();
+            }
+            if terms.iter().all(|term| samples.seems_nonnegative(term))
+                && let Some(proof) = self.by(goal, sum(goal, &terms))
             {
                 return Some(proof);
             }
         }
-        if radicals::has_radical(&fact.term) {
-            return self.without_radicals(goal, fact, &samples);
+        if radicals::has_radical(&fact.term)
+            && is_algebraic(&fact.term)
+            && let Some(proof) = self.without_radicals(goal, fact, &samples)
+        {
+            return Some(proof);
         }
         if let Some(factor) = removable_factor(fact, &samples) {
-            return self.by(goal, Step::Factor(Writer::of(goal).postfix(&factor)));
+            let by_factors = self.by(goal, Step::Factor(Writer::of(goal).postfix(&factor)));
+            // The sign of a product may follow from the hypotheses where those of its factors do not.
+            let is_product = fact.term.parts().len() == 1;
+            return by_factors.or_else(|| is_product.then(|| self.polynomial(goal, fact))?);
         }
         let expand = Step::Simplify { expand: true };
         let expanded = goal.apply(&expand).ok()?.pop()?;
         if expanded.aim == goal.aim {
-            return self.polynomial(goal, fact);
+            return self.polynomial(goal, fact).or_else(|| {
+                let atoms = goal.domain.hypotheses.iter().flat_map(|h| h.term.factors());
+                self.by_sign(goal, atoms.filter_map(|(atom, _)| absolute(atom)).next()?)
+            });
         }
         Some([vec![expand], self.prove(&expanded)?].concat())
+    }
+
+    /// Supposes that the goal is false, and refutes a hypothesis.
+    fn by_contradiction(&mut self, goal: &Goal) -> Proof {
+        let Aim::Sign(Fact { term, strict }) = &goal.aim else { return None };
+        let split = Writer::of(goal).postfix(&if *strict { -term } else { term.clone() });
+        self.by_with(goal, Step::Split(split), |prover, _, case| {
+            let mut harder =
+                case.domain.hypotheses.iter().enumerate().filter(|(_, h)| is_harder(h, term));
+            harder.find_map(|(index, _)| prover.by(case, Step::Contradict(index)))
+        })
+    }
+
+    /// Removes the absolute value of `argument`.
+    fn by_sign(&mut self, goal: &Goal, argument: &Term) -> Proof {
+        let split = Step::Split(Writer::of(goal).postfix(argument));
+        self.by_with(goal, split, |prover, _, case| {
+            prover.by(case, Step::Simplify { expand: false })
+        })
     }
 
     /// Takes a step, and proves each premise.
@@ -214,17 +270,46 @@ impl Prover {
     }
 
     fn polynomial(&mut self, goal: &Goal, fact: &Fact) -> Proof {
-        let hypotheses = &goal.domain.hypotheses;
-        let ring = Ring::of(&fact.term, hypotheses)?;
+        let ring = Ring::of(&fact.term, &goal.domain)?;
         let target = ring.polynomial(&fact.term)?;
-        let convert = |fact: &Fact| Some((fact.clone(), ring.polynomial(&fact.term)?));
-        let known: Vec<(Fact, Polynomial)> = hypotheses.iter().filter_map(convert).collect();
-        let subdivision =
-            cones::subdivide(&target, fact.strict, &ring, &known, &goal.domain, &mut self.meter);
-        subdivision.and_then(|subdivision| self.by_cones(goal, &subdivision, &ring)).or_else(|| {
-            let terms = squares::decompose(&target, &ring, &known, &mut self.meter)?;
-            self.by_identity(goal, &terms)
-        })
+        let known = ring.facts(&goal.domain);
+        let by_cones = |prover: &mut Self, steps: u64| {
+            let cones = prover.within(steps, |meter| {
+                cones::subdivide(&target, fact.strict, &ring, &known, &goal.domain, meter)
+            })?;
+            Ok(cones.and_then(|cones| prover.by_cones(goal, &cones, &ring)))
+        };
+        // Cones succeed soon as a rule, and fail slowly where the goal is tight at an irrational point.
+        let first = by_cones(self, STEPS_FOR_A_FIRST_TRY.min(self.meter.left() / 2));
+        if let Ok(Some(proof)) = first {
+            return Some(proof);
+        }
+        let steps = if first.is_ok() { self.meter.left() } else { self.meter.left() / 2 };
+        let squares = self
+            .within(steps, |meter| squares::decompose(&target, fact.strict, &ring, &known, meter));
+        if let Ok(Some(terms)) = &squares
+            && let Some(proof) = self.by_identity(goal, terms)
+        {
+            return Some(proof);
+        }
+        let last = first.or_else(|_: Limit| by_cones(self, self.meter.left()));
+        if matches!(last, Ok(None)) && squares.is_err() {
+            // This tells the caller that more steps may help.
+            self.meter.charge(self.meter.left() + 1);
+        }
+        last.ok()?
+    }
+
+    /// Runs a search with some of the steps that are left. Fails if it needed more.
+    fn within<T>(
+        &mut self,
+        steps: u64,
+        search: impl FnOnce(&mut Meter) -> Option<T>,
+    ) -> Result<Option<T>, Limit> {
+        let mut share = self.meter.budget().with_steps(steps).meter();
+        let found = search(&mut share);
+        self.meter.charge(share.spent());
+        if share.spent() > steps { Err(Limit::Steps) } else { Ok(found) }
     }
 
     fn by_cones(&mut self, goal: &Goal, subdivision: &Subdivision, ring: &Ring) -> Proof {

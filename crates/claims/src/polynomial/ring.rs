@@ -1,4 +1,4 @@
-//! Terms as polynomials in roots of their variables, and back.
+//! Terms as polynomials in roots of their atoms, and back.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +7,9 @@ use malachite::base::rounding_modes::RoundingMode;
 use malachite::rational::rational::arithmetic::traits::SimplestRationalInInterval;
 use num_integer::Integer;
 
-use orthant_checker::claim::kernel::{Atom, Exponent, Fact, Term};
+use orthant_checker::claim::kernel::{
+    Atom, Domain, Exponent, Fact, Factor, Function, Part, Term, exponent,
+};
 use orthant_numeric::number::Rational;
 use orthant_numeric::poly::{Monomial, Polynomial};
 
@@ -16,27 +18,106 @@ const MAX_DEGREE: u32 = 60;
 /// The most pairs of terms in a product.
 const MAX_PAIRS: usize = 1_000_000;
 
+/// The most generators. Both methods grow exponentially with their number.
+pub const MAX_GENERATORS: usize = 8;
+
 /// The generators: each is an atom to the power 1/n.
 pub struct Ring(Vec<(Atom, i64)>);
 
-impl Ring {
-    /// The ring of the variables of `term`, and of those that hypotheses tie to them.
-    pub fn of(term: &Term, hypotheses: &[Fact]) -> Option<Self> {
-        let mut roots = BTreeMap::<Atom, i64>::new();
-        for (atom, q) in super::factors(term) {
-            if matches!(atom, Atom::Variable(_)) {
-                let root = roots.entry(atom).or_insert(1);
-                *root = Some(root.lcm(q.denom())).filter(|root| *root <= i64::from(MAX_DEGREE))?;
+/// The factors of a part, with exp(2s + t) written as exp(s)² exp(t).
+fn powers(part: &Part) -> Vec<Factor> {
+    let exponential = |summand: &Part| {
+        let unit = super::product(summand.factors.clone());
+        match exponent(&summand.coefficient) {
+            Some(q) => (Atom::Call(Function::Exp, unit), q),
+            None => (Atom::Call(Function::Exp, summand.term()), 1.into()),
+        }
+    };
+    let split = |factor: &Factor| match &factor.0 {
+        Atom::Call(Function::Exp, t) => t.parts().iter().map(exponential).collect(),
+        _ => vec![factor.clone()],
+    };
+    part.factors.iter().flat_map(split).collect()
+}
+
+/// Notes the root that is needed of each atom. `None` if one is too high.
+fn note_roots(term: &Term, roots: &mut BTreeMap<Atom, i64>) -> Option<()> {
+    for (atom, q) in term.parts().iter().flat_map(powers) {
+        if let Atom::Base(inner) = &atom {
+            note_roots(inner, roots)?;
+            if q.is_integer() {
+                continue;
             }
         }
-        let tied = hypotheses.iter().filter(|fact| fact.term.shape().variables.count_ones() > 1);
-        let tied = tied.chain(hypotheses.iter().filter(|_| term.as_constant().is_some()));
-        for (atom, _) in tied.flat_map(|fact| super::factors(&fact.term)) {
-            if matches!(atom, Atom::Variable(_)) {
-                roots.entry(atom).or_insert(1);
+        let root = roots.entry(atom).or_insert(1);
+        *root = Some(root.lcm(q.denom())).filter(|root| *root <= i64::from(MAX_DEGREE))?;
+    }
+    Some(())
+}
+
+/// A product that is evidently positive, and that clears the denominators of `term`.
+fn denominator(term: &Term, domain: &Domain) -> Term {
+    let inverse = |(atom, q): Factor| match atom {
+        Atom::Call(Function::Exp, _) => Some((atom, -q)),
+        _ if q > 0.into() => None,
+        _ if !q.is_integer() || domain.positive(&atom.term()) => Some((atom, -q)),
+        _ => Some((atom, (-q / 2).ceil() * 2)),
+    };
+    super::product(term.common_factor().factors.into_iter().filter_map(inverse))
+}
+
+impl Ring {
+    /// The ring of the atoms of `term`, and of those that algebraic hypotheses tie to them.
+    pub fn of(term: &Term, domain: &Domain) -> Option<Self> {
+        let mut roots = BTreeMap::new();
+        note_roots(term, &mut roots)?;
+        if roots.len() > MAX_GENERATORS {
+            return None;
+        }
+        for hypothesis in domain.hypotheses.iter().rev() {
+            let mut own = BTreeMap::new();
+            let mut joint = roots.clone();
+            let fits = note_roots(&hypothesis.term, &mut own)
+                .and_then(|()| note_roots(&hypothesis.term, &mut joint))
+                .is_some_and(|()| joint.len() <= MAX_GENERATORS);
+            let is_usable = |atom: &Atom| {
+                matches!(atom, Atom::Variable(_) | Atom::Base(_)) || roots.contains_key(atom)
+            };
+            if fits && (own.len() > 1 || term.is_closed()) && own.keys().all(is_usable) {
+                roots = joint;
             }
         }
         Some(Self(roots.into_iter().collect()))
+    }
+
+    /// What is evident on the domain, and each as a polynomial: the hypotheses without their
+    /// denominators, the signs of the generators, and the equations that define the roots.
+    pub fn facts(&self, domain: &Domain) -> Vec<(Fact, Polynomial)> {
+        let cleared = |fact: &Fact| {
+            let by = denominator(&fact.term, domain);
+            let polynomial = self.polynomial(&fact.term.times_each(&by.as_part()))?;
+            Some((Fact { term: &fact.term * by, strict: fact.strict }, polynomial))
+        };
+        let mut facts: Vec<_> = domain.hypotheses.iter().filter_map(cleared).collect();
+        for (index, (atom, root)) in self.0.iter().enumerate() {
+            let generator = Polynomial::variable(index);
+            let term = self.term(&generator);
+            let is_bounded = |(_, known): &(Fact, Polynomial)| {
+                known.degree() == 1
+                    && known.coefficient(&Monomial::power(index, 1)) > 0
+                    && known.terms().all(|(m, q)| m.exponent(index) == 1 || (m.is_one() && *q < 0))
+            };
+            if domain.nonnegative(&term) && !facts.iter().any(is_bounded) {
+                facts.push((Fact { strict: domain.positive(&term), term }, generator.clone()));
+            }
+            if let Atom::Base(radicand) = atom
+                && let Some(radicand) = self.polynomial(radicand)
+            {
+                let zero = generator.pow(*root as u32) - radicand;
+                facts.extend([-&zero, zero].map(|side| (Fact::weak(Term::int(0)), side)));
+            }
+        }
+        facts
     }
 
     pub fn dimension(&self) -> usize {
@@ -49,7 +130,7 @@ impl Ring {
         for part in term.parts() {
             let mut product =
                 Polynomial::constant(part.coefficient.to_string().parse::<Rational>().ok()?);
-            for (atom, q) in &part.factors {
+            for (atom, q) in &powers(part) {
                 let (base, exponent) = match (self.0.iter().position(|(own, _)| own == atom), atom)
                 {
                     (Some(index), _) => (Polynomial::variable(index), q * self.0[index].1),

@@ -9,8 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use malachite::base::num::arithmetic::traits::Abs;
 
+use super::matrix::Matrix;
 use super::ring::{Ring, constant, is_homogeneous, simplest_near, to_float};
-use super::sdp::{self, Entry, Matrix, Problem};
+use super::sdp::{Entry, Problem};
 use orthant_checker::claim::kernel::{Fact, Term};
 use orthant_numeric::budget::Meter;
 use orthant_numeric::number::Rational;
@@ -26,8 +27,10 @@ const MAX_EXCESS: u32 = 4;
 const MAX_REDUCTIONS: usize = 5;
 /// A pivot below this is taken to be zero. A degenerate one falls only like the root of the duality gap.
 const ZERO_PIVOT: f64 = 1e-4;
-/// How far an entry of a range may be from the fraction that it is taken for.
-const RANGE_TOLERANCE: f64 = 2e-3;
+/// How far an entry of a range may be from the fraction that it is taken for, in turn.
+const RANGE_TOLERANCES: [f64; 3] = [2e-3, 2e-4, 2e-5];
+/// Every number is within 1/q² of some p/q. One that is within this much of that is seldom so by chance.
+const COINCIDENCE: f64 = 0.03;
 /// The denominators to which Gram matrices are rounded, in turn.
 const GRIDS: [f64; 3] = [60.0, 60_480.0, 1e9];
 /// The steps of the budget for one operation on fractions.
@@ -48,6 +51,7 @@ struct Equalities<'a>(Vec<&'a (Fact, Polynomial)>);
 /// Terms that add up to `target`, each of which is evidently nonnegative.
 pub fn decompose(
     target: &Polynomial,
+    strict: bool,
     ring: &Ring,
     hypotheses: &[(Fact, Polynomial)],
     meter: &mut Meter,
@@ -70,7 +74,7 @@ pub fn decompose(
         let monomials = |degree| monomials(ring.dimension(), degree, is_graded);
         monomials(degree)?;
         let mut blocks = Vec::new();
-        for (multiplier, product) in products(&inequalities, degree) {
+        for (multiplier, product) in products(&inequalities, degree, strict) {
             let left = degree - multiplier.degree();
             let basis =
                 monomials(left / 2)?.into_iter().filter(|m| equalities.divisor(m).is_none());
@@ -81,7 +85,8 @@ pub fn decompose(
             }
         }
         // The fewer the blocks, the fewer the ranges that must be guessed.
-        let plain = blocks.iter().take(1).filter(|_| blocks.len() > 1).cloned().collect();
+        let plain =
+            blocks.iter().take(1).filter(|_| blocks.len() > 1 && !strict).cloned().collect();
         let mut attempts = [plain, blocks].into_iter().filter(|blocks: &Vec<_>| !blocks.is_empty());
         if let Some(terms) =
             attempts.find_map(|blocks| search(&unit, blocks, &equalities, ring, meter))
@@ -112,7 +117,12 @@ fn monomials(dimension: usize, degree: u32, is_graded: bool) -> Option<Vec<Monom
 }
 
 /// The products of up to three distinct hypotheses that have at most this degree, the shortest first.
-fn products(hypotheses: &[&(Fact, Polynomial)], degree: u32) -> Vec<(Polynomial, Term)> {
+/// For a `strict` goal, a strict hypothesis may be repeated, since its square is evidently positive.
+fn products(
+    hypotheses: &[&(Fact, Polynomial)],
+    degree: u32,
+    strict: bool,
+) -> Vec<(Polynomial, Term)> {
     const MOST_FACTORS: usize = 3;
     const MOST_PRODUCTS: usize = 100;
     let mut all = vec![(Polynomial::constant(1), Term::int(1), 0)];
@@ -123,7 +133,9 @@ fn products(hypotheses: &[&(Fact, Polynomial)], degree: u32) -> Vec<(Polynomial,
             for (index, (fact, h)) in hypotheses.iter().enumerate().skip(all[shorter].2) {
                 let (polynomial, term, _) = &all[shorter];
                 if polynomial.degree() + h.degree() <= degree && all.len() < MOST_PRODUCTS {
-                    all.push((polynomial * h, term * &fact.term, index + 1));
+                    let next =
+                        if strict && fact.strict && shorter == 0 { index } else { index + 1 };
+                    all.push((polynomial * h, term * &fact.term, next));
                 }
             }
         }
@@ -241,20 +253,30 @@ fn search(
         let size = |blocks: &[Block]| blocks.iter().map(|block| block.basis.len()).sum::<usize>();
         let before = size(&blocks);
         for (block, gram) in blocks.iter_mut().zip(&grams) {
-            let combine = |vector: &ndarray::Array1<f64>| {
-                let mut pairs = vector.iter().zip(&block.basis);
-                pairs.try_fold(Polynomial::zero(), |sum, (x, p)| {
-                    Some(sum + p.scale(&simplest_near(*x, RANGE_TOLERANCE)?))
-                })
+            let combine = |vector: &[Rational]| {
+                let pairs = vector.iter().zip(&block.basis);
+                pairs.fold(Polynomial::zero(), |sum, (weight, own)| sum + own.scale(weight))
             };
-            block.basis =
-                sdp::range(gram, ZERO_PIVOT).iter().map(combine).collect::<Option<_>>()?;
+            let range = gram.range(ZERO_PIVOT).concat();
+            let range = range.into_iter().map(recognise).collect::<Option<Vec<_>>>()?;
+            block.basis = range.chunks(block.basis.len()).map(combine).collect();
         }
         if size(&blocks) == before {
             return None;
         }
     }
     None
+}
+
+/// The fraction that a float most likely stands for.
+fn recognise(x: f64) -> Option<Rational> {
+    let mut candidates =
+        RANGE_TOLERANCES.iter().filter_map(|tolerance| simplest_near(x, *tolerance));
+    let is_striking = |q: &Rational| {
+        let denominator = to_float(&q.to_denominator().into());
+        (x - to_float(q)).abs() * denominator.powi(2) < COINCIDENCE
+    };
+    candidates.clone().find(is_striking).or_else(|| candidates.next())
 }
 
 fn unknowns(blocks: &[Block], equalities: &Equalities, meter: &mut Meter) -> Option<Vec<Unknown>> {
@@ -329,7 +351,7 @@ fn rounded(
     let mut values = Vec::new();
     let mut residual = target.clone();
     for unknown in unknowns {
-        let multiple = (grams[unknown.block][[unknown.row, unknown.column]] * grid).round();
+        let multiple = (grams[unknown.block][unknown.row][unknown.column] * grid).round();
         let value = Rational::try_from(multiple).ok()? / Rational::try_from(grid).ok()?;
         residual = residual - unknown.contribution.scale(&value);
         values.push(value);

@@ -13,7 +13,9 @@ fn proves(text: &str) -> bool {
     const BITS: u32 = 64;
     let statement = statement(&Case::parse(text).unwrap());
     let goals = Derivation::new(&statement, None, BITS).unwrap().goals;
-    let proofs = goals.iter().map(|goal| super::prove(goal, &Budget::unlimited()));
+    let proofs = goals
+        .iter()
+        .map(|goal| super::prove(goal, &mut Budget::unlimited().with_steps(500_000_000).meter()));
     let Some(proofs) = proofs.collect::<Option<Vec<_>>>() else { return false };
     let claim =
         Claim { statement, witness: None, bits: BITS, steps: proofs.concat(), limits: Vec::new() };
