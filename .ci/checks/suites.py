@@ -15,8 +15,8 @@ from pathlib import Path
 SECONDS = "10"
 SAMPLE_STRIDE = 8
 VERDICTS = {"true": "proved", "false": "refuted"}
-# Below the measured shares, by enough for a small sample on a slow machine.
-FLOORS = {"olympiad": 0.5, "other": 0.75}
+# The least shares that must be decided. One hard claim weighs more in a sample.
+FLOORS = {"all": {"olympiad": 0.7, "other": 0.95}, "sample": {"olympiad": 0.6, "other": 0.8}}
 
 
 def decide(claim: str) -> tuple[str, float]:
@@ -33,7 +33,8 @@ def main() -> None:
         rows = list(csv.DictReader(file, delimiter="\t"))
     if sys.argv[1] == "sample":
         rows = rows[::SAMPLE_STRIDE]
-    decided: dict[str, list[bool]] = {group: [] for group in FLOORS}
+    floors = FLOORS[sys.argv[1]]
+    decided: dict[str, list[bool]] = {group: [] for group in floors}
     times = []
     for row in rows:
         verdict, seconds = decide(row["claim"])
@@ -47,7 +48,7 @@ def main() -> None:
     print(f"the median decided claim takes {statistics.median(times):.3f} s")
     for group, results in decided.items():
         print(f"{group}: {sum(results)} of {len(results)} decided")
-    assert all(statistics.mean(decided[group]) >= floor for group, floor in FLOORS.items())
+    assert all(statistics.mean(decided[group]) >= floor for group, floor in floors.items())
 
 
 main()
