@@ -2,6 +2,7 @@
 
 use super::circuit::Circuit;
 use super::gates::Simplification;
+use super::pace::Backlog;
 use super::problem::ClauseId;
 use orthant_cnf::{Assignment, Hint, Lemmas, Var};
 use orthant_numeric::budget::{Limit, Meter};
@@ -81,4 +82,7 @@ pub trait Engine: Send + Sync {
 
     /// Whether it looks like completing the level, judged after a fair start.
     fn is_promising(&self) -> bool;
+
+    /// The work that it has not begun, if it can tell.
+    fn backlog(&self) -> Option<Backlog>;
 }

@@ -11,6 +11,7 @@ mod gates;
 mod learner;
 mod level;
 mod lists;
+mod pace;
 mod pipeline;
 mod problem;
 mod propagator;
@@ -26,6 +27,7 @@ mod tree;
 mod walk;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use census::Witness;
 pub use census::{Census, Group};
@@ -35,6 +37,7 @@ use level::{Evidence, Level};
 use orthant_checker::{Interrupt, lrat};
 use orthant_cnf::{Assignment, Cnf, Formula, Hint, Lemmas, Lit};
 use orthant_numeric::budget::{Budget, Limit, Meter};
+use pace::Pace;
 use pipeline::{FEW_VARIABLES, Variables};
 use problem::Problem;
 pub use problem::{Cost, cost_of};
@@ -67,7 +70,7 @@ const SMALL_FORM_SIZE: u64 = 5000;
 /// How long a search works on a level that its meter may not pay for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Persistence {
-    /// Until the meter stops it.
+    /// Until the meter stops it, or its pace shows that it will miss the deadline by far.
     ToTheLimit,
     /// Only while the level looks within reach. Part of a level gains nothing.
     WhilePromising,
@@ -118,6 +121,7 @@ struct Attempt {
     race: Race,
     next_turn: u64,
     steps: u64,
+    pace: Pace,
 }
 
 impl<'a> Search<'a> {
@@ -254,10 +258,19 @@ impl<'a> Search<'a> {
             let Some(bound) = self.census.unlisted_cost else { break };
             if self.persistence == Persistence::WhilePromising && !self.is_promising(meter) {
                 return Err(Limit::Steps);
+            } else if self.is_waiting_in_vain(meter.budget()) {
+                return Err(Limit::Time);
             }
             self.take_turn(bound, meter)?;
         }
         Ok(())
+    }
+
+    /// Until it is known whether there is no model, one, or more, any turn may bring the answer.
+    fn is_waiting_in_vain(&self, budget: &Budget) -> bool {
+        let timed = self.attempt.as_ref().zip(budget.time_left());
+        timed.is_some_and(|(attempt, time_left)| attempt.pace.is_too_slow(time_left))
+            && self.census.has_unique_model().is_some()
     }
 
     fn is_promising(&self, meter: &Meter) -> bool {
@@ -294,7 +307,7 @@ impl<'a> Search<'a> {
         if self.unsplit.is_some() && self.form.size() <= SMALL_FORM_SIZE {
             race.enter_form(&self.form, keep);
         }
-        Attempt { race, next_turn: FIRST_TURN_STEPS, steps: 0 }
+        Attempt { race, next_turn: FIRST_TURN_STEPS, steps: 0, pace: Pace::default() }
     }
 
     /// Gives the engines a turn, and local search its share of one.
@@ -308,7 +321,9 @@ impl<'a> Search<'a> {
         let walk_steps =
             if self.wants_assignments(bound) { self.share_of_the_walk(bound, steps) } else { 0 };
         let slowdown = MOST_SLOWDOWN.min(1 + size / CACHED_SIZE);
+        let start = Instant::now();
         let outcome = attempt.race.run((steps - walk_steps) / slowdown, meter.budget());
+        attempt.pace.note(start.elapsed(), attempt.race.backlog());
         attempt.steps += steps;
         self.persisted += steps;
         if let Ok(Some((winner, mut level))) = outcome {

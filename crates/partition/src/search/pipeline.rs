@@ -207,10 +207,13 @@ impl Pipeline {
     }
 
     pub fn is_promising(&self) -> bool {
-        match &self.stage {
-            Some(Stage::Counting(counter)) => counter.untouched_cases() < HOPELESS_UNTOUCHED_CASES,
-            _ => false,
-        }
+        self.untouched_cases().is_some_and(|cases| cases < HOPELESS_UNTOUCHED_CASES)
+    }
+
+    /// Those of the count, once it has begun.
+    pub fn untouched_cases(&self) -> Option<usize> {
+        let Some(Stage::Counting(counter)) = &self.stage else { return None };
+        Some(counter.untouched_cases())
     }
 }
 

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::level::{Engine, Keep, Level};
+use super::pace::Backlog;
 use super::pipeline::Variables;
 use super::problem::{Cost, Problem};
 use super::sets::Sets;
@@ -132,10 +133,19 @@ impl Race {
         self.engines().for_each(|engine| engine.suggest(model));
     }
 
-    /// Whether the engine with most of the steps looks like completing the level.
+    /// The engine with most of the steps.
+    fn leader(&self) -> Option<&dyn Engine> {
+        self.runners.iter().find_map(|runner| runner.engine.as_deref().ok())
+    }
+
+    /// Whether the leader looks like completing the level.
     pub fn is_promising(&self) -> bool {
-        let leader = self.runners.iter().find_map(|runner| runner.engine.as_ref().ok());
-        leader.is_some_and(|engine| engine.is_promising())
+        self.leader().is_some_and(Engine::is_promising)
+    }
+
+    /// That of the leader.
+    pub fn backlog(&self) -> Option<Backlog> {
+        self.leader()?.backlog()
     }
 
     /// The steps that one engine has taken.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::level::{Engine, Evidence, Keep, Leaf, Level};
+use super::pace::Backlog;
 use super::pipeline::{Counted, Pipeline, Variables};
 use super::problem::{ClauseId, Cost, Problem};
 use orthant_cnf::{Assignment, Hint, Lemmas};
@@ -116,5 +117,15 @@ impl Engine for Sets {
             Some(&first) => first >= self.problem.all_clauses().end / LEAST_PROMISING_SHARE,
             None => self.pipeline.as_ref().is_some_and(Pipeline::is_promising),
         }
+    }
+
+    /// The clauses that have not yet been the first of a set, or else the first set's own cases.
+    /// Those are nested, but the cache can make the outer ones as quick as the inner.
+    fn backlog(&self) -> Option<Backlog> {
+        let units = match self.set.first() {
+            Some(&first) => (self.problem.all_clauses().end - 1 - first) as usize,
+            None => self.pipeline.as_ref()?.untouched_cases()?,
+        };
+        Some(Backlog::Flat(units))
     }
 }

@@ -14,6 +14,7 @@ use rayon::prelude::*;
 
 use super::count::Counter;
 use super::level::{Engine, Evidence, Keep, Leaf, Level, Step, preorder};
+use super::pace::Backlog;
 use super::problem::{Cost, Problem};
 use super::propagator::Value;
 use super::shape::MOST_VARIABLES_FOR_THE_TREE;
@@ -284,6 +285,12 @@ impl Engine for Tree {
 
     fn is_promising(&self) -> bool {
         self.problem.variables <= MOST_VARIABLES_FOR_THE_TREE
+    }
+
+    /// The waiting nodes, in rounds. They only grow by a round where the tree has doubled.
+    fn backlog(&self) -> Option<Backlog> {
+        let units = self.to_propagate.len() / (self.stride * LANES * TASKS_PER_ROUND);
+        Some(Backlog::Nested(units))
     }
 }
 
