@@ -209,6 +209,17 @@ fn resuming_makes_the_certificates_that_are_missing() {
         std::fs::remove_file(scratch.path(&format!("out/{}", certificates[1]))).unwrap();
         resume(" --certificate out").says("skipped 1 of 2");
         assert_eq!(scratch.list("out"), certificates);
+        // What is left of a certificate may be the user's, so the new one gets another name.
+        let whole = scratch.read(&format!("out/{}", certificates[0]));
+        let whole_copy = || {
+            let mut names = scratch.list("out").into_iter().map(|name| format!("out/{name}"));
+            names.find(|name| scratch.read(name) == whole).expect("it is there")
+        };
+        for length in [0, whole.len() / 2] {
+            scratch.write(&whole_copy(), &whole[..length]);
+            resume(" --certificate out").says("skipped 1 of 2");
+            assert!(scratch.read("r.jsonl").contains(&whole_copy()));
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::fs::{File, OpenOptions, TryLockError};
-use std::io::{ErrorKind, Read, Write};
+use std::io::{ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail};
@@ -23,6 +23,18 @@ pub struct Journal {
     earlier: Vec<Stored>,
     /// The places in `earlier` of the results for each digest of clauses.
     by_content: HashMap<String, Vec<usize>>,
+}
+
+/// Whether a certificate or a proof is a plain file that ends with a whole line, as it was written.
+fn is_whole(path: &Path) -> std::io::Result<bool> {
+    let mut last = [0];
+    // Opening a pipe would wait for its writer.
+    if path.is_file() {
+        let mut file = File::open(path)?;
+        file.seek(SeekFrom::End(-1))?;
+        file.read_exact(&mut last)?;
+    }
+    Ok(last == *b"\n")
 }
 
 impl Journal {
@@ -86,7 +98,7 @@ impl Journal {
             let stamp = stored.batch.as_ref().filter(|stamp| stamp.answers(wanted))?;
             let record: R = stored.record().ok()?;
             let has_files = wanted.directories == Directories::default()
-                || record.files().iter().all(|file| Path::new(file).is_file());
+                || record.files().iter().all(|file| is_whole(file.as_ref()).unwrap_or(false));
             has_files.then(|| (record, stamp.directories.clone()))
         };
         self.by_content.get(content)?.iter().rev().find_map(recall)
