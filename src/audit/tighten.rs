@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 
 use super::Verdict;
 use super::lemmas::{self, Lemma, verdict};
-use orthant_cnf::Formula;
+use orthant_cnf::{Assignment, Formula};
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Enclosure, Interval, Rational, parse_rational};
-use orthant_partition::orthants::{Inventory, Masses, MildCount, Sides, Terms};
+use orthant_numeric::number::{Enclosure, Rational, parse_rational};
+use orthant_partition::orthants::{CountingPlan, Inventory, Masses, Sides, Terms, WeightedCount};
 use orthant_partition::reduction::{Chosen, Reduction, Setting};
-use orthant_partition::search::{Census, Keep, Search};
+use orthant_partition::search::{Census, Keep, Persistence, Search};
 use orthant_partition::{Tolerance, log_z};
 
 /// The work on listing orthants that violate clauses, which matter at a small α: a quarter of a second.
@@ -25,19 +25,18 @@ const CUBATURE_STEPS: u64 = 5_000_000;
 /// Ends that are within this factor are not split further.
 const RESOLUTION: f64 = 1.004;
 /// The same for a bracket on β that ends where mean field does, and not where the conclusion does.
-const MEAN_FIELD_RESOLUTION: f64 = 1.1;
+const MEAN_FIELD_RESOLUTION: f64 = 1.02;
 
-/// The work on weighted counts: half a second.
-const COUNTING_STEPS: u64 = 40_000_000;
-/// Beyond this many variables, one mild count gains more than counts at the true weights.
-const MOST_COUNTED_VARIABLES: usize = 70;
-/// The work on a mild count, which gains little from more.
-const MILD_STEPS: u64 = 20_000_000;
-/// Each weighted count lowers α by this factor, and takes about `GROWTH` times as long as the last.
-const DESCENT: f64 = 1.2;
-const GROWTH: u64 = 3;
-/// The counts aim at these multiples of the α that is known to fail, one after the other.
-const GOALS: [f64; 3] = [1.085, 1.03, 1.01];
+/// The work on a first weighted count, which is enough for a small formula.
+const QUICK_COUNTING_STEPS: u64 = 2_000_000;
+/// The work on the second: a quarter of a second. It also gets the steps that the listing has left.
+const COUNTING_STEPS: u64 = 19_000_000;
+/// Up to this many clauses, biased signs at every value of α cost next to nothing.
+const MOST_CLAUSES_FOR_BIASED_SIGNS: usize = 10_000;
+/// A count is given up once it has taken this many times the steps that were forecast.
+const OVERRUN: u64 = 2;
+/// The α of a count is chosen to within this factor, and no count is made for a bracket within it.
+const COUNTING_RESOLUTION: f64 = 1.03;
 
 /// The parameter that is lowered, while the other keeps its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,10 +111,14 @@ pub fn tighten_under(
             let wants_more = census.model().is_some()
                 && census.unlisted_cost.is_some()
                 && census.groups.len() < MAX_GROUPS;
+            if census.is_counted() {
+                search.set_persistence(Persistence::WhilePromising);
+            }
             if !wants_more || search.deepen(&mut meter).is_err() {
                 break;
             }
         }
+        meter.left()
     };
 
     let lines = [Parameter::Alpha, Parameter::Beta]
@@ -134,8 +137,9 @@ pub fn tighten_under(
         lowers_far || chosen.alpha.is_some() || formula.variables() <= FEW_VARIABLES
     };
     for (is_deep, levels) in [(false, 2), (true, usize::MAX)] {
-        list(&mut search, levels);
+        let spare_steps = list(&mut search, levels);
         let inventory = Inventory::of(&search);
+        let model = log_z::promising_model(&search);
         for (bracket, at) in lines.iter_mut().filter(|line| needs_depth(&line.0) == is_deep) {
             bracket.applies = applies(bracket.lemma, search.census());
             if bracket.applies == Some(true) {
@@ -145,8 +149,10 @@ pub fn tighten_under(
                     at,
                     search: &search,
                     inventory: &inventory,
+                    model: model.as_ref(),
                     budget,
-                    mild_count: None,
+                    spare_steps,
+                    counts: Vec::new(),
                     points: BTreeMap::new(),
                 };
                 stopped = line.narrow(bracket).err().or(stopped);
@@ -184,8 +190,11 @@ struct Line<'a> {
     at: &'a Setting,
     search: &'a Search<'a>,
     inventory: &'a Inventory<'a>,
+    /// The model that mean field starts from.
+    model: Option<&'a Assignment>,
     budget: &'a Budget,
-    mild_count: Option<MildCount>,
+    spare_steps: u64,
+    counts: Vec<WeightedCount>,
     points: BTreeMap<Rational, Bounds>,
 }
 
@@ -197,26 +206,27 @@ struct Bounds {
 
 impl Line<'_> {
     fn narrow(&mut self, bracket: &mut Bracket) -> Result<(), Limit> {
-        let formula = self.search.formula();
-        let wants_counts = (self.lemma, self.parameter) == (Lemma::A4, Parameter::Alpha)
-            && self.search.census().is_counted();
-        let is_large = formula.variables() > MOST_COUNTED_VARIABLES;
-        if wants_counts && is_large {
-            self.mild_count =
-                MildCount::new(formula, &mut self.budget.with_steps(MILD_STEPS).meter());
-        }
         let unreached = self.lower_the_top(bracket)?;
         self.find_a_failure(bracket, unreached)?;
-        if wants_counts && !is_large {
-            self.lower_by_weighted_counts(bracket)?;
+        if self.weighs_all_orthants() {
+            for steps in [QUICK_COUNTING_STEPS, COUNTING_STEPS + self.spare_steps] {
+                self.lower_by_a_count(bracket, steps)?;
+            }
         }
         Ok(())
+    }
+
+    /// Whether the conclusion ends where orthants with many violated clauses matter.
+    fn weighs_all_orthants(&self) -> bool {
+        (self.lemma, self.parameter) == (Lemma::A4, Parameter::Alpha)
     }
 
     /// Certifies one cell after another, and returns the lower ends that it did not reach, ascending.
     fn lower_the_top(&mut self, bracket: &mut Bracket) -> Result<Vec<Rational>, Limit> {
         // The next cell ends at the last of these, and is halved where it is too long.
-        let mut goals = vec![bracket.end.clone(), bracket.start.clone()];
+        let bottom = bracket.fails_at.as_ref().unwrap_or(&bracket.end);
+        let top = bracket.holds_from.as_ref().unwrap_or(&bracket.start);
+        let mut goals = vec![bottom.clone(), top.clone()];
         let mut resolution = RESOLUTION;
         let mut is_top_raised = false;
         while let Some(goal) = goals.last() {
@@ -240,7 +250,7 @@ impl Line<'_> {
     fn raise_by_mean_field(&mut self, beta: &Rational) -> Result<bool, Limit> {
         let formula = self.search.formula();
         let is_wanted = self.parameter == Parameter::Beta && formula.variables() > FEW_VARIABLES;
-        let Some(model) = self.search.census().model().filter(|_| is_wanted) else {
+        let Some(model) = self.model.filter(|_| is_wanted) else {
             return Ok(false);
         };
         let at = self.setting(beta);
@@ -274,53 +284,28 @@ impl Line<'_> {
         Ok(())
     }
 
-    /// Lowers α step by step toward the value that fails, for as long as the next count looks affordable.
-    fn lower_by_weighted_counts(&mut self, bracket: &mut Bracket) -> Result<(), Limit> {
-        let float = |value: &Rational| Interval::from(value).mid();
-        let (Some(failing), Some(top)) =
-            (bracket.fails_at.as_ref().map(float), &mut bracket.holds_from)
-        else {
-            return Ok(());
-        };
-        let mut meter = self.budget.with_steps(COUNTING_STEPS).meter();
-        let steps_per_case = 2 * self.search.formula().variables() as u64;
-        let mut expected_steps = COUNTING_STEPS / GROWTH.pow(4);
-        while expected_steps <= meter.left() {
-            let Some(goal) = GOALS
-                .map(|goal| goal * failing)
-                .into_iter()
-                .find(|goal| goal * RESOLUTION < float(top))
-            else {
-                break;
-            };
-            // A step that would end just above the goal goes all the way.
-            let step = float(top) / DESCENT;
-            let next = if step < goal * GOALS[0] { goal } else { step };
-            let Some(alpha) = short_decimal(&Enclosure::from_interval(Interval::point(next), 64))
-            else {
-                break;
-            };
-            // The cases that are cut off add up to about a sixth of their threshold each. Together they
-            // may take what the violating orthants leave of the models' mass, which is little near the goal.
-            let room = (6.0 * (next / failing - 1.0)).min(1.0);
-            let share = 3.0 * room * steps_per_case as f64 / expected_steps as f64;
-
-            let before = meter.spent();
+    /// Bounds the unlisted orthants by a weighted count, at the least α for which `steps` look enough.
+    fn lower_by_a_count(&mut self, bracket: &mut Bracket, steps: u64) -> Result<(), Limit> {
+        let Some(mut high) = bracket.holds_from.clone() else { return Ok(()) };
+        let mut low = bracket.fails_at.clone().unwrap_or(bracket.end.clone());
+        let mut chosen = None;
+        while let Some(alpha) = middle(&low, &high, COUNTING_RESOLUTION) {
             let mut terms = Terms::new(self.inventory, self.setting(&alpha))?;
-            match terms.narrow_by_weighted_count(self.search, share, &mut meter) {
-                Err(Limit::Steps) => break,
-                other => other?,
-            }
-            self.points.insert(alpha.clone(), Bounds { masses: terms.masses, sides: None });
-            let steps = meter.spent() - before;
-            if self.verdict(&alpha, top)? == Verdict::Holds {
-                *top = alpha;
-                expected_steps = expected_steps.max(GROWTH * steps);
-            } else {
-                expected_steps = GROWTH * expected_steps.max(steps);
+            match CountingPlan::new(self.search.formula(), self.inventory, &mut terms, steps)? {
+                Some(plan) if plan.is_affordable(&mut self.budget.meter())? => {
+                    chosen = Some(plan);
+                    high = alpha;
+                }
+                _ => low = alpha,
             }
         }
-        Ok(())
+        let Some(plan) = chosen else { return Ok(()) };
+        match plan.run(self.inventory, &mut self.budget.with_steps(OVERRUN * steps).meter()) {
+            Err(Limit::Steps) => return Ok(()),
+            count => self.counts.push(count?),
+        }
+        self.points.clear();
+        self.lower_the_top(bracket).map(drop)
     }
 
     fn setting(&self, value: &Rational) -> Setting {
@@ -347,8 +332,12 @@ impl Line<'_> {
         let at = self.setting(value);
         let formula = self.search.formula();
         let mut terms = Terms::new(self.inventory, &at)?;
-        if let Some(count) = &self.mild_count {
-            terms.narrow_by_mild_count(self.inventory, count)?;
+        for count in &self.counts {
+            terms.narrow_by_count(self.inventory, count)?;
+        }
+        let is_small = formula.clauses().len() <= MOST_CLAUSES_FOR_BIASED_SIGNS;
+        if let Some(model) = self.model.filter(|_| self.weighs_all_orthants() && is_small) {
+            terms.raise_by_biased_signs(formula, model);
         }
         let sides = (self.lemma == Lemma::A7).then(|| Sides::new(self.inventory, &terms));
         let mut bounds = Bounds { masses: terms.masses, sides };

@@ -10,6 +10,7 @@ use crate::reduction::Setting;
 use crate::search::{Keep, Search};
 use crate::strategy;
 use crate::tolerance::Tolerance;
+pub use crate::variational::promising_model;
 use crate::variational::{Start, mean_field};
 use crate::wells::limit;
 use malachite::base::num::basic::traits::Infinity;

@@ -1,16 +1,17 @@
 //! The masses of the satisfying and the violating orthants.
 
+use super::biased;
 use super::inventory::Inventory;
 use super::shape::Signature;
-use super::weighted::{self, MildCount};
+use super::weighted::WeightedCount;
 use super::weights::{Weight, Weights};
 use crate::reduction::{Reduction, Setting};
-use crate::search::Search;
-use orthant_numeric::budget::{Limit, Meter};
+use orthant_cnf::{Assignment, Formula};
+use orthant_numeric::budget::Limit;
 use orthant_numeric::number::log_space::{
     self, BITS, at_most, between, exact, power_of_two, widened,
 };
-use orthant_numeric::number::{Enclosure, Float, Interval, Rational};
+use orthant_numeric::number::{Enclosure, Float, Interval};
 
 /// An earlier bound replaces a later one if it is better by this much, which is more than rounding.
 const REAL_GAIN: f64 = 1e-9;
@@ -98,58 +99,25 @@ impl Terms {
         Ok(Self { weights, listed, unlisted, masses, most_if_unsatisfiable: all + each_violating })
     }
 
-    /// Bounds the violating orthants by a weighted count, which needs none of them to be listed.
-    /// Its cases are split until each is below `share` times the number of models.
-    ///
-    /// It does nothing unless `search` has counted some models, and the formula is small.
-    pub fn narrow_by_weighted_count(
-        &mut self,
-        search: &Search,
-        share: f64,
-        meter: &mut Meter,
-    ) -> Result<(), Limit> {
-        let formula = search.formula();
-        let models = search
-            .census()
-            .group_of_models()
-            .filter(|_| formula.variables() <= weighted::MOST_VARIABLES);
-        let Some(models) = models.map(|group| Interval::from(&Rational::from(&group.count))) else {
-            return Ok(());
-        };
-        let count =
-            weighted::bound(formula, self.weights.of_clauses()?, share * models.lo(), meter)?;
-        // Each model adds exactly 1 to the weighted count.
-        let others = at_most(&log_space::of((Interval::point(count) - models).max(Interval::ZERO)));
-        self.masses.narrow_violating(&others);
-        Ok(())
-    }
-
-    /// Bounds the unlisted orthants by `count`, if the models of `inventory` are all listed.
-    ///
-    /// Each violates at least N clauses. If their weights are at most y, and y is below the mild
-    /// weight z, then its product of weights is at most (y/z)ᴺ times its term in the mild count.
-    pub fn narrow_by_mild_count(
+    /// Bounds the unlisted orthants by a `count` that was made for this `inventory`.
+    pub fn narrow_by_count(
         &mut self,
         inventory: &Inventory,
-        count: &MildCount,
+        count: &WeightedCount,
     ) -> Result<(), Limit> {
-        let Inventory { shape, census, .. } = inventory;
-        let (Some(_), Some(cost)) = (census.group_of_models(), census.unlisted_cost) else {
-            return Ok(());
-        };
-        let weights = self.weights.of_clauses()?;
-        let largest = shape.proper_widths().map(|width| weights[width - 1]).fold(0.0, f64::max);
-        if largest <= MildCount::WEIGHT {
-            let ratio =
-                log_space::of(Interval::point(largest) / Interval::point(MildCount::WEIGHT));
-            let unlisted =
-                ratio * exact(shape.fewest_costing(cost)) + log_space::of(Interval::point(count.0));
+        if let Some(unlisted) = count.log_unlisted(inventory, &self.weights.of_clauses()?) {
             // The models are the first class.
             let listed = self.listed[1..].iter().map(|term| &term.log);
-            let violating = log_space::sum(listed.chain([&at_most(&unlisted)]));
+            let violating = log_space::sum(listed.chain([&unlisted]));
             self.masses.narrow_violating(&violating.expect("there is a term"));
         }
         Ok(())
+    }
+
+    /// Raises the lower bound on Z by signs that lean toward a `model` of the `formula`.
+    pub fn raise_by_biased_signs(&mut self, formula: &Formula, model: &Assignment) {
+        let Masses { total, .. } = &mut self.masses;
+        *total = between(&total.max(&biased::log_total(formula, model, &self.weights)), total);
     }
 
     /// About the logarithm of [`Self::unlisted_share`], if there are orthants of both kinds.

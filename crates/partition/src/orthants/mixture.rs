@@ -10,13 +10,15 @@ use rand::{Rng, RngExt};
 use super::inventory::Inventory;
 use super::listing::narrow;
 use super::masses::Terms;
-use super::shape::loads;
-use super::weights::Envelope;
+use super::shape::{Shape, Signature, loads};
+use super::uniform::UniformModels;
+use super::weights::{Envelope, Weights};
 use crate::reduction::Setting;
 use crate::search::{Census, Group, Search};
 use crate::wells::Key;
-use orthant_cnf::Var;
+use orthant_cnf::{Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
+use orthant_numeric::elimination::Bucket;
 use orthant_numeric::number::{Enclosure, Interval, Natural, log_space};
 
 /// The envelope of a group of orthants.
@@ -27,11 +29,16 @@ pub(crate) struct Component {
     pub wells: Vec<(Var, usize)>,
 }
 
-/// The orthants that the search has listed, as a mixture of envelopes.
+enum Orthants<'a> {
+    /// Those that the search has listed.
+    Listed { census: &'a Census, groups: Vec<(&'a Group, Component)>, choice: WeightedIndex<f64> },
+    /// Those of the models, which all have the plain envelope.
+    Models(UniformModels, Component),
+}
+
+/// The orthants that hold nearly all the mass, as a mixture of envelopes.
 pub(crate) struct Mixture<'a> {
-    census: &'a Census,
-    groups: Vec<(&'a Group, Component)>,
-    choice: WeightedIndex<f64>,
+    orthants: Orthants<'a>,
     /// The distinct wells of the variables in violated clauses.
     pub wells: Vec<Key>,
     /// Its upper end bounds the total variation that unlisted orthants and rounded weights cause.
@@ -97,11 +104,10 @@ impl<'a> Mixture<'a> {
         // Rejection magnifies the errors of the shares, and of the running sums that choose by them.
         let rounding = |share: &Interval| Interval::point(4.0 * (share.width() + f64::EPSILON));
         let misweighted = shares.iter().map(rounding).sum::<Interval>() / acceptance;
+        let choice = WeightedIndex::new(shares.iter().map(|share| share.mid()));
+        let choice = choice.map_err(|_| Limit::Steps)?;
         Ok(Self {
-            census: inventory.census,
-            groups,
-            choice: WeightedIndex::new(shares.iter().map(|share| share.mid()))
-                .map_err(|_| Limit::Steps)?,
+            orthants: Orthants::Listed { census: inventory.census, groups, choice },
             wells,
             left_out: (left_out(&terms) + misweighted).abs().min(Interval::ONE),
             acceptance,
@@ -109,11 +115,48 @@ impl<'a> Mixture<'a> {
         })
     }
 
+    /// The models alone, without a search, if there are any and no clause is empty. `buckets`
+    /// eliminate the variables of `formula`, with its clauses as the terms.
+    pub fn of_models(
+        formula: &Formula,
+        buckets: Vec<Bucket>,
+        setting: &Setting,
+        budget: &Budget,
+    ) -> Result<Option<Self>, Limit> {
+        let mut weights = Weights::new(Shape::of(formula), setting)?;
+        if weights.shape.empty_clauses() > 0 {
+            return Ok(None);
+        }
+        let Some(models) = UniformModels::new(formula, buckets, budget)? else { return Ok(None) };
+        // Z is at least the mass of one model, and no orthant has more than 1.
+        let all = log_space::power_of_two(formula.variables());
+        let each = weights.of(&Signature::default())?.log;
+        let log_total = log_space::between(&each, &all);
+        let violating = weights.log_violating()?.map(|log| log + all);
+        let violating: Interval = violating.iter().map(|log| log_space::ratio(log, &each)).sum();
+        let acceptance = each.to_interval().exp();
+        Ok(Some(Self {
+            left_out: (violating + models.total_variation() / acceptance).min(Interval::ONE),
+            orthants: Orthants::Models(models, Component { excess: 0.0, wells: Vec::new() }),
+            wells: Vec::new(),
+            acceptance,
+            log_total,
+        }))
+    }
+
     /// Writes an orthant's n signs, with true for +, and returns its envelope.
     pub fn draw(&self, random: &mut impl Rng, signs: &mut [bool]) -> &Component {
-        let (group, component) = &self.groups[self.choice.sample(random)];
-        self.census.write_assignment(group, below(&group.count, random), signs);
-        component
+        match &self.orthants {
+            Orthants::Listed { census, groups, choice } => {
+                let (group, component) = &groups[choice.sample(random)];
+                census.write_assignment(group, below(&group.count, random), signs);
+                component
+            }
+            Orthants::Models(models, component) => {
+                models.draw(random, signs);
+                component
+            }
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! The search lists the orthants of least cost, `weights` bounds each, and one more bound covers
 //! all the others. `docs/partition.md` has the inequalities.
 
+mod biased;
 mod inventory;
 mod listing;
 mod masses;
@@ -13,6 +14,7 @@ mod sides;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod uniform;
 mod weighted;
 mod weights;
 
@@ -23,7 +25,7 @@ pub(crate) use mixture::{Component, Mixture};
 pub use shape::Shape;
 pub use sides::Sides;
 pub(crate) use tables::sides as by_tables;
-pub use weighted::MildCount;
+pub use weighted::{CountingPlan, WeightedCount};
 pub use weights::Weights;
 
 use crate::reduction::{Reduction, Setting};

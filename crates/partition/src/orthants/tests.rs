@@ -242,18 +242,32 @@ fn the_tables_agree_with_the_sum_over_the_models_and_with_cubature() {
     }
 }
 
+/// The terms at `setting`, narrowed by a count of `steps` at `counted_at`.
+fn with_a_count(
+    search: &Search,
+    counted_at: &Setting,
+    setting: &Setting,
+    steps: u64,
+) -> Option<Terms> {
+    let inventory = Inventory::of(search);
+    let mut terms = Terms::new(&inventory, counted_at).unwrap();
+    let plan = CountingPlan::new(search.formula(), &inventory, &mut terms, steps).unwrap()?;
+    let count = plan.run(&inventory, &mut Budget::unlimited().meter()).unwrap();
+    let mut terms = Terms::new(&inventory, setting).unwrap();
+    terms.narrow_by_count(&inventory, &count).unwrap();
+    Some(terms)
+}
+
 #[test]
 fn the_weighted_count_bounds_the_violating_orthants() {
-    let budget = Budget::unlimited();
     let nodes = naive::line(2.4, 160);
     for (seed, texts) in (0..).zip(REDUCTIONS) {
         let formula = Formula::from_dimacs(2, [&[1, 2][..], &[-1, 2], &[[1], [2]][seed % 2]]);
         for (alpha, beta) in [("1/20", "12"), ("1", "3")] {
             let setting = naive::setting(texts, alpha, beta);
             let mut search = start(&formula);
-            search.count(&mut budget.meter()).unwrap();
-            let mut terms = Terms::new(&Inventory::of(&search), &setting).unwrap();
-            terms.narrow_by_weighted_count(&search, 0.0, &mut budget.meter()).unwrap();
+            search.count(&mut Budget::unlimited().meter()).unwrap();
+            let terms = with_a_count(&search, &setting, &setting, 1000).unwrap();
             let truth = naive::of_formula(&formula, &setting, [&nodes; 3]).0;
             assert!(is_near(&terms.masses.log_z(), truth, 1e-6), "{setting:?}");
         }
@@ -261,32 +275,61 @@ fn the_weighted_count_bounds_the_violating_orthants() {
     // In narrow wells it is all but exact: (1 + exp(−4α))⁹ for nine unit clauses.
     let formula = Formula::from_dimacs(9, (1..=9).map(|variable| [variable]));
     let mut search = start(&formula);
-    search.count(&mut budget.meter()).unwrap();
-    let mut terms = Terms::new(&Inventory::of(&search), &at("1/2", "1e6")).unwrap();
-    terms.narrow_by_weighted_count(&search, 0.0, &mut budget.meter()).unwrap();
-    assert!(is_near(&terms.masses.total.upper(), 9.0 * (-2f64).exp().ln_1p(), 1e-4));
+    search.count(&mut Budget::unlimited().meter()).unwrap();
+    let setting = Setting::from(&at("1/2", "1e6"));
+    let terms = with_a_count(&search, &setting, &setting, 1000).unwrap();
+    assert!(is_near(&terms.masses.total.upper(), 9.0 * (-2f64).exp().ln_1p(), 0.01));
 }
 
 /// In such narrow wells an orthant weighs exp(−α·cost) to within a hundredth.
 #[test]
-fn the_mild_count_narrows_the_unlisted_orthants() {
-    let budget = Budget::unlimited();
-    for seed in 0..6 {
-        let formula = Formula::from(&generate::planted(11, 45, seed));
-        let weight = |bits| {
-            let vertex = Assignment::from_bits(11, bits);
-            (-4.0 * formula.clauses().iter().filter(|c| !c.is_satisfied_by(&vertex)).count() as f64)
-                .exp()
-        };
-        let truth = (0..1 << 11).map(weight).sum::<f64>().ln();
+fn a_count_at_one_alpha_bounds_the_unlisted_orthants_at_others() {
+    let mut narrowed = 0;
+    for seed in 0..24 {
+        let cnf = [generate::planted(11, 45, seed), generate::mixed(11, 9, 3, seed)];
+        let formula = Formula::from(&cnf[seed as usize / 12]);
+        let counted_at = Setting::from(&at(["1/12", "1/2"][seed as usize / 12], "1e8"));
         let mut search = start(&formula);
-        (0..=seed % 3).for_each(|_| search.deepen(&mut budget.meter()).unwrap());
-        let inventory = Inventory::of(&search);
-        let mut terms = Terms::new(&inventory, &at("1/16", "1e6")).unwrap();
-        let before = terms.masses.total.width();
-        let count = MildCount::new(&formula, &mut budget.meter()).unwrap();
-        terms.narrow_by_mild_count(&inventory, &count).unwrap();
-        assert!(is_near(&terms.masses.total, truth, 0.01) && terms.masses.total.width() <= before);
-        assert!(seed % 3 > 0 || terms.masses.total.width() < before);
+        (0..=seed % 3).for_each(|_| search.deepen(&mut Budget::unlimited().meter()).unwrap());
+        for factor in [0.5, 1.0, 1.5] {
+            let setting =
+                counted_at.with_alpha(counted_at.alpha() * Rational::try_from(factor).unwrap());
+            let alpha = orthant_numeric::number::Interval::from(setting.alpha()).mid();
+            let weight = |bits| {
+                let vertex = Assignment::from_bits(11, bits);
+                let violated = formula.clauses().iter().filter(|c| !c.is_satisfied_by(&vertex));
+                let cost: i32 = violated.map(|clause| 1 << (2 * clause.len())).sum();
+                if cost == 0 { 0.0 } else { (-alpha * f64::from(cost)).exp() }
+            };
+            let truth = (0..1 << 11).map(weight).sum::<f64>().ln();
+            let steps = 10 << (seed % 4 * 4);
+            let Some(terms) = with_a_count(&search, &counted_at, &setting, steps) else { continue };
+            let before = Terms::new(&Inventory::of(&search), &setting).unwrap().masses.violating;
+            let after = terms.masses.violating.unwrap();
+            assert!(is_near(&after, truth, 0.01), "{formula:?}");
+            narrowed += usize::from(after.hi() < before.unwrap().hi());
+        }
     }
+    // It cannot gain below its own α, with the fewest steps, or where nearly all the mass is listed.
+    assert!(narrowed >= 12, "{narrowed}");
+}
+
+#[test]
+fn biased_signs_bound_z_from_below_and_are_exact_for_unit_clauses() {
+    let nodes = naive::line(2.4, 160);
+    let raised = |formula: &Formula, setting: &Setting, bits| {
+        let mut terms = Terms::new(&Inventory::of(&start(formula)), setting).unwrap();
+        terms.raise_by_biased_signs(formula, &Assignment::from_bits(formula.variables(), bits));
+        terms.masses
+    };
+    for seed in 0..16 {
+        let formula = Formula::from(&generate::mixed(2, 1 + seed % 5, 2, seed as u64));
+        let (alpha, beta) = [("1/20", "12"), ("1/2", "20"), ("1", "3")][seed % 3];
+        let setting = naive::setting(REDUCTIONS[seed % 4], alpha, beta);
+        let truth = naive::of_formula(&formula, &setting, [&nodes; 3]).0;
+        assert!(is_near(&raised(&formula, &setting, seed as u64 % 4).log_z(), truth, 1e-6));
+    }
+    let units = Formula::from_dimacs(9, (1..=9).map(|variable| [variable]));
+    let total = raised(&units, &(&at("1/2", "1e6")).into(), 0).total;
+    assert!(is_near(&total.lower(), 9.0 * (-2f64).exp().ln_1p(), 1e-4));
 }

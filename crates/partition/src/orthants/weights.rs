@@ -276,16 +276,16 @@ impl Weights {
         }))
     }
 
-    /// For the widths 1, 2 and 3, a weight of at most 1, such that W is at most the product of the
-    /// weights of the violated clauses that are not empty.
+    /// For the widths 1, 2 and 3, the logarithm of a weight of at most 1, such that W is at most the
+    /// product of the weights of the violated clauses that are not empty.
     ///
     /// One envelope serves for a variable all of whose clauses are violated. By convexity, each
     /// violated clause accounts for no more than its share of that well's gain.
-    pub(super) fn of_clauses(&mut self) -> Result<[f64; 3], Limit> {
+    pub(super) fn of_clauses(&mut self) -> Result<[Enclosure; 3], Limit> {
         let widest = self.shape.proper_widths().last().unwrap_or(1);
         let degree = self.shape.degree.max(1) as u64;
         let load = degree * cost_of(widest);
-        let mut best = [1.0; 3];
+        let mut best = [0; 3].map(exact);
         for envelope in self.envelopes(load, degree) {
             let well = self.well(envelope.well(load, &self.setting))?;
             let weights = [1, 2, 3].map(|width| {
@@ -295,10 +295,10 @@ impl Weights {
                     Wells::Softened(_) => exact(1) / exact(degree),
                 };
                 let floor = &self.alpha * exact(envelope.floor([width].into_iter()));
-                (exact(width) * share * self.gain(&well) - floor).to_interval().exp().hi()
+                (exact(width) * share * self.gain(&well) - floor).upper()
             });
-            let are_small = self.shape.proper_widths().all(|width| weights[width - 1] <= 1.0);
-            if are_small && weights[widest - 1] < best[widest - 1] {
+            let are_small = self.shape.proper_widths().all(|width| *weights[width - 1].hi() <= 0);
+            if are_small && weights[widest - 1].hi() < best[widest - 1].hi() {
                 best = weights;
             }
         }

@@ -13,6 +13,7 @@ use crate::narrowing::{QUICK_STEPS, SHORT_STEPS, most_of};
 use crate::reduction::Setting;
 use crate::search::Search;
 use crate::strategy::steps_worth_a_search;
+use crate::target::Shear;
 pub use error::SampleError;
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Enclosure;
@@ -49,17 +50,22 @@ const BATCH_BLOCKS: usize = 64;
 pub struct Sampler<'a>(Kind<'a>);
 
 enum Kind<'a> {
-    Grid(GridSampler),
+    /// The grid is in the variables that the shear leads to.
+    Grid(GridSampler, Shear),
     Orthants(Box<Rejection<'a>>),
 }
 
 impl From<GridSampler> for Sampler<'_> {
     fn from(grid: GridSampler) -> Self {
-        Self(Kind::Grid(grid))
+        Self::sheared(grid, Shear::default())
     }
 }
 
 impl<'a> Sampler<'a> {
+    pub(crate) fn sheared(grid: GridSampler, shear: Shear) -> Self {
+        Self(Kind::Grid(grid, shear))
+    }
+
     /// Prepares draws for the formula of `search`, by `method` or by whichever suits it.
     pub fn new(
         search: &'a mut Search,
@@ -115,7 +121,7 @@ impl<'a> Sampler<'a> {
     /// How the draws are made.
     pub fn method(&self) -> Method {
         match self.0 {
-            Kind::Grid(_) => Method::Cubature,
+            Kind::Grid(..) => Method::Cubature,
             Kind::Orthants(_) => Method::Orthants,
         }
     }
@@ -130,7 +136,7 @@ impl<'a> Sampler<'a> {
     /// The number of coordinates of a draw.
     pub fn variables(&self) -> usize {
         match &self.0 {
-            Kind::Grid(grid) => grid.variables(),
+            Kind::Grid(grid, _) => grid.variables(),
             Kind::Orthants(rejection) => rejection.variables,
         }
     }
@@ -138,7 +144,7 @@ impl<'a> Sampler<'a> {
     /// A bound on the total variation between one draw and the true law, the rounding of the draw aside.
     pub fn total_variation(&self) -> f64 {
         match &self.0 {
-            Kind::Grid(grid) => grid.total_variation(),
+            Kind::Grid(grid, _) => grid.total_variation(),
             Kind::Orthants(rejection) => rejection.total_variation,
         }
     }
@@ -194,7 +200,12 @@ impl<'a> Sampler<'a> {
         budget: &Budget,
     ) -> Result<(), Limit> {
         match &self.0 {
-            Kind::Grid(grid) => budget.check_time().map(|()| grid.fill(&mut random, draws)),
+            Kind::Grid(grid, shear) => {
+                budget.check_time()?;
+                grid.fill(&mut random, draws);
+                shear.undo(draws, grid.variables());
+                Ok(())
+            }
             Kind::Orthants(rejection) => rejection.fill(&mut random, draws, budget),
         }
     }

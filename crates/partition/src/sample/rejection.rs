@@ -6,12 +6,13 @@ use rand_distr::Exp1;
 use rayon::prelude::*;
 
 use super::error::SampleError;
+use crate::cubature::buckets;
 use crate::field::padded_clauses;
 use crate::orthants::{Component, Mixture};
 use crate::reduction::Setting;
 use crate::search::Search;
 use crate::wells::Key;
-use orthant_cnf::Var;
+use orthant_cnf::{Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Interval;
 use orthant_numeric::quadrature::LineSampler;
@@ -19,6 +20,10 @@ use orthant_numeric::univariate::horner;
 
 /// The share of the mass that the orthants never drawn should hold.
 const WANTED_LEFT_OUT: f64 = 1e-12;
+/// With more left out, the violating orthants matter, and tables cannot draw those.
+const MOST_LEFT_OUT_BY_TABLES: f64 = 1e-4;
+/// What a count of a long chain takes for each variable and each clause.
+const COUNT_BYTES_PER_PART: usize = 1_000;
 /// Below this, one draw would take seconds.
 const LEAST_ACCEPTANCE: f64 = 1e-7;
 /// The test of a point multiplies α, and the coefficients of a well, in `f64`.
@@ -66,11 +71,32 @@ pub(super) fn mixture<'a>(
     if *setting.alpha() > LARGEST_ALPHA {
         return Err(SampleError::OutOfRange);
     }
-    let mixture = Mixture::new(search, setting, WANTED_LEFT_OUT, budget)?;
+    let mixture = match without_a_count(search.formula(), setting, budget)? {
+        Some(mixture) => mixture,
+        None => Mixture::new(search, setting, WANTED_LEFT_OUT, budget)?,
+    };
     if mixture.acceptance.lo() < LEAST_ACCEPTANCE {
         return Err(SampleError::WideWells);
     }
     Ok(mixture)
+}
+
+/// The models from tables, if those are enough and a count would not fit in memory. A count is
+/// preferred, since it has no rounding.
+fn without_a_count<'a>(
+    formula: &Formula,
+    setting: &Setting,
+    budget: &Budget,
+) -> Result<Option<Mixture<'a>>, Limit> {
+    let size = formula.variables() + formula.clauses().len();
+    if budget.check_memory(COUNT_BYTES_PER_PART * size).is_ok() {
+        return Ok(None);
+    }
+    let Ok(Some(buckets)) = buckets(formula.variables(), formula.clauses(), budget) else {
+        return Ok(None);
+    };
+    let mixture = Mixture::of_models(formula, buckets, setting, budget)?;
+    Ok(mixture.filter(|mixture| mixture.left_out.hi() <= MOST_LEFT_OUT_BY_TABLES))
 }
 
 impl<'a> Rejection<'a> {

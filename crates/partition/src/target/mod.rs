@@ -1,6 +1,7 @@
 //! A density to test a sampler on, with its ground truth.
 
 mod evaluate;
+mod shear;
 #[cfg(test)]
 mod tests;
 
@@ -20,6 +21,7 @@ use orthant_cnf::Formula;
 use orthant_numeric::budget::Budget;
 use orthant_numeric::poly::Polynomial;
 use orthant_numeric::quadrature::{CubatureError, Density};
+pub(crate) use shear::Shear;
 
 /// The density exp(−energy) on ℝⁿ, where the energy is a formula's or any polynomial.
 ///
@@ -212,7 +214,10 @@ impl Target {
             }
             Source::Energy(_) if method == Some(Method::Orthants) => Err(SampleError::NoOrthants),
             Source::Energy(energy) => {
-                Ok(work(&self.density(energy, budget)?.sampler(budget)?.into()))
+                let sampler = |density: &Density, shear: Shear| {
+                    Ok(Sampler::sheared(density.sampler(budget)?, shear))
+                };
+                Ok(work(&self.plain_or_sheared::<_, SampleError>(energy, budget, sampler)?))
             }
         }
     }
@@ -226,6 +231,22 @@ impl Target {
     ) -> Result<Vec<f64>, SampleError> {
         self.with_sampler(None, budget, |sampler| sampler.draws(seed, count, budget))?
             .map_err(SampleError::Stopped)
+    }
+
+    /// Tries `work` on the density as it is, and if that fails, with its squares completed.
+    fn plain_or_sheared<R, E: From<CubatureError>>(
+        &self,
+        energy: &Polynomial,
+        budget: &Budget,
+        work: impl Fn(&Density, Shear) -> Result<R, E>,
+    ) -> Result<R, E> {
+        work(&self.density(energy, budget)?, Shear::default()).or_else(|error| {
+            let mut energy = energy.clone();
+            match Shear::complete(&mut energy, &mut budget.with_steps(SHORT_STEPS).meter()) {
+                Ok(shear) if !shear.is_empty() => work(&self.density(&energy, budget)?, shear),
+                _ => Err(error),
+            }
+        })
     }
 
     fn density(&self, energy: &Polynomial, budget: &Budget) -> Result<Density, CubatureError> {
@@ -245,16 +266,17 @@ impl Target {
         if let Some(other) = method.filter(|&method| method != Method::Cubature) {
             return Err(PartitionError::NeedsFormula(other));
         }
-        let density = self.density(energy, budget)?;
-        let cubature = |bits, budget: &Budget| match quantity {
-            Quantity::LogZ => Ok(vec![density.integrate(&[], bits, budget)?.log_z]),
-            Quantity::Moments { highest } => density.moments(highest, bits, budget),
-        };
-        let mut narrowing = Narrowing::new(quantity, self.dim, tolerance, budget)?;
-        narrowing.by_cubature(cubature, SHORT_STEPS, budget)?;
-        match narrowing.by_cubature(cubature, u64::MAX, budget)? {
-            Some(error) if !narrowing.values[0].is_finite() => Err(error.into()),
-            _ => Ok(narrowing),
-        }
+        self.plain_or_sheared(energy, budget, |density, shear| {
+            let cubature = |bits, budget: &Budget| match quantity {
+                Quantity::LogZ => Ok(vec![density.integrate(&[], bits, budget)?.log_z]),
+                Quantity::Moments { highest } => shear.moments(density, highest, bits, budget),
+            };
+            let mut narrowing = Narrowing::new(quantity, self.dim, tolerance, budget)?;
+            narrowing.by_cubature(cubature, SHORT_STEPS, budget)?;
+            match narrowing.by_cubature(cubature, u64::MAX, budget)? {
+                Some(error) if !narrowing.values[0].is_finite() => Err(error.into()),
+                _ => Ok(narrowing),
+            }
+        })
     }
 }

@@ -127,11 +127,62 @@ fn random_energies_agree_with_plain_quadrature() {
 }
 
 #[test]
+fn a_chain_is_drawn_from_tables_where_its_count_would_not_fit() {
+    let formula = Formula::from(&generate::chain(30, 1));
+    let target = Target::from_formula(formula.clone(), &Parameters::paper(30, 28));
+    let budget = Budget::unlimited().with_memory(20_000);
+    let draws = target.with_sampler(None, &budget, |sampler| {
+        assert!(sampler.method() == Method::Orthants && sampler.total_variation() < 1e-10);
+        sampler.draws(1, 2000, &Budget::unlimited()).unwrap()
+    });
+    let draws = draws.unwrap();
+    for point in draws.chunks(30) {
+        let signs = orthant_cnf::Assignment::from(Vec::from_iter(point.iter().map(|&x| x > 0.0)));
+        assert!(formula.clauses().iter().all(|clause| clause.is_satisfied_by(&signs)));
+    }
+    for (variable, truth) in moments(&target, None, "0.01")[..30].iter().enumerate() {
+        let mean = draws.iter().skip(variable).step_by(30).sum::<f64>() / 2000.0;
+        assert!(is_near(truth, mean, 0.1), "{variable}: {mean} {truth}");
+    }
+}
+
+/// In each, one variable after another is Gaussian given those before, which gives the true values.
+#[test]
+fn curved_valleys_have_their_closed_forms() {
+    let log_pi = std::f64::consts::PI.ln();
+    let cases: [(_, _, &[f64]); 3] = [
+        ("(1-x1)^2 + 100*(x2-x1^2)^2", log_pi - 10f64.ln(), &[1.0, 1.5, 1.5, 4.755]),
+        ("(x1-x2^2)^2 + x2^2 + (x3-x1)^2", 1.5 * log_pi, &[0.5, 0.0, 0.5, 1.25, 0.5, 1.75]),
+        (
+            "(x1+x2+x3)^2 + (x2+x3-1)^2 + (x3-x2)^2/4",
+            1.5 * log_pi,
+            &[-1.0, 0.5, 0.5, 2.0, 0.875, 0.875],
+        ),
+    ];
+    for (text, log_z, truth) in cases {
+        let target = energy(text);
+        let found = target.log_z(None, &tolerance("1e-7"), &Budget::unlimited()).unwrap();
+        assert!(found.shortfall.is_none() && is_near(&found.log_z, log_z, 1e-12), "{text}");
+        for (found, &truth) in moments(&target, None, "1e-5").iter().zip(truth) {
+            assert!(found.width() < 1e-5 && is_near(found, truth, 1e-12), "{text}: {found}");
+        }
+        assert_draws_have(truth, &target, None);
+    }
+}
+
+#[test]
 fn energies_without_a_mass_are_refused() {
     let new = |text| Target::from_energy(parse_polynomial(text).unwrap()).err();
     assert_eq!(new("3"), Some(EnergyError::Constant));
     assert_eq!(new("x1^2 + x3^2"), Some(EnergyError::MissingVariable(2)));
-    for text in ["x1^3", "-x1^2", "x1^2 + x1*x2", "(x1 - x2)^2", "x1^4 + x2^4 - 3*x1^2*x2^2"] {
+    for text in [
+        "x1^3",
+        "-x1^2",
+        "x1^2 + x1*x2",
+        "(x1 - x2)^2",
+        "(x2 - x1^2)^2 + x1",
+        "x1^4 + x2^4 - 3*x1^2*x2^2",
+    ] {
         let found = energy(text).log_z(None, &tolerance("1"), &Budget::unlimited());
         assert_eq!(found.err(), Some(CubatureError::Unconfined.into()), "{text}");
     }

@@ -11,10 +11,11 @@ use rayon::prelude::*;
 
 use crate::field::Partners;
 use crate::reduction::Setting;
+use crate::search::Search;
 use crate::wells::Moments;
 use orthant_cnf::{Assignment, Formula, Var};
 use orthant_numeric::budget::{Budget, Limit};
-use orthant_numeric::number::{Enclosure, Interval, Rational, exp_near};
+use orthant_numeric::number::{Enclosure, Interval, Natural, Rational, exp_near};
 use orthant_numeric::quadrature::{IntegralError, integrate};
 use orthant_numeric::univariate::{Univariate, horner};
 
@@ -52,6 +53,41 @@ pub(crate) enum Start<'a> {
     Model(&'a Assignment),
 }
 
+/// A model of `search` from which mean field should get far, if it knows any.
+///
+/// A variable that is the only true literal of k clauses is held in a well that is narrower by about
+/// √(1 + 4k), where α is near β. With k = 0 it has both of its wells.
+pub fn promising_model(search: &Search) -> Option<Assignment> {
+    /// The models that are compared, at evenly spaced ranks.
+    const CANDIDATES: u32 = 512;
+    let (formula, census) = (search.formula(), search.census());
+    let group = census.group_of_models();
+    let Some(group) = group.filter(|_| formula.clauses().len() * CANDIDATES as usize <= UPDATES)
+    else {
+        return census.model().cloned();
+    };
+    let mut ranks = Vec::from_iter(
+        (0..CANDIDATES)
+            .map(|place| &group.count * Natural::from(place) / Natural::from(CANDIDATES)),
+    );
+    ranks.dedup();
+    let candidates = ranks.into_iter().map(|rank| {
+        let mut values = vec![false; formula.variables()];
+        census.write_assignment(group, rank, &mut values);
+        let model = Assignment::from(values);
+        let mut holds = vec![0.0; formula.variables()];
+        for clause in formula.clauses() {
+            let mut true_literals = clause.iter().filter(|&&literal| model.satisfies(literal));
+            if let (Some(only), None) = (true_literals.next(), true_literals.next()) {
+                holds[only.var().index()] += 1.0;
+            }
+        }
+        let narrowing = |&k: &f64| if k == 0.0 { 0.25 } else { 1.0 + 4.0 * k };
+        (holds.iter().map(|k| narrowing(k).ln()).sum::<f64>(), model)
+    });
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, model)| model)
+}
+
 /// An enclosure whose lower end is at most log Z.
 pub(crate) fn mean_field(
     formula: &Formula,
@@ -63,7 +99,7 @@ pub(crate) fn mean_field(
     // Coarse fields cost little, and many variables then share one integral.
     // The bits kept of a field, the size below which it counts as 0, and the bits of an integral.
     let (digits, floor, bits) = match start {
-        Start::Model(_) => (1, 1.0, 32),
+        Start::Model(_) => (3, 1.0, 32),
         Start::Cold if formula.variables() > 2_000 => (2, 0.25, 50),
         Start::Cold => (12, 0.5f64.powi(12), 50),
     };

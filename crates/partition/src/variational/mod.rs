@@ -5,6 +5,7 @@ mod upper;
 
 use crate::reduction::Setting;
 use crate::wells::log_free_variable;
+pub use lower::promising_model;
 pub(crate) use lower::{Start, mean_field};
 use orthant_cnf::Formula;
 use orthant_numeric::budget::{Budget, Limit};
