@@ -5,7 +5,7 @@ use orthant_expr::Expr;
 
 use crate::NoScript;
 use crate::binders::{Reading, file, kind};
-use crate::proof::{Proof, Written};
+use crate::proof::{GUARD_BITS, Proof, Written};
 use crate::scope::Scope;
 use crate::terms::{self, binders, body_at};
 
@@ -46,24 +46,43 @@ impl Proof {
         for expr in binders(exprs) {
             let binder = Reading::new(scope, expr)?;
             self.imports.insert(file(&binder.range));
-            let Some((first, terms)) = binder.terms(scope)? else {
-                if is_added_up(scope, &binder)? {
-                    return Err(NoScript::LongSum);
-                }
+            if !is_added_up(scope, &binder)? {
                 self.enclose_by_body(scope, &binder)?;
-                continue;
-            };
-            let tactic =
-                format!("write_out {} {}; reflexivity", scope.argument(&first), terms.len());
-            let total = Expr::Add(terms.iter().map(terms::put_in).collect());
-            self.assert_by(
-                scope,
-                format!("{} = {}", scope.text(expr), scope.text(&total)),
-                &tactic,
-            )?;
-            self.enclose(scope, &terms)?;
+            } else if binders([&binder.bound.body]).is_empty() {
+                self.add_up(scope, &binder)?;
+            } else {
+                self.write_out(scope, &binder)?;
+            }
         }
         Ok(())
+    }
+
+    /// Coq adds up the ranges of the terms, as the checker does.
+    fn add_up(&mut self, scope: &mut Scope, sum: &Reading) -> Written {
+        self.imports.insert("AddUp");
+        let range = scope.domain().range(&sum.simplified(scope)?.term());
+        let ends = [range.interval.lo(), range.interval.hi()].map(terms::dyadic);
+        // An end at 0 leaves open whether the sum can be 0.
+        if range.nonzero && ends.contains(&Some(0.into())) {
+            self.enclose_by_body(scope, sum)?;
+        }
+        let [low, high] = ends.map(|end| end.map(|end| scope.text(&end)));
+        let chain: Vec<_> = [low, Some(scope.text(sum.expr)), high].into_iter().flatten().collect();
+        let tactic = format!("add_up {}", self.bits + GUARD_BITS);
+        self.assert_by(scope, chain.join(" <= "), &tactic).map(drop)
+    }
+
+    /// Terms that have binders of their own are enclosed one by one.
+    fn write_out(&mut self, scope: &mut Scope, sum: &Reading) -> Written {
+        let (first, terms) = sum.terms(scope)?.ok_or(NoScript::LongSum)?;
+        let tactic = format!("write_out {} {}; reflexivity", scope.argument(&first), terms.len());
+        let total = Expr::Add(terms.iter().map(terms::put_in).collect());
+        self.assert_by(
+            scope,
+            format!("{} = {}", scope.text(sum.expr), scope.text(&total)),
+            &tactic,
+        )?;
+        self.enclose(scope, &terms)
     }
 
     /// A binder is the length of its range times a mean of its body.

@@ -14,6 +14,8 @@ use crate::{NoScript, terms};
 const MAX_BYTES: usize = 20 << 20;
 /// Deeper blocks are indented no further, so that the text stays linear in the proof.
 const MAX_INDENT: usize = 30;
+/// Coq rounds in other places than the checker, and makes up for that with so many more bits.
+pub const GUARD_BITS: u32 = 32;
 
 pub type Written<T = ()> = Result<T, NoScript>;
 

@@ -5,15 +5,13 @@ use orthant_claims::tree::Tree;
 use orthant_expr::{Expr, Relation};
 
 use super::hint;
-use crate::proof::{Proof, Written, inequality};
+use crate::proof::{GUARD_BITS, Proof, Written, inequality};
 use crate::scope::Scope;
 use crate::statement::sign;
 use crate::terms;
 
 /// The precision of the library's tactics, unless they are given one.
 const USUAL_BITS: u32 = 128;
-/// Coq rounds in other places than the checker, and makes up for that with so many more bits.
-const GUARD_BITS: u32 = 32;
 
 /// The terms of the hypotheses that have a binder in them.
 fn hypotheses_with_binders(tree: &Tree) -> impl Iterator<Item = Expr> {

@@ -65,6 +65,7 @@ impl Proof {
         conditions: &[Tree],
     ) -> Written<Way<'a>> {
         self.imports.insert("Motion");
+        self.imports.extend(inequality(tree).term.has_binder().then_some("Flow"));
         // A condition at the start has all the hypotheses of the step's goal, or stronger ones.
         let is_at_start = |condition: &&Tree| {
             let Goal { domain, aim, .. } = &condition.goal;

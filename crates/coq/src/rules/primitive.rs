@@ -77,6 +77,7 @@ impl Proof {
         let prove = |proof: &mut Self, scope: &mut Scope| {
             proof.imports.insert(file(&binder));
             proof.imports.extend((!binder.is_finite_sum()).then_some("Limits"));
+            proof.imports.extend(primitive.has_binder().then_some("Flow"));
             let converges = if comparison.is_some() { "assumption | " } else { "" };
             let premises = match kind(&binder) {
                 "sum" => "evident..|".into(),
