@@ -140,7 +140,8 @@ Proof.
 Qed.
 
 (** Like [linearly_sum], and for integrals too, which have no first index. *)
-Ltac linearly parts :=
+Tactic Notation "linearly" uconstr(parts) :=
+  let parts := constr:(parts : list (R * (R -> R))) in
   lazymatch goal with
   | |- integral ?a ?b ?f = _ =>
     refine (eq_trans (proj2 (rule_linear_integral parts a b f _ _)) _); spell_parts

@@ -480,7 +480,8 @@ Ltac spell_parts :=
 (** Takes apart the sum or series of the goal, whose body is the [combination] of the [parts]. It leaves:
     that the first index is an integer, that each part of a series converges, the equation of the bodies,
     and, unless the goal is convergence, the goal with the parts apart if it is not just that. *)
-Ltac linearly_sum parts :=
+Tactic Notation "linearly_sum" uconstr(parts) :=
+  let parts := constr:(parts : list (R * (R -> R))) in
   lazymatch goal with
   | |- sum ?from ?to ?f = _ => refine (eq_trans (rule_linear_sum parts from to f _ _) _)
   | |- series ?from ?f = _ => refine (eq_trans (proj2 (rule_linear_series parts from f _ _ _)) _)

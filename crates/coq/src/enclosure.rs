@@ -46,7 +46,11 @@ impl Proof {
         for expr in binders(exprs) {
             let binder = Reading::new(scope, expr)?;
             self.imports.insert(file(&binder.range));
-            if !is_added_up(scope, &binder)? {
+            let length = binder.range.length().filter(|_| binder.range.is_sum());
+            if length.is_some_and(|length| scope.domain().nonnegative(&-length)) {
+                let text = format!("{} = 0", scope.text(expr));
+                self.assert_by(scope, text, "apply sum_empty; evident")?;
+            } else if !is_added_up(scope, &binder)? {
                 self.enclose_by_body(scope, &binder)?;
             } else if binders([&binder.bound.body]).is_empty() {
                 self.add_up(scope, &binder)?;

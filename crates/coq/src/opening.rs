@@ -11,7 +11,7 @@ use crate::print::Names;
 use crate::proof::{Proof, Written, sides};
 use crate::scope::Scope;
 use crate::statement::{Condition, bound_of, conditions};
-use crate::terms::{put_in, variable};
+use crate::terms::{self, put_in, variable};
 
 fn read(postfix: &str, names: &[&str]) -> Written<Expr> {
     let text = Expression::parse(postfix)?.to_string();
@@ -184,6 +184,8 @@ impl Proof {
         for half in halves(comparison) {
             let fact = fact(scope, &half)?;
             self.restate(scope, &name, comparison, &fact)?;
+            // The checker narrows the variables by the ranges of the binders beside them.
+            self.enclose(scope, &[terms::expr(&fact.term)])?;
         }
         Ok(())
     }
