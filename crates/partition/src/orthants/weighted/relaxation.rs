@@ -397,7 +397,7 @@ fn order(formula: &Formula) -> Vec<Var> {
 /// L(d) = log₂(1 + 2ᵈ) = max(d, 0) + L(−|d|), with a fitted polynomial for the last term.
 #[inline(always)]
 fn softplus<S: Simd>(d: Floats<S>) -> Floats<S> {
-    const COEFFICIENTS: [f32; 4] = [-0.338_455_7, -0.160_460_1, 1.344_598_1, 0.032_465_5];
+    const COEFFICIENTS: [f32; 4] = [-0.338_455_7, -0.160_460_1, 1.344_598, 0.032_465_5];
     const LEADING: f32 = 0.121_724_9;
     // z = (1 − |d|/48)¹⁶ is near 2^(−|d|/2). It stops at |d| = 36, well before it would underflow.
     let mut z = (d.max(d * -1.0) * (-1.0 / 48.0) + 1.0).max(0.25);
