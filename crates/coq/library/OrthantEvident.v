@@ -61,23 +61,34 @@ Proof. unfold has_power. lra. Qed.
 Lemma has_power_integer a b : integer b -> 0 <= b \/ a <> 0 -> has_power a b.
 Proof. unfold has_power. destruct (Rtotal_order a 0) as [| []]; tauto. Qed.
 
+Lemma base_nonnegative a b : has_power a b -> floor b < b -> 0 <= a.
+Proof. intros [| [| [_ ->%floor_integer]]]; lra. Qed.
+
+Lemma base_nonzero a b : has_power a b -> b < 0 -> a <> 0.
+Proof. unfold has_power. lra. Qed.
+
+(** Replaces hypotheses [has_power a b] by what they say of [a]. Fails if none says anything. *)
+Ltac open_powers :=
+  progress repeat match goal with
+  | H : has_power ?a ?b |- _ =>
+      progress (try assert (0 <= a) by (apply (base_nonnegative a b H); ranges);
+                try assert (a <> 0) by (apply (base_nonzero a b H); ranges));
+      clear H
+  end.
+
+(** The methods, from the cheapest on. Few goals need more than 30 bits, which fit in a machine word. *)
+Ltac rewriting source :=
+  OrthantReify.reify; first [run Algebra source | run (WithRanges 30) source | run (WithRanges 160) source].
+
 End Evident.
 
 (** Proves that two expressions are equal. *)
-Ltac same :=
-  solve
-    [ OrthantReify.reify;
-      first [Evident.run Evident.Algebra false | Evident.run (Evident.WithRanges 30) false
-            | Evident.run (Evident.WithRanges 160) false]
-    | ranges | lra ].
+Ltac same := solve [Evident.rewriting false | ranges | lra | Evident.open_powers; same].
 
 (** Proves a comparison that is another form of [H]. *)
 Ltac follows H :=
-  solve
-    [ let F := fresh "H" in pose proof H as F; OrthantReify.reify;
-      first [Evident.run Evident.Algebra true | Evident.run (Evident.WithRanges 30) true
-            | Evident.run (Evident.WithRanges 160) true]
-    | ranges | lra ].
+  solve [ let F := fresh "H" in pose proof H as F; Evident.rewriting true
+        | ranges | lra | Evident.open_powers; follows H ].
 
 (** Proves a side condition. *)
 Ltac evident :=
@@ -91,5 +102,6 @@ Ltac evident :=
             | apply Evident.has_power_integer; [evident | first [left; evident | right; evident]] ]
   | |- _ = _ => same
   | |- _ =>
-      solve [assumption | ranges | OrthantReify.reify; Evident.run (Evident.WithRanges 30) false | lra]
+      solve [ assumption | ranges | OrthantReify.reify; Evident.run (Evident.WithRanges 30) false | lra
+            | Evident.open_powers; evident ]
   end.

@@ -26,7 +26,8 @@ Definition note (s : signs) (p : poly) (K : knowledge) : knowledge :=
 
 (** The factors of a product that is not zero are not zero. *)
 Definition note_factors (m : monomial) (K : knowledge) : knowledge :=
-  fold_right (fun f K => if is_nonzero K (fst f) then K else with_entry (entry_of (atom_parts (fst f)) Nonzero) K) K m.
+  let step a K := if is_nonzero K a then K else with_entry (entry_of (atom_parts a) Nonzero) K in
+  fold_right (fun f => step (fst f)) K m.
 
 Definition note_form (s : signs) (p : poly) (K : knowledge) : knowledge :=
   let product := factored K p in
@@ -73,7 +74,8 @@ Fixpoint arguments (e : expr) (found : list expr) : list expr :=
 
 (** Ranges may show the sign of an argument only as it is written, as for 1 + (x - y)². *)
 Definition learn_arguments (e : expr) (K : knowledge) : knowledge :=
-  fold_right (fun a K => let s := shown (ranges K) a in if within Any s then K else learn s a K) K (arguments e []).
+  let step a K := let s := shown (ranges K) a in if within Any s then K else learn s a K in
+  fold_right step K (arguments e []).
 
 Definition learn_fact (K : knowledge) (f : fact) : knowledge :=
   let (e, s) := signed f in
@@ -127,13 +129,13 @@ Definition decide (K : knowledge) (goal : fact) : bool :=
   | _ => has K wanted Any p ||| (may_be_zero wanted &&& expanded (manner K) &&& vanishes K p)
   end.
 
-(** The checker's limit on the parts of a product. *)
-Definition simplified := Style false 5000 [].
-Definition multiplied_out (divisors : list atom) := Style true 5000 divisors.
+(** Limits on the parts of a product: the checker's own, and one for attempts that should fail quickly. *)
+Definition many : Z := 5000.
+Definition few : Z := 100.
 
 (** Learns the [background], which is not worth multiplying out far, and then the [focus]. *)
 Definition study (o : oracle) (s : style) (background focus : list fact) (goal : fact) : knowledge :=
-  let K := fold_left learn_fact background (blank o (Style (expanded s) 100 (divisors s))) in
+  let K := fold_left learn_fact background (blank o (Style (expanded s) few (divisors s))) in
   let K := fold_left learn_fact focus (restyle s K) in
   if expanded s then learn_arguments (fst (signed goal)) K else K.
 
@@ -158,7 +160,7 @@ Definition divisors_for (K : knowledge) (goal : fact) : list atom :=
 (** The last resorts: sums are split by one another, and equal arguments are made alike. *)
 Definition decide_hard (K : knowledge) (background focus : list fact) (goal : fact) : bool :=
   let o := ranges K in
-  let divided := multiplied_out (divisors_for K goal) in
+  let divided := Style true (most_parts (manner K)) (divisors_for K goal) in
   decide (study o divided background focus goal) goal |||
   (let all := fold_right (fun f => Binary Add (fst (signed f))) (fst (signed goal)) focus in
    let seen := representatives K all in
@@ -171,18 +173,19 @@ Definition no_ranges := Oracle (fun _ => Any) (fun _ => false) (fun _ => 0%Z).
 
 (** Decides a goal by algebra alone, from the hypotheses in [focus]. *)
 Definition by_algebra (focus : list fact) (goal : fact) : bool :=
-  decide (study no_ranges simplified [] focus goal) goal.
+  decide (study no_ranges (Style false few []) [] focus goal) goal.
+
+(** The checker multiplies out only to show an equation, or to rewrite a hypothesis. *)
+Definition is_rewriting (focus : list fact) (goal : fact) : bool :=
+  match goal, focus with Equal _ _, _ | _, _ :: _ => true | _, [] => false end.
 
 (** Decides a goal with ranges. It tries the cheap forms first, and the hypotheses in [focus] before the
     others. *)
 Definition by_normal_forms (o : oracle) (background focus : list fact) (goal : fact) : bool :=
-  let attempt s background := decide (study o s background focus goal) goal in
-  attempt simplified [] |||
-  match goal, focus with
-  | Equal _ _, _ | _, _ :: _ => attempt (multiplied_out []) []
-  | _, [] => attempt simplified background
-  end |||
-  let K := study o (multiplied_out []) background focus goal in
+  let style expanded := Style expanded (if is_rewriting focus goal then many else few) [] in
+  let attempt expanded background := decide (study o (style expanded) background focus goal) goal in
+  attempt false [] ||| (if is_rewriting focus goal then attempt true [] else attempt false background) |||
+  let K := study o (style true) background focus goal in
   decide K goal ||| is_absurd K ||| decide_hard K background focus goal.
 
 (** * Proofs *)
@@ -205,7 +208,8 @@ Section Soundness.
     intros H R. unfold with_rounded. destruct take_out as [g l]. cbv zeta. set (c := (_ / g)%bigZ).
     case_and T; [| easy]. apply lazy_and in T as [[_ P]%lazy_and I%(is_whole_sound K env R)].
     apply (within_spec _ _ (related_allows env l (c + 1) h H)) in P. rewrite number_add, number_1 in P.
-    rewrite of_parts_value in I. apply with_entry_right; [| easy]. unfold right_entry. cbn [entry_signs varying offset].
+    rewrite of_parts_value in I. apply with_entry_right; [| easy]. unfold right_entry.
+    cbn [entry_signs varying offset].
     assert (-1 + 1 <= parts_value env l + number c) as [|].
     { apply integer_gap; [apply integer_IZR | apply integer_plus, integer_IZR; easy | lra]. }
     all: allowed.
@@ -283,7 +287,8 @@ Section Soundness.
     pose proof (vanishes_sound K env R (normal K e)) as Z. rewrite (normal_value K env R) in H, Z.
     destruct goal; injection S as <- <-; cbn [holds]; rewrite ?difference_value in H, Z.
     5: { intros I%(is_whole_sound K env R). now rewrite settle_value, normal_value in I. }
-    all: destruct (has K _ Any _); [specialize (H eq_refl); intros _; cases H; try discriminate; cbn in *; lra | clear H].
+    all: destruct (has K _ Any _);
+      [specialize (H eq_refl); intros _; cases H; try discriminate; cbn in *; lra | clear H].
     all: destruct (vanishes K _); [specialize (Z eq_refl) |]; destruct (expanded (manner K)); cbn; intros T;
       try discriminate T; lra.
   Qed.
@@ -301,7 +306,8 @@ Section Soundness.
   Lemma unified_holds K seen f : right K -> holds env (map_fact (unify K seen) f) <-> holds env f.
   Proof. intros R. destruct f; cbn [map_fact holds]; now rewrite ?unify_value. Qed.
 
-  Theorem by_algebra_sound focus goal : Forall (holds env) focus -> by_algebra focus goal = true -> holds env goal.
+  Theorem by_algebra_sound focus goal :
+    Forall (holds env) focus -> by_algebra focus goal = true -> holds env goal.
   Proof. intros F. apply decide_sound, study_right; try easy. split; [apply allows_Any | easy]. Qed.
 
   Theorem by_normal_forms_sound o background focus goal : right_oracle env o ->
@@ -312,11 +318,11 @@ Section Soundness.
     assert (attempt : forall o s b, right_oracle env o -> Forall (holds env) b ->
       decide (study o s b focus goal) goal = true -> holds env goal).
     { intros p s b P H. now apply decide_sound, study_right. }
-    pose proof (study_right o (multiplied_out []) background focus goal O B F) as R.
-    revert R. generalize (study o (multiplied_out []) background focus goal). intros K R.
+    set (K := study o (Style true _ _) background focus goal). assert (R : right K) by now apply study_right.
+    clearbody K.
     intros [[H | H]%lazy_or | [[H | H]%lazy_or | [H | [_ H]%lazy_and]%lazy_or]%lazy_or]%lazy_or.
     - now apply attempt in H.
-    - destruct goal, focus; now apply attempt in H.
+    - destruct is_rewriting; now apply attempt in H.
     - now apply decide_sound in H.
     - now apply (not_absurd K env R) in H.
     - apply attempt in H; [easy | apply R | easy].

@@ -193,7 +193,8 @@ Proof. apply IZR_lt. unfold denominator. rewrite BigZ.spec_max. change (BigZ.to_
 
 Lemma denominator_Poly l d : 0 < number d -> number (denominator (Poly l d)) = number d.
 Proof.
-  intros H%lt_IZR. unfold number, denominator. rewrite BigZ.spec_max. change (BigZ.to_Z 1) with 1%Z. cbn [over]. f_equal. lia.
+  intros H%lt_IZR. unfold number, denominator. rewrite BigZ.spec_max. change (BigZ.to_Z 1) with 1%Z.
+  cbn [over]. f_equal. lia.
 Qed.
 
 Definition all_factors (P : atom -> Prop) (m : monomial) := Forall (fun f => P (fst f)) m.
@@ -259,7 +260,8 @@ Fixpoint compare_atoms (a b : atom) : comparison :=
 Definition compare_monomials := monomial_order compare_atoms.
 Definition is_Eq (c : comparison) : bool := match c with Eq => true | _ => false end.
 Definition same_atom a b := is_Eq (compare_atoms a b).
-Definition same_factor (f g : factor) := is_Eq (compare_degrees (snd f) (snd g)) &&& same_atom (fst f) (fst g).
+Definition same_factor (f g : factor) :=
+  is_Eq (compare_degrees (snd f) (snd g)) &&& same_atom (fst f) (fst g).
 Definition same_parts k l := is_Eq (parts_order compare_atoms k l).
 
 (** * Arithmetic *)
@@ -439,10 +441,14 @@ Section Value.
 
   Lemma same_factor_eq a c b d :
     same_factor (a, c) (b, d) = true -> raised (atom_value a) c = raised (atom_value b) d.
-  Proof. intros [D%is_Eq_true E%same_atom_eq]%lazy_and. cbn in E. rewrite E. now apply compare_degrees_eq. Qed.
+  Proof.
+    intros [D%is_Eq_true E%same_atom_eq]%lazy_and. cbn in E. rewrite E. now apply compare_degrees_eq.
+  Qed.
 
   Lemma same_parts_eq k l : same_parts k l = true -> P k = P l.
-  Proof. intros H%is_Eq_true. apply parts_order_eq; [| easy]. apply Forall_forall. auto using all_compared. Qed.
+  Proof.
+    intros H%is_Eq_true. apply parts_order_eq; [| easy]. apply Forall_forall. auto using all_compared.
+  Qed.
 
   Lemma times_value m n : M (times m n) = M m * M n.
   Proof.
@@ -478,7 +484,8 @@ Section Value.
 
   Lemma sort_value l : P (sort l) = P l.
   Proof.
-    unfold sort. rewrite merge_all_value. induction l as [| [m c] l IH]; cbn; [| rewrite <- IH; unfold total]; ring.
+    unfold sort. rewrite merge_all_value.
+    induction l as [| [m c] l IH]; cbn; [| rewrite <- IH; unfold total]; ring.
   Qed.
 
   Lemma scale_value c l : P (scale c l) = number c * P l.
@@ -548,14 +555,18 @@ Section Value.
     { unfold number in *. apply lt_IZR in Hc, Hd. rewrite <- !mult_IZR, !BigZ.spec_div, BigZ.spec_gcd.
       revert Hc Hd. generalize (BigZ.to_Z c) (BigZ.to_Z d). clear. intros c d.
       generalize (Z.gcd_divide_l c d) (Z.gcd_divide_r c d) (Z.gcd_nonneg c d). generalize (Z.gcd c d).
-      intros g [i ->] [j ->] Hg Hc Hd. rewrite !Z.div_mul by lia. split; [f_equal; ring | apply IZR_lt; nia]. }
+      intros g [i ->] [j ->] Hg Hc Hd. rewrite !Z.div_mul by lia.
+      split; [f_equal; ring | apply IZR_lt; nia]. }
     destruct cross as [E H]. rewrite Poly_value, merge_value, !scale_value; rewrite number_mul; [| nra].
-    apply (Rmult_eq_compat_l (/ number d)) in E. rewrite <- (Rmult_assoc _ (number d)), Rinv_l, Rmult_1_l in E by lra.
+    apply (Rmult_eq_compat_l (/ number d)) in E.
+    rewrite <- (Rmult_assoc _ (number d)), Rinv_l, Rmult_1_l in E by lra.
     rewrite <- E. field. lra.
   Qed.
 
   Lemma opp_value p : value (opp p) = - value p.
-  Proof. unfold value, opp, denominator. cbn [parts over]. rewrite scale_value, number_opp, number_1. lra. Qed.
+  Proof.
+    unfold value, opp, denominator. cbn [parts over]. rewrite scale_value, number_opp, number_1. lra.
+  Qed.
 
   Lemma sub_value p q : value (sub p q) = value p - value q.
   Proof. unfold sub. now rewrite add_value, opp_value. Qed.

@@ -49,6 +49,9 @@ Section Functions.
 
   Definition divide (p q : poly) : poly := multiply K p (whole_power q (-1)).
 
+  (** |p|^q *)
+  Definition normal_root (q : Q) (p : poly) : poly := raise K (Degree false q) (joined K p).
+
   (** Here and below, [s] are signs that [p] is known to have. *)
   Definition normal_abs (s : signs) (p : poly) : poly :=
     let s := signs_of K (fun s => within s Nonnegative ||| within s Nonpositive) s p in
@@ -58,13 +61,14 @@ Section Functions.
   Definition log_size (p : poly) : poly :=
     let log a := match a with Exponential m => of_monomial m | _ => of_atom (Logarithm a) end in
     fold_right (fun f => add (mul (of_Q (exponent (snd f))) (log (fst f)))) (of_Z 0)
-      (snd (with_primes K (reduce (factored K p)))).
+      (snd (with_primes K (reduce (joined K p)))).
 
   (** exp(c m) is a power of exp m, or of |a| if m is ln |a|. *)
   Definition exp_part (q : Q) (m : monomial) : factor :=
     let d := Degree (is_odd_integer q) q in
     match m with
-    | [(Logarithm a, Degree true (1 # 1))] => if is_nonzero K a then (a, Degree false q) else (Exponential m, d)
+    | [(Logarithm a, Degree true (1 # 1))] =>
+        if is_nonzero K a then (a, Degree false q) else (Exponential m, d)
     | _ => (Exponential m, d)
     end.
 
@@ -74,7 +78,8 @@ Section Functions.
 
   (** The parts of [p] that are integers, with its constant rounded down. *)
   Definition whole_parts (p : poly) : list poly :=
-    filter is_whole (constant (whole_offset p) :: map (fun t => Poly [t] (over p)) (fst (split_constant (parts p)))).
+    let varying := map (fun t => Poly [t] (over p)) (fst (split_constant (parts p))) in
+    filter is_whole (constant (whole_offset p) :: varying).
 
   Definition total (ps : list poly) : poly := fold_right add (of_Z 0) ps.
 
@@ -90,7 +95,8 @@ Section Functions.
   (** (-1)^p *)
   Definition alternating (p : poly) : poly :=
     let wholes := whole_parts p in
-    fold_right (fun n => mul (plain_alternating (parity n))) (plain_alternating (sub p (total wholes))) wholes.
+    let rest := plain_alternating (sub p (total wholes)) in
+    fold_right (fun n => mul (plain_alternating (parity n))) rest wholes.
 
   Definition variable_power (s : signs) (a b : poly) : poly :=
     let s := signs_of K is_definite s a in
@@ -107,7 +113,7 @@ Section Functions.
   Definition normal_power (s : signs) (a b : poly) : poly :=
     match as_rational (settle b) with
     | Some (k # 1) => whole_power a k
-    | Some q => if negb (Qeq_bool q 0) &&& has Nonnegative s a then raise K (Degree false q) a else variable_power s a b
+    | Some q => if negb (Qeq_bool q 0) &&& has Nonnegative s a then normal_root q a else variable_power s a b
     | None => variable_power s a b
     end.
 
@@ -118,7 +124,8 @@ Section Functions.
     let rest := sub p whole in
     let guess := estimate (ranges K) (to_expr rest) in
     let fits k := has Nonnegative Any (sub rest (of_Z k)) &&& has Positive Any (sub (of_Z (k + 1)) rest) in
-    add whole match find fits [guess; guess + 1]%Z with Some k => of_Z k | None => opaque Floor (to_expr rest) end.
+    add whole
+      match find fits [guess; guess + 1]%Z with Some k => of_Z k | None => opaque Floor (to_expr rest) end.
 
   Fixpoint normal_falling (n : poly) (k : nat) : poly :=
     match k with O => of_Z 1 | S j => multiply K (normal_falling n j) (sub n (of_Z (Z.of_nat j))) end.
@@ -133,14 +140,16 @@ Section Functions.
         let plain n := opaque Factorial (to_expr n) in
         match as_count 64 c, as_count 64 (opp c) with
         | Some (S _ as k), _ =>
-            if is_whole m &&& has Nonnegative Any m then mul (plain m) (factored K (normal_falling n k)) else plain n
+            if is_whole m &&& has Nonnegative Any m then mul (plain m) (factored K (normal_falling n k))
+            else plain n
         | _, Some (S _ as k) =>
             if is_whole n &&& has Nonnegative s n then divide (plain m) (normal_falling m k) else plain n
         | _, _ => plain n
         end
     end.
 
-  Definition small_binom (n : poly) (k : nat) : poly := divide (normal_falling n k) (constant (number_factorial k)).
+  Definition small_binom (n : poly) (k : nat) : poly :=
+    divide (normal_falling n k) (constant (number_factorial k)).
 
   (** The signs are those of n, of k and of n - k. *)
   Definition normal_binom (sn sk sr : signs) (n k : poly) : poly :=
@@ -166,7 +175,8 @@ Section Functions.
 
   (** The sine and the cosine of [p], with its quarter turns taken out. *)
   Definition turned_wave (p : poly) : poly * poly :=
-    let halves := match find (fun t => is_pi (fst t)) (parts p) with Some (_, c) => 2 * c | None => 0 end%bigZ in
+    let halves := match find (fun t => is_pi (fst t)) (parts p) with Some (_,
+      c) => 2 * c | None => 0 end%bigZ in
     let turns := BigZ.to_Z (halves / denominator p) in
     Nat.iter (Z.to_nat (turns mod 4)) (fun wave => (snd wave, opp (fst wave)))
       (reduced_wave (sub p (times_pi (turns # 2)))).
@@ -178,7 +188,9 @@ Section Functions.
 
   Definition normal_atan (p : poly) : poly :=
     let p := settle p in
-    let plain p := if is_zero p then p else if is_zero (sub p (of_Z 1)) then times_pi (1 # 4) else opaque Atan (to_expr p) in
+    let plain p :=
+      if is_zero p then p else if is_zero (sub p (of_Z 1)) then times_pi (1 # 4)
+      else opaque Atan (to_expr p) in
     if leads_with_minus (parts p) then opp (plain (opp p)) else plain p.
 
   (** [p] is the normal form of [a]. *)
@@ -188,7 +200,7 @@ Section Functions.
     | Inv => whole_power p (-1)
     | Exp => normal_exp p
     | Ln => if has Positive (shown a) p then log_size p else opaque Ln (to_expr (settle p))
-    | Sqrt => if has Nonnegative (shown a) p then raise K (Degree false (1 # 2)) p else opaque Sqrt (to_expr (settle p))
+    | Sqrt => if has Nonnegative (shown a) p then normal_root (1 # 2) p else opaque Sqrt (to_expr (settle p))
     | Abs => normal_abs (shown a) p
     | Floor => normal_floor p
     | Ceil => opp (normal_floor (opp p))
@@ -233,11 +245,13 @@ Section Functions.
 
   (** Computes the value of a polynomial from those of its operands. *)
   Local Ltac values :=
-    repeat first
+    unfold normal_root; repeat first
       [ rewrite add_value | rewrite sub_value | rewrite opp_value | rewrite mul_value | rewrite of_Z_value
-      | rewrite (settle_value K env right) | rewrite (multiply_value K env right) | rewrite (raise_value K env right)
+      | rewrite (settle_value K env right) | rewrite (multiply_value K env right)
+      | rewrite (raise_value K env right)
       | rewrite (factored_value K env right) | rewrite (to_expr_value K env right) | rewrite constant_value
-      | rewrite of_Q_value | rewrite of_atom_value; cbn [atom_value eval unary_function binary_function] ].
+      | rewrite (joined_value K env right) | rewrite of_Q_value
+      | rewrite of_atom_value; cbn [atom_value eval unary_function binary_function] ].
 
   Local Opaque add sub opp mul of_Z of_Q of_atom of_monomial constant.
 
@@ -293,11 +307,12 @@ Section Functions.
 
   Lemma log_size_value p : V p <> 0 -> V (log_size p) = ln (Rabs (V p)).
   Proof.
-    unfold log_size. rewrite <- (factored_value K env right p), <- (reduce_value env (factored K p)).
+    unfold log_size. rewrite <- (joined_value K env right p), <- (reduce_value env (joined K p)).
     destruct with_primes as [minus m] eqn:E. rewrite (with_primes_value K env _ _ _ E). cbn [snd]. clear E.
     intros N. replace (Rabs _) with (Rabs (M m)) by (destruct minus; [rewrite <- Rabs_Ropp |]; f_equal; ring).
     apply Rmult_neq_0_reg in N as [_ N].
-    induction m as [| [a d] m IH]; cbn [fold_right monomial_with fst snd] in *; values; [now rewrite Rabs_R1, ln_1 |].
+    induction m as [| [a d] m IH]; cbn [fold_right monomial_with fst snd] in *; values;
+      [now rewrite Rabs_R1, ln_1 |].
     apply Rmult_neq_0_reg in N as [A N]. rewrite (IH N), Rabs_mult, ln_mult by now apply Rabs_pos_lt. f_equal.
     replace (V _) with (ln (Rabs (atom_value env a))).
     - revert A. by_sign (atom_value env a); [rewrite (Rabs_left (atom_value env a)) by easy | easy |
@@ -312,17 +327,20 @@ Section Functions.
   Lemma exp_part_value q m : M [exp_part q m] = exp (Q2R q * M m).
   Proof.
     assert (plain : forall o, M [(Exponential m, Degree o q)] = exp (Q2R q * M m)).
-    { intros o. cbn [monomial_with atom_value]. now rewrite raised_positive, ln_exp, Rmult_1_r by apply exp_pos. }
+    { intros o. cbn [monomial_with atom_value].
+      now rewrite raised_positive, ln_exp, Rmult_1_r by apply exp_pos. }
     destruct m as [| [[| | a | |] [[] [[| [] |] []]]] []]; try apply plain. cbn [exp_part].
     destruct is_nonzero eqn:N; [| apply plain]. apply (is_nonzero_sound K env right) in N.
-    cbn [monomial_with atom_value]. now rewrite raised_1, raised_even, raised_positive, !Rmult_1_r by now apply Rabs_pos_lt.
+    cbn [monomial_with atom_value].
+    now rewrite raised_1, raised_even, raised_positive, !Rmult_1_r by now apply Rabs_pos_lt.
   Qed.
 
   Lemma normal_exp_value p : V (normal_exp p) = exp (V p).
   Proof.
     unfold normal_exp. rewrite <- (settle_value K env right p). generalize (settle p). intros r.
     rewrite of_monomial_value. unfold value, Rdiv.
-    induction (parts r) as [| [m c] l IH]; cbn [fold_right parts_with fst snd]; [now rewrite Rmult_0_l, exp_0 |].
+    induction (parts r) as [| [m c] l IH]; cbn [fold_right parts_with fst snd];
+      [now rewrite Rmult_0_l, exp_0 |].
     rewrite times_value, IH, exp_part_value, coefficient_value, <- exp_plus. f_equal. lra.
   Qed.
 
@@ -367,7 +385,8 @@ Section Functions.
         replace (V n) with (V bare + V (sub n bare)) by (values; ring).
         now rewrite alternating_shift, (alternating_even _ E), Rmult_1_r. }
     unfold alternating. cbv zeta. generalize (whole_parts_integer p). generalize (whole_parts p). intros ns I.
-    replace (V p) with (V (sub p (total ns)) + V (total ns)) by (values; ring). generalize (sub p (total ns)). intros r.
+    replace (V p) with (V (sub p (total ns)) + V (total ns)) by (values; ring).
+    generalize (sub p (total ns)). intros r.
     induction I as [| n ns I _ IH]; cbn [fold_right total]; values; [now rewrite plain, Rplus_0_r |].
     fold (total ns). rewrite IH, plain, reduced, Rmult_comm, <- alternating_shift by easy. f_equal. ring.
   Qed.
@@ -381,14 +400,16 @@ Section Functions.
     revert S. generalize (signs_of K is_definite s a). intros t S.
     destruct (within_spec _ _ S) as (P & N & _ & _ & NZ & Z).
     assert (size : V a <> 0 -> V (normal_exp (multiply K b (log_size a))) = power (Rabs (V a)) (V b)).
-    { intros H. rewrite normal_exp_value. values. now rewrite log_size_value, power_exp by auto using Rabs_pos_lt. }
+    { intros H. rewrite normal_exp_value. values.
+      now rewrite log_size_value, power_exp by auto using Rabs_pos_lt. }
     destruct (within t Positive); [specialize (P eq_refl); now rewrite size, Rabs_right by lra |].
     case_and T.
     { apply lazy_and in T as [T%N I%(is_whole_sound K env right)]. revert I. values. intros I.
       rewrite alternating_value, size by lra. values. now rewrite <- power_split. }
     clear T. case_and T.
     { apply lazy_and in T as [->%Z T%(has_spec Any b (allows_Any _))]. values. now rewrite power_of_0. }
-    destruct (is_whole (halve _)) eqn:E; [| now values]. apply is_even_sound in E. revert E. values. intros [E I].
+    destruct (is_whole (halve _)) eqn:E; [| now values]. apply is_even_sound in E. revert E. values.
+    intros [E I].
     replace (power (V a) (V b)) with (power (Rabs (V a)) (V b)).
     - destruct (within t Nonzero); [auto |]. values. now rewrite normal_abs_value.
     - destruct (Rlt_le_dec (V a) 0); [| now rewrite Rabs_pos_eq].
@@ -399,7 +420,7 @@ Section Functions.
   Proof.
     intros S. unfold normal_power. destruct as_rational as [q |] eqn:E; [| now apply variable_power_value].
     apply as_rational_value in E. rewrite (settle_value K env right) in E.
-    assert (V (if negb (Qeq_bool q 0) &&& has Nonnegative s a then raise K (Degree false q) a
+    assert (V (if negb (Qeq_bool q 0) &&& has Nonnegative s a then normal_root q a
                else variable_power s a b) = power (V a) (V b)) as root.
     { case_and T; [| now apply variable_power_value]. apply lazy_and in T as [N H%(has_spec s a S)]. values.
       rewrite raised_power, Rabs_pos_eq, E; try easy. rewrite <- (Q2R_whole 0). intros Z%eqR_Qeq%Qeq_eq_bool.
@@ -428,7 +449,8 @@ Section Functions.
     now rewrite fact_simpl, mult_INR, number_mul, number_of_Z, IH, <- INR_IZR_INZ.
   Qed.
 
-  Lemma factorial_shift m k : integer m -> 0 <= m -> factorial (m + INR k) = factorial m * falling (m + INR k) k.
+  Lemma factorial_shift m k :
+    integer m -> 0 <= m -> factorial (m + INR k) = factorial m * falling (m + INR k) k.
   Proof.
     intros I H. destruct (integer_nat m I H) as [j ->].
     rewrite <- plus_INR, !factorial_INR, <- (falling_fact (j + k) k), Nat.add_sub by lia. ring.
@@ -448,11 +470,13 @@ Section Functions.
       generalize (factorial_pos (V n + INR k)). cbn [unary_function]. rewrite factorial_shift by easy.
       intros P. field. nra. }
     destruct (as_count 64 c) as [[| k] |] eqn:C;
-      try (destruct (as_count 64 (opp c)) as [[| j] |]; [apply opaque_value | now apply down | apply opaque_value]).
+      try (destruct (as_count 64 (opp c)) as [[| j] |];
+        [apply opaque_value | now apply down | apply opaque_value]).
     case_and T; [| apply opaque_value].
     apply lazy_and in T as [I%(is_whole_sound K env right) H%(has_spec Any _ (allows_Any _))].
     rewrite mul_value, opaque_value, (factored_value K env right), normal_falling_value.
-    replace (V n) with (V (sub n c) + V c) by (values; ring). now rewrite (as_count_value _ _ _ C), factorial_shift.
+    replace (V n) with (V (sub n c) + V c) by (values; ring).
+    now rewrite (as_count_value _ _ _ C), factorial_shift.
   Qed.
 
   Lemma binom_symmetric n k : integer n -> integer k -> 0 <= n -> binom n k = binom n (n - k).
@@ -466,7 +490,8 @@ Section Functions.
   Lemma normal_binom_value sn sk sr n k : allows sn (V n) -> allows sk (V k) -> allows sr (V n - V k) ->
     V (normal_binom sn sk sr n k) = binom (V n) (V k).
   Proof.
-    rewrite <- sub_value. intros (_ & _ & N & _)%has_spec (_ & KN & KP & _)%has_spec (_ & RN & RP & _)%has_spec.
+    rewrite <- sub_value.
+    intros (_ & _ & N & _)%has_spec (_ & KN & KP & _)%has_spec (_ & RN & RP & _)%has_spec.
     rewrite sub_value in RN, RP. unfold normal_binom. cbv zeta.
     assert (small : forall j, V (small_binom n j) = binom (V n) (INR j)).
     { intros j. unfold small_binom. rewrite divide_value. values.
@@ -518,7 +543,8 @@ Section Functions.
         rewrite Rmult_0_l, Rplus_0_r, sin_plus, cos_plus, sin_2a, cos_2a_sin, Z.
         destruct (reduced_wave_value r). cbn [Nat.iter nat_rect]. lra.
       + rewrite S_INR, Rmult_plus_distr_r, <- Rplus_assoc, Rmult_1_l.
-        rewrite (sin_plus _ (PI / 2)), (cos_plus _ (PI / 2)), sin_PI2, cos_PI2, <- IH, <- IH'. unfold Nat.iter. cbn [nat_rect fst snd]. values. lra.
+        rewrite (sin_plus _ (PI / 2)), (cos_plus _ (PI / 2)), sin_PI2, cos_PI2, <- IH, <- IH'.
+        unfold Nat.iter. cbn [nat_rect fst snd]. values. lra.
     - unfold r. rewrite sub_value, times_pi_value, INR_IZR_INZ, Z2Nat.id by (apply Z.mod_pos_bound; lia).
       cbn [Qnum Qden]. rewrite (Z.div_mod turns 4) at 1 by lia. rewrite plus_IZR, mult_IZR. lra.
   Qed.
@@ -536,7 +562,8 @@ Section Functions.
     assert (forall p, V (if is_zero p then p else if is_zero (sub p (of_Z 1)) then times_pi (1 # 4)
                          else opaque Atan (to_expr p)) = atan (V p)) as plain.
     { intros q. destruct is_zero eqn:Z; [now rewrite (is_zero_value env q Z), atan_0 | clear Z].
-      destruct is_zero eqn:Z; [| apply opaque_value]. apply (is_zero_value env) in Z. revert Z. values. intros Z.
+      destruct is_zero eqn:Z; [| apply opaque_value]. apply (is_zero_value env) in Z. revert Z. values.
+      intros Z.
       replace (V q) with 1 by lra. rewrite atan_1, times_pi_value. cbn [Qnum Qden]. lra. }
     cbv zeta. destruct leads_with_minus; [| apply plain]. rewrite opp_value, plain, opp_value, atan_opp. ring.
   Qed.
@@ -565,7 +592,8 @@ Section Functions.
     V (normal_binary op a b p q) = binary_function op (V p) (V q).
   Proof.
     intros A B. generalize (shown_allows K env right a) (shown_allows K env right b)
-      (shown_allows K env right (Binary Sub a b)). cbn [eval binary_function]. rewrite <- A, <- B. intros SA SB SD.
+      (shown_allows K env right (Binary Sub a b)). cbn [eval binary_function]. rewrite <- A, <- B.
+      intros SA SB SD.
     assert (sum : forall e p, V (summand e p) = V p) by (intros; unfold summand; destruct is_sum; now values).
     destruct op; cbn [normal_binary binary_function].
     - now rewrite add_value, !sum.

@@ -38,7 +38,8 @@ Proof.
   destruct (odd c); now rewrite ?raised_of_minus_1, ?raised_of_1.
 Qed.
 
-Lemma raise_monomial_value env d m : monomial_value env (raise_monomial d m) = raised (monomial_value env m) d.
+Lemma raise_monomial_value env d m :
+  monomial_value env (raise_monomial d m) = raised (monomial_value env m) d.
 Proof.
   induction m as [| [a c] m IH]; cbn; [now rewrite raised_of_1 |].
   now rewrite raised_mul, raised_raised, <- IH.
@@ -124,8 +125,10 @@ Proof.
       (destruct (number_eqb (n / p * p) n) as [E | _]; [| easy]); rewrite ?IH; unfold total; cbn [fst snd];
       rewrite <- E, with_number_value, number_mul; ring. }
   assert (perfect : forall degrees n, monomial_value env (perfect_power degrees n) = number n).
-  { induction degrees as [| k degrees IH]; intros n; cbn [perfect_power]; [rewrite with_number_value; apply Rmult_1_r |].
-    set (r := if _ : bool then root k n else _). destruct (number_eqb (BigZ.pow_pos r k) n) as [<- | _]; [| easy].
+  { induction degrees as [| k degrees IH]; intros n; cbn [perfect_power];
+      [rewrite with_number_value; apply Rmult_1_r |].
+    set (r := if _ : bool then root k n else _).
+    destruct (number_eqb (BigZ.pow_pos r k) n) as [<- | _]; [| easy].
     now rewrite raise_monomial_value, IH, raised_pow, number_pow. }
   revert state. induction candidates as [| p candidates IH]; intros state; cbn [factorise].
   - now rewrite times_value, perfect.
@@ -315,7 +318,7 @@ Section Products.
     | [] => None
     | Sum divisor :: candidates =>
         match long_division (4 * length l) l divisor with
-        | Some (_ :: _ :: _ as q) =>
+        | Some ((_ :: _ :: _) as q) =>
             if same_parts (times_parts divisor q) l then Some (divisor, q) else split_sum candidates l
         | _ => split_sum candidates l
         end
@@ -333,9 +336,11 @@ Section Products.
     | ([] | [_]), _ => p
     | _, O => wrap p
     | l, S depth =>
-        let product k l := mul (factored_within depth (of_parts k)) (factored_within depth (settle (Poly l (over p)))) in
+        let product k l :=
+          mul (factored_within depth (of_parts k)) (factored_within depth (settle (Poly l (over p)))) in
         match split_common l with
-        | ([], _) => match split_sum (divisors (manner K)) l with Some (k, l) => product k l | None => wrap p end
+        | ([], _) =>
+            match split_sum (divisors (manner K)) l with Some (k, l) => product k l | None => wrap p end
         | (m, l) => product [(m, 1%bigZ)] l
         end
     end.
@@ -356,8 +361,8 @@ Section Products.
   (** A product as a sign and a monomial, in which its coefficient is a product of primes. *)
   Definition with_primes (p : poly) : bool * monomial :=
     let (m, c) := as_part p in
-    ((c <? 0)%bigZ,
-     times (times (primes_of (BigZ.abs c)) (raise_monomial (whole_degree (-1)) (primes_of (denominator p)))) m).
+    let below := raise_monomial (whole_degree (-1)) (primes_of (denominator p)) in
+    ((c <? 0)%bigZ, times (times (primes_of (BigZ.abs c)) below) m).
 
   Definition raise (d : degree) (p : poly) : poly :=
     if is_zero p then p else
@@ -370,6 +375,21 @@ Section Products.
       let (minus, m) := with_primes p in
       let power := of_monomial (raise_monomial d m) in
       if minus && odd d then opp power else power.
+
+  (** The product with its factors of unknown sign joined in one atom. Under a root or a logarithm, that
+      atom has a sign, so the square of sqrt (x y) is x y and not |x| |y|. *)
+  Definition joined (p : poly) : poly :=
+    let p := factored p in
+    let is_unsigned (f : factor) :=
+      odd (snd f) &&& let s := atom_signs K (fst f) in negb (within s Nonnegative ||| within s Nonpositive) in
+    let (m, c) := as_part p in
+    match partition is_unsigned m with
+    | ((_ :: _ :: _) as unsigned, others) =>
+        let atom := Sum [(map (fun f => (fst f, Degree true 1)) unsigned, 1%bigZ)] in
+        Poly [(times [(atom, Degree true 1)] (times (flat_map (fun f => lowered f 1) unsigned) others), c)]
+          (over p)
+    | _ => p
+    end.
 
   (** * Signs and zeros *)
 
@@ -394,7 +414,8 @@ Section Products.
     else by_form (by_form s (fun _ => q)) (fun _ => skeleton (factored q)).
 
   (** Whether [p], which has the signs [s], has those that are [wanted]. *)
-  Definition has (wanted s : signs) (p : poly) : bool := within (signs_of (fun s => within s wanted) s p) wanted.
+  Definition has (wanted s : signs) (p : poly) : bool :=
+    within (signs_of (fun s => within s wanted) s p) wanted.
 
   (** Each round clears denominators, and so uncovers those of the next level. *)
   Fixpoint vanishes_within (rounds : nat) (p : poly) : bool :=
@@ -468,19 +489,22 @@ Section Products.
 
   Lemma power_of_minus_1 x : power (-1) x = 1 \/ power (-1) x = -1.
   Proof.
-    unfold power. repeat destruct Rlt_dec; try lra. destruct (Z.eq_dec (Raux.Zfloor x) 0) as [-> | N]; [now left |].
+    unfold power. repeat destruct Rlt_dec; try lra.
+    destruct (Z.eq_dec (Raux.Zfloor x) 0) as [-> | N]; [now left |].
     rewrite <- raised_whole, raised_of_minus_1 by easy. destruct odd; auto.
   Qed.
 
   Lemma by_expanding_value how f p : by_expanding how f = Some p -> V p = F f.
   Proof.
-    assert (rest : forall k new, k <> 0%Z -> (forall q, new = Some q -> V q = powerRZ (atom_value env (fst f)) k) ->
+    assert (rest : forall k new, k <> 0%Z -> (forall q, new = Some q ->
+      V q = powerRZ (atom_value env (fst f)) k) ->
       option_map (mul (of_monomial (lowered f k))) new = Some p -> V p = F f).
     { intros k [q |] N E [= <-]. now rewrite mul_value, of_monomial_value, (E q), <- lowered_value. }
     unfold by_expanding. generalize (Qfloor (exponent (snd f))). intros k. cbv zeta.
     destruct (fst f) as [n | e | | | l] eqn:A; try now destruct how, k.
     - destruct how, k; try easy; (destruct is_short; [| easy]); apply rest; try easy; intros q E;
-        apply (f_equal (fun o => match o with Some q => q | None => q end)) in E as <-; apply number_power_value.
+        apply (f_equal (fun o => match o with Some q => q | None => q end)) in E as <-;
+          apply number_power_value.
     - destruct e as [| | | | [] t | [] a t]; try now destruct how, k.
       + destruct how, k as [| [j | j |] |]; try easy; apply rest; try easy; intros q ->%poly_power_value;
           cbn [powerRZ]; rewrite Pos2Nat.inj_xO, pow_mult; f_equal; autorewrite with value;
@@ -550,8 +574,10 @@ Section Products.
     unfold divide_out. case_or T; [| now intros [= <- <-]].
     intros E. apply pair_equal_spec in E as [<- <-]. rewrite times_value.
     replace (M [f]) with (F f) by (destruct f; cbn; ring).
-    rewrite (Rmult_comm (F f)), Rmult_assoc. f_equal. destruct (Req_dec (atom_value env (fst f)) 0) as [Z | N].
-    - rewrite Z, raised_of_0, Rmult_0_l. apply lazy_or in T as [T | T%(is_nonzero_sound K env right)]; [| easy].
+    rewrite (Rmult_comm (F f)), Rmult_assoc. f_equal.
+    destruct (Req_dec (atom_value env (fst f)) 0) as [Z | N].
+    - rewrite Z, raised_of_0, Rmult_0_l.
+      apply lazy_or in T as [T | T%(is_nonzero_sound K env right)]; [| easy].
       induction l as [| [n c] l IH]; [easy |]. apply andb_prop in T as [H T]. cbn [parts_with].
       rewrite (has_atom_zero _ n H Z), (IH T). ring.
     - clear T. induction l as [| [n c] l IH]; cbn [map parts_with fst snd]; [ring |].
@@ -564,7 +590,8 @@ Section Products.
     { clear m k. induction common as [| f common IH]; cbn [fold_right]; intros m k.
       - intros [= <- <-]. cbn [monomial_with]. ring.
       - destruct fold_right. intros <-%divide_out_value. now apply IH. }
-    unfold split_common. destruct l as [| [n c] l]; [apply (all []) |]. destruct fold_left; [apply (all []) |].
+    unfold split_common. destruct l as [| [n c] l]; [apply (all []) |].
+    destruct fold_left; [apply (all []) |].
     destruct fold_right eqn:E. intros [<- <-]%pair_equal_spec. rewrite sort_value. now apply all in E.
   Qed.
 
@@ -587,7 +614,8 @@ Section Products.
     unfold factored. generalize (if expanded (manner K) then 12%nat else 0%nat). intros depth. revert p.
     induction depth as [| depth IH]; intros p; cbn [factored_within];
       destruct (parts p) as [| t [| u l]] eqn:E; try easy; [apply wrap_value |]. rewrite <- E.
-    destruct split_common as [[| f m] k] eqn:C; [destruct split_sum as [[i j] |] eqn:S; [| apply wrap_value] |];
+    destruct split_common as [[| f m] k] eqn:C;
+      [destruct split_sum as [[i j] |] eqn:S; [| apply wrap_value] |];
       rewrite mul_value, !IH, settle_value, of_parts_value, over_value; unfold value.
     - rewrite (split_sum_value _ _ _ _ S). lra.
     - rewrite (split_common_value _ _ _ C). cbn [parts_with]. rewrite number_1. lra.
@@ -599,7 +627,8 @@ Section Products.
   Lemma with_primes_value p minus m : with_primes p = (minus, m) -> V p = (if minus then -1 else 1) * M m.
   Proof.
     unfold with_primes, primes_of. destruct as_part as [n c] eqn:E. intros [<- <-]%pair_equal_spec.
-    rewrite (as_part_value _ _ _ E), !times_value, raise_monomial_value, !factorise_value, raised_whole by easy.
+    rewrite (as_part_value _ _ _ E), !times_value, raise_monomial_value, !factorise_value,
+      raised_whole by easy.
     cbn [fst snd monomial_with powerRZ]. rewrite number_abs, pow_1, !Rmult_1_r.
     destruct (number_ltb c 0); rewrite number_0 in *; [rewrite Rabs_left | rewrite Rabs_right]; lra.
   Qed.
@@ -609,12 +638,34 @@ Section Products.
     unfold raise. destruct is_zero eqn:Z; [now rewrite (is_zero_value env p Z), raised_of_0 |].
     rewrite <- (factored_value p), <- (reduce_value env (factored p)). generalize (reduce (factored p)).
     intros r. cbv zeta. destruct as_part as [m c] eqn:E. case_and T.
-    - apply lazy_and in T as [[(k & N & ->)%is_ordinary_whole _]%lazy_and _]. cbn [whole_degree exponent Qnum].
-      rewrite (as_part_value _ _ _ E), !mul_value, !number_power_value, of_monomial_value, raise_monomial_value.
+    - apply lazy_and in T as [[(k & N & ->)%is_ordinary_whole _]%lazy_and _].
+      cbn [whole_degree exponent Qnum].
+      rewrite (as_part_value _ _ _ E), !mul_value, !number_power_value, of_monomial_value,
+        raise_monomial_value.
       unfold Rdiv. rewrite !raised_mul, !raised_whole, powerRZ_inv', powerRZ_neg' by easy. ring.
     - destruct with_primes as [minus n] eqn:W. rewrite (with_primes_value _ _ _ W), raised_mul.
       destruct minus; rewrite ?raised_of_minus_1, ?raised_of_1; destruct (odd d); cbn [andb];
         rewrite ?opp_value, of_monomial_value, raise_monomial_value; ring.
+  Qed.
+
+  Lemma joined_value p : V (joined p) = V p.
+  Proof.
+    rewrite <- (factored_value p). unfold joined. generalize (factored p). intros r. cbv zeta.
+    set (test := fun f : factor => odd (snd f) &&& _). destruct as_part as [m c] eqn:E.
+    assert (split : M m = M (fst (partition test m)) * M (snd (partition test m))).
+    { clear E. induction m as [| [a d] m IH]; cbn [partition]; [cbn; ring |].
+      destruct partition, (test (a, d)); cbn [fst snd monomial_with] in *; rewrite IH; ring. }
+    assert (lower : forall n,
+      M n = M (map (fun f => (fst f, Degree true 1)) n) * M (flat_map (fun f => lowered f 1) n)).
+    { assert (append : forall n k, M (n ++ k) = M n * M k).
+      { induction n as [| [] n IH]; intros k; cbn [app monomial_with]; rewrite ?IH; ring. }
+      induction n as [| [a d] n IH]; cbn [map flat_map monomial_with fst]; [ring |].
+      pose proof (lowered_value (a, d) 1) as L. cbn [fst snd] in L.
+      rewrite append, raised_1, IH, L, powerRZ_1 by easy. ring. }
+    destruct partition as [[| f [| g n]] others]; try reflexivity.
+    rewrite over_value, (as_part_value _ _ _ E), split. cbn [parts_with fst snd].
+    rewrite !times_value, (lower (f :: g :: n)). generalize (f :: g :: n). intros k.
+    cbn [monomial_with atom_value parts_with]. rewrite raised_1, number_1. unfold Rdiv. ring.
   Qed.
 
   Lemma skeleton_allows s p : allows s (V (skeleton p)) <-> allows s (V p).
@@ -629,12 +680,14 @@ Section Products.
       destruct (within _ Positive); [exists (y * x); specialize (A eq_refl); nra |].
       destruct (within _ Negative); cbn [parts_with monomial_with].
       { exists (- y * x). specialize (B eq_refl). rewrite number_opp. nra. }
-      set (e := whole_degree _). assert (exists z, 0 < z /\ y = z * raised (atom_value env a) e) as (z & Z & ->).
+      set (e := whole_degree _).
+      assert (exists z, 0 < z /\ y = z * raised (atom_value env a) e) as (z & Z & ->).
       { exists (exp ((Q2R (exponent d) - Q2R (exponent e)) * ln (Rabs (atom_value env a)))).
         split; [apply exp_pos |]. assert (O : odd e = odd d) by (subst e; now destruct (odd d)).
         subst y. clear A B. unfold raised.
         destruct total_order_T as [[] |]; [rewrite Rabs_left, O by easy | ring | rewrite Rabs_right by lra];
-          rewrite Rmult_minus_distr_r; unfold Rminus; rewrite exp_plus, exp_Ropp; field; apply Rgt_not_eq, exp_pos. }
+          rewrite Rmult_minus_distr_r; unfold Rminus; rewrite exp_plus, exp_Ropp; field;
+            apply Rgt_not_eq, exp_pos. }
       exists (z * x). split; [nra | ring]. }
     unfold Rdiv. rewrite Rmult_comm, !allows_scaled; auto using Rinv_0_lt_compat, denominator_pos. easy.
   Qed.
@@ -657,6 +710,7 @@ Section Products.
     unfold vanishes. generalize 8%nat. intros rounds. revert p.
     induction rounds as [| rounds IH]; intros p [Z | H]%lazy_or; try now apply is_zero_value; try easy.
     apply lazy_and in H as [_ H%IH]. rewrite spread_value, of_parts_value in H.
-    destruct split_common eqn:C. unfold value. rewrite (split_common_value _ _ _ C). cbn [snd] in H. rewrite H. lra.
+    destruct split_common eqn:C. unfold value. rewrite (split_common_value _ _ _ C). cbn [snd] in H.
+    rewrite H. lra.
   Qed.
 End Products.

@@ -7,7 +7,8 @@ Require Export OrthantNormalForm.
 Record signs := Signs { may_be_negative : bool; may_be_zero : bool; may_be_positive : bool }.
 
 Definition allows (s : signs) (x : R) : Prop :=
-  (may_be_negative s = true /\ x < 0) \/ (may_be_zero s = true /\ x = 0) \/ (may_be_positive s = true /\ 0 < x).
+  (may_be_negative s = true /\ x < 0) \/ (may_be_zero s = true /\ x = 0) \/
+  (may_be_positive s = true /\ 0 < x).
 
 Definition Any := Signs true true true.
 Definition Positive := Signs false false true.
@@ -43,7 +44,8 @@ Definition narrow (enough : signs -> bool) (s : signs) (more : unit -> signs) : 
   if enough s then s else meet s (more tt).
 
 (** Splits a hypothesis [allows s x] into its three cases. *)
-Ltac cases H := destruct H as [[? ?] | [[? ?] | [? ?]]]; cbn [may_be_negative may_be_zero may_be_positive] in *.
+Ltac cases H :=
+  destruct H as [[? ?] | [[? ?] | [? ?]]]; cbn [may_be_negative may_be_zero may_be_positive] in *.
 
 (** Proves [allows s x] by the sign of [x], where the test of [s] is a Boolean tautology. *)
 Ltac allowed :=
@@ -74,7 +76,8 @@ Proof. unfold narrow. destruct enough; auto using meet_allows. Qed.
 
 Lemma add_allows s t x y : allows s x -> allows t y -> allows (add_signs s t) (x + y).
 Proof.
-  destruct s, t. intros H G. cases H; cases G; try allowed; destruct (Rtotal_order (x + y) 0) as [| []]; allowed.
+  destruct s, t. intros H G.
+  cases H; cases G; try allowed; destruct (Rtotal_order (x + y) 0) as [| []]; allowed.
 Qed.
 
 Lemma mul_allows s t x y : allows s x -> allows t y -> allows (mul_signs s t) (x * y).
@@ -83,14 +86,15 @@ Proof. destruct s, t. intros H G. cases H; cases G; allowed. Qed.
 Lemma raised_allows s d x : allows s x -> allows (raised_signs s d) (raised x d).
 Proof.
   pose proof (exp_pos (Q2R (exponent d) * ln x)). pose proof (exp_pos (Q2R (exponent d) * ln (- x))).
-  destruct s. unfold raised_signs. intros S. cases S; by_sign x; try (exfalso; lra); destruct (odd d); allowed.
+  destruct s. unfold raised_signs. intros S.
+  cases S; by_sign x; try (exfalso; lra); destruct (odd d); allowed.
 Qed.
 
 Lemma number_allows c : allows (number_signs c) (number c).
 Proof. unfold number_signs. destruct (number_compare c 0); rewrite number_0 in *; allowed. Qed.
 
 Lemma allows_scaled s c x : 0 < c -> allows s (c * x) <-> allows s x.
-Proof. intros C. split; intros H; cases H; unfold allows; [left | right; left | right; right | left | right; left | right; right]; split; easy || nra. Qed.
+Proof. destruct s. intros C. split; intros H; cases H; allowed. Qed.
 
 Lemma allows_value env s p : allows s (value env p) <-> allows s (parts_value env (parts p)).
 Proof. unfold value, Rdiv. rewrite Rmult_comm. apply allows_scaled, Rinv_0_lt_compat, denominator_pos. Qed.
@@ -143,7 +147,8 @@ Section Signs.
 
   (** * Normal forms as expressions *)
 
-  Definition size_expr (e : expr) : expr := if within (shown (ranges K) e) Nonnegative then e else Unary Abs e.
+  Definition size_expr (e : expr) : expr :=
+    if within (shown (ranges K) e) Nonnegative then e else Unary Abs e.
 
   Definition ratio_expr (q : Q) : expr :=
     match q with n # 1 => Int n | n # d => Binary Div (Int n) (Int (Zpos d)) end.
@@ -159,7 +164,8 @@ Section Signs.
 
   Definition power_expr (e : expr) (d : degree) : expr :=
     let q := exponent d in
-    if is_ordinary d then match Qnum q with Zneg k => Unary Inv (pow_expr e k) | k => pow_expr e (Z.to_pos k) end
+    if is_ordinary d then
+      match Qnum q with Zneg k => Unary Inv (pow_expr e k) | k => pow_expr e (Z.to_pos k) end
     else if odd d then Binary Mul e (Binary Power (size_expr e) (ratio_expr (q - 1)))
     else if Qeq_bool q 0 then Binary Div e e
     else if Qeq_bool q 1 then size_expr e
@@ -205,7 +211,8 @@ Section Signs.
   Definition related (l : list part) (c : bigZ) (h : entry) : signs :=
     match varying h, l with
     | (m, a) :: _, (n, b) :: _ =>
-        if is_Eq (compare_monomials m n) &&& negb (a =? 0)%bigZ &&& same_parts (scale a l) (scale b (varying h))
+        if is_Eq (compare_monomials m n) &&& negb (a =? 0)%bigZ
+           &&& same_parts (scale a l) (scale b (varying h))
         then mul_signs (number_signs a)
           (add_signs (mul_signs (number_signs b) (entry_signs h)) (number_signs (a * c - b * offset h)))
         else Any
@@ -218,13 +225,17 @@ Section Signs.
   Section Sums.
     Context (of_atom : atom -> signs).
     Fixpoint monomial_signs (m : monomial) : signs :=
-      match m with [] => Positive | (a, d) :: m => mul_signs (raised_signs (of_atom a) d) (monomial_signs m) end.
+      match m with
+      | [] => Positive
+      | (a, d) :: m => mul_signs (raised_signs (of_atom a) d) (monomial_signs m)
+      end.
     (** The signs of [l] plus something with the signs [s]. *)
     Fixpoint sum_signs (s : signs) (l : list part) : signs :=
       match l with
       | [] => s
       | (m, c) :: l =>
-          if within Any s then Any else sum_signs (add_signs s (mul_signs (number_signs c) (monomial_signs m))) l
+          if within Any s then Any
+          else sum_signs (add_signs s (mul_signs (number_signs c) (monomial_signs m))) l
       end.
   End Sums.
 
@@ -273,7 +284,8 @@ Section Signs.
 
   Lemma pow_expr_value e k : eval env (pow_expr e k) = eval env e ^ Pos.to_nat k.
   Proof.
-    unfold pow_expr. destruct (k <? 1000)%positive, k; try reflexivity; try apply power_IZR; now rewrite pow_1.
+    unfold pow_expr.
+    destruct (k <? 1000)%positive, k; try reflexivity; try apply power_IZR; now rewrite pow_1.
   Qed.
 
   Lemma mul_expr_value a b : eval env (mul_expr a b) = eval env a * eval env b.
@@ -284,7 +296,10 @@ Section Signs.
   Qed.
 
   Lemma is_ordinary_whole d : is_ordinary d = true -> exists k, k <> 0%Z /\ d = whole_degree k.
-  Proof. destruct d as [o [k n]]. intros H. exists k. destruct k, n; try easy; now apply eqb_prop in H as [= ->]; cbn in *. Qed.
+  Proof.
+    destruct d as [o [k n]]. intros H. exists k.
+    destruct k, n; try easy; now apply eqb_prop in H as [= ->]; cbn in *.
+  Qed.
 
   Lemma power_expr_value e d : eval env (power_expr e d) = raised (eval env e) d.
   Proof.
@@ -293,7 +308,8 @@ Section Signs.
       destruct k; [easy | |]; cbn -[pow_expr]; now rewrite pow_expr_value. }
     destruct d as [[] q]; cbn [odd exponent].
     - cbn [eval binary_function]. rewrite size_expr_value, ratio_expr_value, Q2R_minus, Q2R_whole.
-      set (x := eval env e). by_sign x; [rewrite Rabs_left by easy | subst x; nra | rewrite Rabs_right by lra];
+      set (x := eval env e).
+      by_sign x; [rewrite Rabs_left by easy | subst x; nra | rewrite Rabs_right by lra];
         rewrite power_exp, Rmult_minus_distr_r, Rmult_1_l by lra; unfold Rminus;
         rewrite exp_plus, exp_Ropp, exp_ln by lra; field; lra.
     - destruct (Qeq_bool q 0) eqn:Z.
@@ -301,7 +317,8 @@ Section Signs.
         by_sign (eval env e); rewrite ?Z, ?Rmult_0_l, ?exp_0; try (field; lra). unfold Rdiv. nra. }
       rewrite raised_power by (rewrite <- (Q2R_whole 0); now intros E%eqR_Qeq%Qeq_eq_bool; congruence).
       destruct (Qeq_bool q 1) eqn:E; [| clear E; destruct (Qeq_bool q (1 # 2)) eqn:E];
-        try apply Qeq_bool_eq, Qeq_eqR in E; cbn [eval unary_function binary_function]; rewrite size_expr_value.
+        try apply Qeq_bool_eq, Qeq_eqR in E; cbn [eval unary_function binary_function];
+          rewrite size_expr_value.
       + now rewrite E, Q2R_whole, power_1.
       + now rewrite E, <- power_half by apply Rabs_pos.
       + now rewrite ratio_expr_value.
@@ -394,13 +411,15 @@ Section Signs.
   Lemma not_absurd : is_absurd = true -> False.
   Proof.
     intros (h & I & W)%existsb_exists. apply (proj1 (Forall_forall _ _) (right_entries _ _ right)) in I.
-    cbv zeta in W. set (l := merge _ _) in W. apply (within_allows _ _ (parts_value env l)) in W; [now cases W |].
+    cbv zeta in W. set (l := merge _ _) in W.
+    apply (within_allows _ _ (parts_value env l)) in W; [now cases W |].
     repeat apply meet_allows.
     - apply recorded_allows.
     - unfold l. rewrite merge_value, <- (of_parts_value env (parts _)).
       change (of_parts _) with (constant (offset h)). now rewrite constant_value.
     - apply sum_signs_allows, Forall_forall. intros t _. apply Forall_forall. auto using atom_signs_allows.
-    - change (parts_value env l) with (atom_value env (Sum l)). rewrite <- atom_expr_value. apply shown_allows.
+    - change (parts_value env l) with (atom_value env (Sum l)). rewrite <- atom_expr_value.
+      apply shown_allows.
   Qed.
 
   Lemma is_whole_sound p : is_whole p = true -> integer (value env p).

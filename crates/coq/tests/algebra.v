@@ -42,6 +42,15 @@ Proof. same. Qed.
 Goal forall n, integer n -> power (-2) (2 * n + 1) = - 2 * power 4 n.
 Proof. intros. same. Qed.
 
+Goal forall x, 0 <= x * (1 - x) -> sqrt (x * (1 - x)) ^ 2 = x - x ^ 2.
+Proof. intros. same. Qed.
+
+Goal forall x y, 0 < x -> 0 < y -> ln (x ^ 2 + 3 * x * y + 2 * y ^ 2) = ln (x + y) + ln (x + 2 * y).
+Proof. intros. same. Qed.
+
+Goal forall x, has_power (1 - x) (-1 / 2) -> power (1 - x) (-1 / 2) ^ 2 * (1 - x) = 1.
+Proof. intros. same. Qed.
+
 (** * Other functions *)
 
 Goal forall x y, x <= y -> Rmin x y + Rabs (x - y) = Rmax x y.
