@@ -100,7 +100,7 @@ Ltac evident :=
   | |- has_power _ _ =>
       solve [ assumption | left; evident | apply Evident.has_power_nonnegative; evident
             | apply Evident.has_power_integer; [evident | first [left; evident | right; evident]] ]
-  | |- _ = _ => same
+  | |- _ = _ => first [assumption | same]
   | |- _ =>
       solve [ assumption | ranges | OrthantReify.reify; Evident.run (Evident.WithRanges 30) false | lra
             | Evident.open_powers; evident ]

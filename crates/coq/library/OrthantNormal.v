@@ -171,8 +171,18 @@ Definition decide_hard (K : knowledge) (background focus : list fact) (goal : fa
 (** The oracle that knows nothing. *)
 Definition no_ranges := Oracle (fun _ => Any) (fun _ => false) (fun _ => 0%Z).
 
-(** Decides a goal by algebra alone, from the hypotheses in [focus]. *)
+Fixpoint has_root (e : expr) : bool :=
+  match e with
+  | Unary Sqrt _ | Binary Power _ _ => true
+  | Var _ | Int _ | Pi => false
+  | Pow a _ | Unary _ a => has_root a
+  | Binary _ a b => has_root a ||| has_root b
+  end.
+
+(** Decides a goal by algebra alone, from the hypotheses in [focus]. Roots need signs to cancel, so an
+    equation with one is not worth multiplying out here. *)
 Definition by_algebra (focus : list fact) (goal : fact) : bool :=
+  match goal with Equal a b => negb (has_root a ||| has_root b) | _ => true end &&&
   decide (study no_ranges (Style false few []) [] focus goal) goal.
 
 (** The checker multiplies out only to show an equation, or to rewrite a hypothesis. *)
@@ -308,7 +318,10 @@ Section Soundness.
 
   Theorem by_algebra_sound focus goal :
     Forall (holds env) focus -> by_algebra focus goal = true -> holds env goal.
-  Proof. intros F. apply decide_sound, study_right; try easy. split; [apply allows_Any | easy]. Qed.
+  Proof.
+    intros F [_ H]%lazy_and. revert H. apply decide_sound, study_right; try easy.
+    split; [apply allows_Any | easy].
+  Qed.
 
   Theorem by_normal_forms_sound o background focus goal : right_oracle env o ->
     Forall (holds env) background -> Forall (holds env) focus ->
