@@ -175,8 +175,8 @@ Section Functions.
 
   (** The sine and the cosine of [p], with its quarter turns taken out. *)
   Definition turned_wave (p : poly) : poly * poly :=
-    let halves := match find (fun t => is_pi (fst t)) (parts p) with Some (_,
-      c) => 2 * c | None => 0 end%bigZ in
+    let halves :=
+      match find (fun t => is_pi (fst t)) (parts p) with Some (_, c) => 2 * c | None => 0 end%bigZ in
     let turns := BigZ.to_Z (halves / denominator p) in
     Nat.iter (Z.to_nat (turns mod 4)) (fun wave => (snd wave, opp (fst wave)))
       (reduced_wave (sub p (times_pi (turns # 2)))).
