@@ -306,7 +306,7 @@ Ltac piecewise x :=
       end
   end.
 
-(** * Series with binomial coefficients *)
+(** * Series with factorials *)
 
 Lemma summable_equal g from f :
   integer from -> (forall k, integer k -> from <= k -> f k = g k) -> summable from g -> summable from f.
@@ -323,6 +323,39 @@ Ltac without_binomials :=
         apply (summable_equal g); [evident | intros; now rewrite !binom_factorials by evident |]
       end
   end.
+
+Lemma factorial_less t n :
+  integer t /\ IZR (Zpos n) <= t -> factorial (t - IZR (Zpos n)) = factorial t / falling t (Pos.to_nat n).
+Proof.
+  rewrite <- positive_nat_Z, <- INR_IZR_INZ. generalize (Pos.to_nat n). intros j [whole large].
+  destruct (integer_nat t whole) as [m ->]; [pose proof (pos_INR j); lra |]. apply INR_le in large.
+  pose proof (INR_fact_neq_0 m) as nonzero. rewrite <- minus_INR, !factorial_INR by trivial.
+  rewrite <- (falling_fact m j large) in *. field. now apply Rmult_neq_0_reg in nonzero.
+Qed.
+
+Lemma factorial_more t n :
+  integer t /\ 0 <= t ->
+    factorial (t + IZR (Zpos n)) = falling (t + IZR (Zpos n)) (Pos.to_nat n) * factorial t.
+Proof.
+  rewrite <- positive_nat_Z, <- INR_IZR_INZ. generalize (Pos.to_nat n). intros j [whole sign].
+  destruct (integer_nat t whole sign) as [m ->].
+  now rewrite <- plus_INR, !factorial_INR, <- (falling_fact (m + j) j), Nat.add_sub by lia.
+Qed.
+
+(** Takes small constants out of the factorials in a goal [summable from f], so that those may cancel. The
+    first terms are left out, since the arguments might become negative there. *)
+Ltac without_shifts :=
+  let is_small n := lazymatch eval compute in (Pos.leb n 32) with true => idtac end in
+  let g := open_constr:(_ : R -> R) in
+  apply (summable_from 100); [evident | evident |];
+  apply (summable_equal g); [evident | intros ? ? ? |];
+  [ repeat match goal with
+    | |- context [factorial ?t] => progress ring_simplify t
+    | |- context [factorial (?t + IZR (Zpos ?n))] => is_small n; rewrite (factorial_more t n) by evident
+    | |- context [factorial (?t - IZR (Zpos ?n))] => is_small n; rewrite (factorial_less t n) by evident
+    end;
+    cbv [falling Pos.to_nat Pos.iter_op Nat.add INR]; reflexivity
+  | ].
 
 (** * The tactic *)
 
@@ -372,7 +405,9 @@ Ltac converges :=
     [ assumption
     | apply integrable_swap; assumption
     | lazymatch goal with
-      | |- summable ?from ?f => try without_binomials; apply summable_decaying; decay
+      | |- summable ?from ?f =>
+          try without_binomials;
+          first [apply summable_decaying; decay | without_shifts; apply summable_decaying; decay]
       | |- integrable ?a ?b ?f =>
           first
             [ lazymatch constr:((a, b)) with

@@ -115,6 +115,12 @@ Proof. intros. converges. Qed.
 Goal forall n : R, integrable 0 1 (fun x => sum 1 n (fun k => power x k)).
 Proof. intros. converges. Qed.
 
+Goal summable 1 (fun k => factorial (k - 1) * / factorial (k + 1)).
+Proof. converges. Qed.
+
+Goal summable 0 (fun k => / binom (k + 3) k).
+Proof. converges. Qed.
+
 Goal ~ integrable 2 0 (fun x => / (x - 1) ^ 2).
 Proof. diverges (below 1). Qed.
 
