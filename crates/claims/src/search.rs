@@ -386,11 +386,12 @@ impl Attempt {
         steps: Vec<Step>,
         findings: &mut Findings,
     ) -> Option<()> {
-        use Step::{Divide, Estimate, Name, Primitive, Quadrature};
+        use Step::{Contradict, Divide, Estimate, Name, Primitive, Quadrature};
         // After mere rewriting, the last premise is another form of the same goal.
         let mut same_forms = steps.iter().all(is_rewriting).then(|| ancestry.forms.clone());
         let names_an_atom =
             matches!(steps.last(), Some(Quadrature { .. } | Name(_) | Divide { .. }));
+        let contradicts = matches!(steps.last(), Some(Contradict(_)));
         let bounds_a_binder = matches!(steps.last(), Some(Estimate { .. } | Primitive { .. }));
         let (premises, closing) = chain(goal, ancestry.trail.clone(), steps)?;
         if !closing.is_empty() && !premises.is_empty() {
@@ -402,9 +403,13 @@ impl Attempt {
         for Premise { steps, goal, trail } in premises.into_iter().rev() {
             let forms = same_forms.take().unwrap_or_default();
             let mut node = Node::new(goal, Ancestry { trail, forms, ..below.clone() }, findings);
-            match node.state {
+            match &node.state {
                 State::Failed => return None,
                 State::Proved => {}
+                // The domain still seems empty, so that was not the hypothesis to refute.
+                State::Surveyed(survey) if contradicts && survey.points.is_empty() => {
+                    hardest = f64::INFINITY;
+                }
                 _ => hardest = hardest.max(difficulty(&node.goal)),
             }
             node.steps.splice(..0, steps);

@@ -6,7 +6,7 @@ use super::binders;
 use super::chain::Chain;
 use super::offers::Offers;
 use super::survey::Survey;
-use super::weight::{CERTAIN, DECISIVE, FAIR, LAST_RESORT, LIKELY, UNLIKELY};
+use super::weight::{CERTAIN, DECISIVE, FAIR, LAST_RESORT, LIKELY, PROMISING, UNLIKELY};
 use orthant_checker::certificate::claim::Step;
 use orthant_checker::claim::kernel::{Atom, Function, Goal, Term};
 
@@ -22,8 +22,12 @@ const MAX_FACTORIALS: usize = 6;
 /// A domain in which no point was found may be empty.
 pub fn contradict(goal: &Survey, offers: &mut Offers) {
     if goal.points.is_empty() {
-        for index in (0..goal.domain().hypotheses.len()).rev().take(MAX_CONTRADICTED) {
-            offers.step(LIKELY, Step::Contradict(index));
+        let indices = (0..goal.domain().hypotheses.len()).rev().take(MAX_CONTRADICTED);
+        // The latest is the one that took the last points away.
+        for (index, weight) in
+            indices.zip(std::iter::once(PROMISING).chain(std::iter::repeat(LIKELY)))
+        {
+            offers.step(weight, Step::Contradict(index));
         }
     }
 }

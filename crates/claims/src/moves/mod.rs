@@ -41,12 +41,12 @@ pub fn suggest(survey: &Survey) -> Vec<Move> {
     } else {
         cases::suggest(survey, &mut offers);
         integers::suggest(survey, &mut offers);
-        binomials::single(survey, &mut offers);
-        binders::suggest(survey, &mut offers);
         whole::suggest(survey, &mut offers);
         // Without a point, these would be offered blindly.
         let blindness = if survey.points.is_empty() { weight::REMOTE } else { 1.0 };
         offers.discounted(blindness, |offers| {
+            binomials::single(survey, offers);
+            binders::suggest(survey, offers);
             algebra::suggest(survey, offers);
             estimates::suggest(survey, offers);
             calculus::suggest(survey, offers);
