@@ -3,6 +3,9 @@
 //! Particles start as draws from exp(−|z|²). In stages, that density is turned into the model's. Each
 //! stage weighs the particles by the change, resamples them and moves them, and its mean weight
 //! estimates the ratio of the two masses. Independent runs give a standard error.
+//!
+//! A run's estimate of the mass is unbiased only if its stages and moves do not depend on its own
+//! particles. So a pilot run chooses them, and is then discarded.
 
 use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
@@ -19,7 +22,7 @@ use crate::exponent::Exponent;
 use crate::fit::{Extent, peaks};
 use orthant_numeric::budget::Budget;
 
-/// Together these give log Z to about 0.02 in a dozen variables.
+/// Together these give log Z to a few hundredths in a dozen variables.
 const RUNS: u64 = 8;
 const PARTICLES: usize = 1024;
 /// A stage goes as far as leaves this effective share of the particles.
@@ -39,27 +42,40 @@ const UNREACHED_SHARE: f64 = 0.02;
 /// Points whose law is about the model's.
 #[derive(Clone, Debug)]
 pub(super) struct Particles {
-    runs: Vec<Run>,
+    points: Vec<Vec<f64>>,
+    /// The moves of the last stage.
+    kernel: Kernel,
     pub log_z: f64,
     pub std_error: f64,
 }
 
-#[derive(Clone, Debug)]
-struct Run {
-    points: Vec<Vec<f64>>,
-    /// The moves of its last stage.
+/// A density on the way to the model's, and the moves that suit it.
+struct Stage {
+    weight: f64,
     kernel: Kernel,
+}
+
+/// Particles whose law is about `density`, with an estimate of its mass.
+struct Run<'a> {
+    density: Tempered<'a>,
+    points: Vec<Vec<f64>>,
     log_z: f64,
+    random: Xoshiro256PlusPlus,
 }
 
 impl Particles {
     /// They depend on the exponent alone, so a model gives the same log-densities every time.
     pub fn new(exponent: &Exponent, budget: &Budget) -> Result<Self, ModelError> {
-        let runs = (0..RUNS).into_par_iter().map(|seed| Run::new(exponent, seed, budget));
-        let runs = runs.collect::<Result<Vec<_>, _>>()?;
+        let mut stages = Run::new(exponent, 0).choose_stages(budget)?;
+        let run = |seed| Run::new(exponent, seed).follow(&stages, budget);
+        let runs = (1..=RUNS).into_par_iter().map(run).collect::<Result<Vec<_>, _>>()?;
         let logs = Array1::from_iter(runs.iter().map(|run| run.log_z));
-        let (log_z, _) = log_mean_exp(logs.iter().copied());
-        let found = Self { runs, log_z, std_error: logs.std(1.0) / (RUNS as f64).sqrt() };
+        let found = Self {
+            points: runs.into_iter().flat_map(|run| run.points).collect(),
+            kernel: stages.pop().expect("there is a stage").kernel,
+            log_z: log_mean_exp(logs.iter().copied()).0,
+            std_error: logs.std(1.0) / (RUNS as f64).sqrt(),
+        };
         if found.std_error < LARGEST_ERROR && !found.miss_a_peak(exponent, budget)? {
             Ok(found)
         } else {
@@ -69,10 +85,7 @@ impl Particles {
 
     /// Whether a climb finds a peak with real mass outside the particles' range.
     fn miss_a_peak(&self, exponent: &Exponent, budget: &Budget) -> Result<bool, ModelError> {
-        let extent = |var: usize| {
-            let values = self.runs.iter().flat_map(|run| &run.points).map(|z| z[var]);
-            Extent::of(&Array1::from_iter(values))
-        };
+        let extent = |var: usize| Extent::of(&self.points.iter().map(|z| z[var]).collect());
         let extents = Vec::from_iter((0..exponent.basis().family.vars()).map(extent));
         let is_inside = |(z, extent): (&f64, &Extent)| (extent.least..=extent.largest).contains(z);
         Ok(peaks::any(exponent, &extents, budget, |peak| {
@@ -84,49 +97,79 @@ impl Particles {
     /// Each draw is a random particle, moved on until it has little to do with the others.
     pub fn fill(&self, exponent: &Exponent, random: &mut impl Rng, draws: &mut [f64]) {
         for draw in draws.chunks_mut(exponent.basis().family.vars()) {
-            let run = self.runs.choose(random).expect("there are runs");
-            draw.copy_from_slice(run.points.choose(random).expect("there are particles"));
+            draw.copy_from_slice(self.points.choose(random).expect("there are particles"));
             for _ in 0..DRAW_MOVES {
-                run.kernel.advance(Tempered { exponent, weight: 1.0 }, draw, random);
+                self.kernel.advance(Tempered { exponent, weight: 1.0 }, draw, random);
             }
         }
     }
 }
 
-impl Run {
-    fn new(exponent: &Exponent, seed: u64, budget: &Budget) -> Result<Self, ModelError> {
+impl<'a> Run<'a> {
+    /// Draws from the Gaussian.
+    fn new(exponent: &'a Exponent, seed: u64) -> Self {
         let vars = exponent.basis().family.vars();
-        let random = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let mut normal = || FRAC_1_SQRT_2 * random.sample::<f64, _>(StandardNormal);
         let point = |_| Vec::from_iter((0..vars).map(|_| normal()));
-        let mut points = Vec::from_iter((0..PARTICLES).map(point));
-        let mut log_z = vars as f64 * PI.ln() / 2.0;
-        let mut density = Tempered { exponent, weight: 0.0 };
-        let mut step = FIRST_STEP;
-        for _ in 0..MOST_STAGES {
-            budget.check_time()?;
-            let excesses = Vec::from_iter(points.iter().map(|z| density.excess(z)));
-            let next = next_weight(density.weight, &excesses);
-            let (log_ratio, shares) =
-                log_mean_exp(excesses.iter().map(|excess| (next - density.weight) * excess));
-            if !log_ratio.is_finite() {
-                break;
-            }
-            log_z += log_ratio;
-            density.weight = next;
-            points = resample(&points, &shares, random.random());
+        let points = Vec::from_iter((0..PARTICLES).map(point));
+        let log_z = vars as f64 * PI.ln() / 2.0;
+        Self { density: Tempered { exponent, weight: 0.0 }, points, log_z, random }
+    }
 
-            let kernel = Kernel::new(&points, step).ok_or(ModelError::OutOfReach)?;
-            let mut accepted = 0;
-            for z in &mut points {
-                accepted += (0..STAGE_MOVES).filter(|_| kernel.advance(density, z, random)).count();
+    /// Goes to the model as the pilot, and suits each stage to its own particles.
+    fn choose_stages(mut self, budget: &Budget) -> Result<Vec<Stage>, ModelError> {
+        let mut stages = Vec::new();
+        let mut step = FIRST_STEP;
+        while self.density.weight < 1.0 {
+            budget.check_time()?;
+            if stages.len() == MOST_STAGES {
+                return Err(ModelError::OutOfReach);
             }
-            if density.weight == 1.0 {
-                return Ok(Self { points, kernel, log_z });
-            }
-            step = kernel.next_step(accepted as f64 / (STAGE_MOVES * PARTICLES) as f64);
+            let weight = next_weight(self.density.weight, &self.excesses());
+            self.reweigh(weight)?;
+            let kernel = Kernel::new(&self.points, step).ok_or(ModelError::OutOfReach)?;
+            step = kernel.next_step(self.advance(&kernel));
+            stages.push(Stage { weight, kernel });
         }
-        Err(ModelError::OutOfReach)
+        Ok(stages)
+    }
+
+    /// Goes to the model through the pilot's stages.
+    fn follow(mut self, stages: &[Stage], budget: &Budget) -> Result<Self, ModelError> {
+        for stage in stages {
+            budget.check_time()?;
+            self.reweigh(stage.weight)?;
+            self.advance(&stage.kernel);
+        }
+        Ok(self)
+    }
+
+    fn excesses(&self) -> Vec<f64> {
+        self.points.iter().map(|z| self.density.excess(z)).collect()
+    }
+
+    /// Changes to the density of this weight, and resamples the particles to match.
+    fn reweigh(&mut self, weight: f64) -> Result<(), ModelError> {
+        let rise = weight - self.density.weight;
+        let (log_ratio, shares) = log_mean_exp(self.excesses().iter().map(|excess| rise * excess));
+        if !log_ratio.is_finite() {
+            return Err(ModelError::OutOfReach);
+        }
+        self.log_z += log_ratio;
+        self.density.weight = weight;
+        self.points = resample(&self.points, &shares, self.random.random());
+        Ok(())
+    }
+
+    /// Moves every particle, and returns the share of the moves that was accepted.
+    fn advance(&mut self, kernel: &Kernel) -> f64 {
+        let mut accepted = 0;
+        for z in &mut self.points {
+            let moves = (0..STAGE_MOVES).map(|_| kernel.advance(self.density, z, &mut self.random));
+            accepted += moves.filter(|&is_accepted| is_accepted).count();
+        }
+        accepted as f64 / (STAGE_MOVES * PARTICLES) as f64
     }
 }
 

@@ -38,3 +38,13 @@ fn monte_carlo_gives_no_mass_for_a_density_with_a_hidden_peak() {
     let model = chain(2, &[(2, -100.0), (3, 21.0)], 0.1);
     assert!(matches!(model.particles(&Budget::unlimited()), Err(ModelError::OutOfReach)));
 }
+
+/// Moves that are tuned on the particles that they move lose mass at every stage: here 0.2 in log Z.
+#[test]
+fn monte_carlo_finds_the_mass_of_a_narrow_gaussian() {
+    // Each variable has the mass √(π/1000), which the base measure changes by under a millionth.
+    let model = chain(8, &[(2, -1000.0)], 0.0);
+    let truth = 4.0 * (std::f64::consts::PI / 1000.0).ln();
+    let &Particles { log_z, std_error, .. } = model.particles(&Budget::unlimited()).unwrap();
+    assert!(std_error < 0.06 && (log_z - truth).abs() < 3.0 * std_error, "{log_z} ± {std_error}");
+}
