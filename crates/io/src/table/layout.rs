@@ -12,6 +12,8 @@ use super::sample::{Row, usual_width};
 const TELLING_ROWS: usize = 5;
 /// Fewer whole numbers than this may rise by chance, or in a small sorted sample.
 const RISING_ROWS: usize = 10;
+/// Where a counter with gaps may start. Sorted ages or years rise as it does, but start higher.
+const FIRST_COUNTS: RangeInclusive<i64> = 0..=9;
 const YEARS: RangeInclusive<i64> = 1800..=2200;
 
 /// What the first rows say about the whole table.
@@ -201,14 +203,15 @@ fn rising_steps(data: &[&Row], position: usize) -> Option<Vec<u64>> {
 }
 
 /// Whether a column only counts the rows, or holds R's quoted row names. A counter has gaps where
-/// rows were removed, but most of its steps are still 1.
+/// rows were removed, but it still starts low and most of its steps are 1.
 fn names_rows(data: &[&Row], position: usize) -> bool {
     let Some(numbers) = whole_values(data, position) else { return false };
     let is_quoted = position == 0 && data.iter().all(|row| row.has_quoted_name);
     let mostly_one = |steps: Vec<u64>| 2 * steps.iter().filter(|&&s| s == 1).count() > steps.len();
     (is_quoted && !numbers.is_empty())
         || (numbers.len() >= TELLING_ROWS && counts_up(&numbers))
-        || rising_steps(data, position).is_some_and(mostly_one)
+        || (rising_steps(data, position).is_some_and(mostly_one)
+            && FIRST_COUNTS.contains(&numbers[0]))
 }
 
 /// What a first row of numbers is.

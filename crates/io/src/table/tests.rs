@@ -152,6 +152,7 @@ fn a_counter_with_gaps_is_left_out_and_any_other_rising_column_is_named() {
     };
     assert!(matches!(outcome(|at| at + at / 4), (1, note) if note.contains("numbers the rows")));
     assert!(matches!(outcome(|at| at * at), (2, note) if note.contains("like an id")));
+    assert!(matches!(outcome(|at| 18 + at + at / 4), (2, note) if note.contains("like an id")));
     assert_eq!(outcome(|at| at / 2), (2, String::new()));
 }
 
