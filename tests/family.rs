@@ -207,6 +207,24 @@ fn a_saved_model_is_sampled_and_evaluated_in_the_datas_units() {
 }
 
 #[test]
+fn rows_and_columns_that_are_left_out_or_exchanged_are_named() {
+    let scratch = Scratch::new();
+    let rows: String = (0..20).map(|at| format!("{at},0.{}\n", at * at)).collect();
+    scratch.write("old.csv", format!("id,height\n{rows}20,NA\n"));
+    scratch.write("new.csv", "weight\n0.5\nNA\n0.25\n");
+    let fit = "fit old.csv --degree 1 --standardize --drop-bad-rows --test new.csv";
+    let fit = scratch.run(&format!("{fit} --json --html page.html"));
+    scratch.write("model.json", &fit.stdout);
+    let page = scratch.read("page.html");
+    assert!(page.contains("left out column 1") && page.contains("dropped 1 bad row"));
+    for run in [fit, scratch.run("evaluate model.json new.csv --drop-bad-rows")] {
+        run.exits(0).says("taken for the model's \"height\"").says("new.csv: dropped 1 bad row");
+    }
+    let same = scratch.run("evaluate model.json old.csv --drop-bad-rows").exits(0);
+    assert!(!same.stderr.contains("taken for"));
+}
+
+#[test]
 fn a_likelihood_out_of_reach_gets_advice_that_is_not_already_taken() {
     let cell =
         |k: u32| format!("{:.3}{}", f64::from(k * k).sin(), if k % 8 == 7 { '\n' } else { ' ' });

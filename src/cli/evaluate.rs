@@ -1,16 +1,17 @@
 //! `orthant evaluate`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
 
 use super::tables::TableOptions;
 use super::theta::undecided;
-use super::{Context, Destination, Status};
+use super::{Context, Destination, Status, console};
 use crate::report::fit::Evaluation;
 use orthant_family::{Model, ModelError};
 use orthant_io::input;
-use orthant_io::table::{Format, Writer};
+use orthant_io::table::{Format, Table, Writer};
+use orthant_numeric::budget::Budget;
 
 /// Evaluate a fitted density on rows of data, in the data's own units
 #[derive(clap::Args)]
@@ -35,7 +36,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     };
     let model = read_model().with_context(|| args.model.display().to_string())?;
     let table = args.tables.open(&args.data).map_err(ModelError::from);
-    let values = match table.and_then(|table| model.log_density(&table, &budget)) {
+    let evaluate = |table: Table| {
+        remark_on_rows(&model, &table, &args.data, &budget)?;
+        model.log_density(&table, &budget)
+    };
+    let values = match table.and_then(evaluate) {
         Err(why @ (ModelError::OutOfReach | ModelError::Stopped(_))) => return Ok(undecided(why)),
         other => other.with_context(|| args.data.display().to_string())?,
     };
@@ -52,4 +57,22 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
         context.print(&Evaluation::of(&values, &model))?;
     }
     Ok(Status::Holds)
+}
+
+/// Tells the user where `model` does not meet the rows at `path` as they stand.
+pub fn remark_on_rows(
+    model: &Model,
+    table: &Table,
+    path: &Path,
+    budget: &Budget,
+) -> Result<(), ModelError> {
+    let file = path.display();
+    for (name, column) in model.stand_ins(table)? {
+        let label = column.label();
+        console::warning(format!("{file}: column {label} is taken for the model's {name:?}"));
+    }
+    if let count @ 1.. = table.count_dropped(budget)? {
+        console::note(format!("{file}: dropped {count} bad row(s)"));
+    }
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! `orthant fit`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail};
 
+use super::evaluate::remark_on_rows;
 use super::tables::TableOptions;
 use super::theta::undecided;
 use super::whole::whole;
@@ -116,8 +117,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Status> {
     let mut report = FitReport::new(fit, table.columns());
     let mut status = remark_on(&report, &file, &tuning);
     if let Some((test, path)) = test.zip(args.test) {
-        status = status
-            .max(score(&mut report, &test, &budget).with_context(|| path.display().to_string())?);
+        let scored = score(&mut report, &test, &path, &budget);
+        status = status.max(scored.with_context(|| path.display().to_string())?);
     }
     context.print(&report)?;
     if let Some(destination) = &args.html {
@@ -156,8 +157,16 @@ fn remark_on(report: &FitReport, file: &str, tuning: &Tuning) -> Status {
 }
 
 /// Adds the log-likelihood of the `test` rows to the report, or says why there is none.
-fn score(report: &mut FitReport, test: &Table, budget: &Budget) -> Result<Status, ModelError> {
-    match report.fit.model.log_likelihood(test, budget) {
+fn score(
+    report: &mut FitReport,
+    test: &Table,
+    path: &Path,
+    budget: &Budget,
+) -> Result<Status, ModelError> {
+    let model = &report.fit.model;
+    match remark_on_rows(model, test, path, budget)
+        .and_then(|()| model.log_likelihood(test, budget))
+    {
         Ok(mean) => report.test_log_likelihood = Some(mean),
         Err(why @ (ModelError::OutOfReach | ModelError::Stopped(_))) => {
             return Ok(undecided(format!("there is no log-likelihood for --test: {why}")));

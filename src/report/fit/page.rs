@@ -71,6 +71,8 @@ pub fn page(report: &FitReport, table: &Table, budget: &Budget) -> Result<String
         "verdict": { "class": class, "text": text },
         "summary": report.summary(),
         "choices": report.choices(),
+        "notes": table.notes(),
+        "dropped": fit.dropped,
         "variables": report.variables(),
         "obstacle": draws.err().map(|error| error.to_string()),
         "draws": DRAWS,

@@ -143,6 +143,16 @@ impl Model {
         Ok(all)
     }
 
+    /// Each of the model's named columns for which `table` supplies a column of another name.
+    pub fn stand_ins<'a>(&self, table: &'a Table) -> Result<Vec<(&str, &'a Column)>, ModelError> {
+        let supplied = self.positions(table.columns())?.into_iter().map(|at| &table.columns()[at]);
+        let differs = |(name, column): &(&str, &Column)| {
+            let is_unnamed = name.parse::<usize>().is_ok();
+            !is_unnamed && column.name.as_ref().is_some_and(|own| own != name)
+        };
+        Ok(self.columns.iter().map(String::as_str).zip(supplied).filter(differs).collect())
+    }
+
     /// The standard error that all log-densities share, once Monte Carlo has normalised them.
     pub fn monte_carlo_error(&self) -> Option<f64> {
         let particles = self.particles.get().filter(|_| self.log_z.get().is_none());

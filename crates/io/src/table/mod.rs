@@ -31,7 +31,7 @@ pub use writer::{Format, Writer};
 
 use crate::input;
 use npy::NpyReader;
-use orthant_numeric::budget::Limit;
+use orthant_numeric::budget::{Budget, Limit};
 use orthant_numeric::number::Rational;
 use text::TextReader;
 
@@ -140,6 +140,11 @@ impl<'a> Table<'a> {
     /// What was left out of the file: titles, an index column.
     pub fn notes(&self) -> &[String] {
         if let Source::Text(_, reader) = &self.source { &reader.layout.notes } else { &[] }
+    }
+
+    /// The number of bad rows that a scan drops. This reads the table, if any may be dropped.
+    pub fn count_dropped(&self, budget: &Budget) -> Result<u64, TableError> {
+        if self.drop_bad_rows { self.scan(1024, |_| budget.check_time()) } else { Ok(0) }
     }
 
     /// Hands all rows to `visit` in order, and returns the number of bad rows dropped. Every call
