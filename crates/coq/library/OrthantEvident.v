@@ -88,7 +88,7 @@ Ltac same := solve [Evident.rewriting false | ranges | lra | Evident.open_powers
 (** Proves a comparison that is another form of [H]. *)
 Ltac follows H :=
   solve [ let F := fresh "H" in pose proof H as F; Evident.rewriting true
-        | ranges | lra | Evident.open_powers; follows H ].
+        | ranges | lra | Evident.open_powers; follows H | progress subst; follows H ].
 
 (** Proves a side condition. *)
 Ltac evident :=

@@ -157,6 +157,16 @@ Definition divisors_for (K : knowledge) (goal : fact) : list atom :=
   let of_entry h := atoms (merge (varying h) (parts (constant (offset h)))) in
   fold_right collect_divisors [] (atoms (parts (normal K (fst (signed goal)))) :: map of_entry (entries K)).
 
+(** Whether the goal is a positive multiple of [h], by the quotient of one of the first parts of each. *)
+Definition is_multiple (K : knowledge) (goal h : fact) : bool :=
+  let form f := settle K (normal K (fst (signed f))) in
+  let (p, q) := (form h, form goal) in
+  let fits t u :=
+    let ratio := divide K (Poly [u] (over q)) (Poly [t] (over p)) in
+    within (parts_signs K (parts ratio)) Positive &&& vanishes K (sub q (mul ratio p)) in
+  match goal with Integer _ => false | _ => within (snd (signed h)) (snd (signed goal)) end &&&
+  existsb (fun t => existsb (fits t) (firstn 16 (parts q))) (firstn 4 (parts p)).
+
 (** The last resorts: sums are split by one another, and equal arguments are made alike. *)
 Definition decide_hard (K : knowledge) (background focus : list fact) (goal : fact) : bool :=
   let o := ranges K in
@@ -196,7 +206,8 @@ Definition by_normal_forms (o : oracle) (background focus : list fact) (goal : f
   let attempt expanded background := decide (study o (style expanded) background focus goal) goal in
   attempt false [] ||| (if is_rewriting focus goal then attempt true [] else attempt false background) |||
   let K := study o (style true) background focus goal in
-  decide K goal ||| is_absurd K ||| decide_hard K background focus goal.
+  decide K goal ||| is_absurd K ||| decide_hard K background focus goal |||
+  existsb (is_multiple K goal) focus.
 
 (** * Proofs *)
 
@@ -303,6 +314,17 @@ Section Soundness.
       try discriminate T; lra.
   Qed.
 
+  Lemma is_multiple_sound K goal h : right K -> holds env h -> is_multiple K goal h = true -> holds env goal.
+  Proof.
+    intros R H%holds_signed [W (t & _ & (u & _ & T)%existsb_exists)%existsb_exists]%lazy_and.
+    revert T. set (ratio := divide K _ _). intros [P Z%(vanishes_sound K env R)]%lazy_and.
+    apply (within_spec _ _ (parts_signs_allows K env R ratio)) in P.
+    rewrite sub_value, mul_value, !settle_value, !normal_value in Z by easy.
+    apply (allows_scaled _ _ _ P) in H. apply Rminus_diag_uniq in Z. rewrite <- Z in H. clear - H W.
+    destruct goal; try discriminate; apply (within_allows _ _ _ W) in H; cbn [holds signed fst snd] in *;
+      rewrite ?difference_value in H; cases H; try discriminate; cbn in *; lra.
+  Qed.
+
   Lemma unify_value K seen e : right K -> eval env (unify K seen e) = eval env e.
   Proof.
     intros R. assert (equal : forall a, eval env (replace_equal K seen a) = eval env a).
@@ -333,7 +355,7 @@ Section Soundness.
     { intros p s b P H. now apply decide_sound, study_right. }
     set (K := study o (Style true _ _) background focus goal). assert (R : right K) by now apply study_right.
     clearbody K.
-    intros [[H | H]%lazy_or | [[H | H]%lazy_or | [H | [_ H]%lazy_and]%lazy_or]%lazy_or]%lazy_or.
+    intros [[H | H]%lazy_or | [[[H | H]%lazy_or | [H | [_ H]%lazy_and]%lazy_or]%lazy_or | H]%lazy_or]%lazy_or.
     - now apply attempt in H.
     - destruct is_rewriting; now apply attempt in H.
     - now apply decide_sound in H.
@@ -341,5 +363,7 @@ Section Soundness.
     - apply attempt in H; [easy | apply R | easy].
     - apply decide_sound in H; [now apply unified_holds in H |]. apply learn_facts_right; [| easy].
       apply Forall_map. revert F. apply Forall_impl. intros f. now apply unified_holds.
+    - apply existsb_exists in H as (h & I & H). revert H. apply is_multiple_sound; [easy |].
+      revert h I. now apply Forall_forall.
   Qed.
 End Soundness.

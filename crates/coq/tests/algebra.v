@@ -70,6 +70,10 @@ Proof. intros. same. Qed.
 Goal forall x y, 0 < x -> 0 <= y / x - exp x / (1 + x) -> 0 <= y + x * y - x * exp x.
 Proof. intros x y ? H. follows H. Qed.
 
+Goal forall x y z, x + 1 <> 0 -> 0 <= y * (x + 1) / Rabs (x + 1) - z ->
+  0 <= x * y / Rabs (x + 1) + y / Rabs (x + 1) - z.
+Proof. intros x y z ? H. follows H. Qed.
+
 Goal forall n, integer n -> 0 < 2 * n - 3 -> 0 <= n - 2.
 Proof. intros n ? H. follows H. Qed.
 
