@@ -73,8 +73,8 @@ Definition majorant_at (x : R) (p : piece) : R := match panel_of p with Majorant
 Local Notation "x \in i" := (OrthantIntervals.inside i x) (at level 70).
 
 Section Enclose.
-(** [outer] knows the parameters, and [Var x] is the variable of integration. *)
-Context (prec : F.precision) (outer : Store.store) (x : nat) (from to : option expr) (body : expr).
+(** The orders rise by [extra]. [outer] knows the parameters, and [Var x] is the variable of integration. *)
+Context (prec : F.precision) (extra : nat) (outer : Store.store) (x : nat) (from to : option expr) (body : expr).
 
 Definition assume_above (e : option expr) s := match e with Some e => assume s (Below e (Var x)) | _ => s end.
 Definition assume_below (e : option expr) s := match e with Some e => assume s (Below (Var x) e) | _ => s end.
@@ -130,7 +130,7 @@ Definition by_panel s (method : panel) (M : expr) (u v : option Q) : I.type :=
   | Majorant _ _, _, _ => with_zero (by_majorant s M)
   | _, Some u, Some v =>
       let covered := is_covered u v in
-      match match method with Taylor (S n) => by_taylor s covered u v n | _ => None end with
+      match match method with Taylor (S n) => by_taylor s covered u v (extra + n) | _ => None end with
       | Some i => i
       | None => if covered then by_range s (sub prec (of_Q prec v) (of_Q prec u)) else in_part tt
       end
@@ -362,7 +362,7 @@ Proof.
     apply (by_range_inside _ _ _ Valid); auto using sub_has, of_Q_written. }
   destruct method as [|[|n]|M M']; cbn [by_panel].
   1-3: destruct u as [u|], v as [v|]; try exact Part.
-  3: destruct by_taylor eqn:T; [now apply (by_taylor_inside s (is_covered u v) u v n _ some)|].
+  3: destruct by_taylor eqn:T; [now apply (by_taylor_inside s (is_covered u v) u v (extra + n) _ some)|].
   1-3: destruct (is_covered u v) eqn:Covered; [now apply Mean|exact Part].
   apply (by_majorant_inside _ _ _ Valid e M M' Le E). destruct Premises as [Smooth Bounds].
   intros y Y. exact (conj (on_piece_use _ _ _ _ Smooth Y) (on_piece_use _ _ _ _ Bounds Y)).
@@ -414,12 +414,14 @@ End Enclose.
 
 (** * The rule *)
 
-(** Whether the integral is shown to lie between [lo] and [hi], with these many bits and halvings. *)
-Definition quadrature_passes hyps x from to body lo hi pieces majorants (attempt : positive * nat) : bool :=
-  let prec := F.PtoP (fst attempt) in
-  let s := store_of (fst attempt) hyps in
+Record effort := { bits_used : positive; extra_orders : nat; halvings : nat }.
+
+(** Whether the integral is shown to lie between [lo] and [hi]. *)
+Definition quadrature_passes hyps x from to body lo hi pieces majorants (e : effort) : bool :=
+  let prec := F.PtoP (bits_used e) in
+  let s := store_of (bits_used e) hyps in
   shows s Absurd |||
-  let r := plain (enclose_pieces prec s x from to body (snd attempt) None pieces majorants) in
+  let r := plain (enclose_pieces prec (extra_orders e) s x from to body (halvings e) None pieces majorants) in
   match lo with Some lo => is_nonnegative (sub prec r (range_of s lo)) | None => true end &&&
   match hi with Some hi => is_nonnegative (sub prec (range_of s hi) r) | None => true end.
 
@@ -429,9 +431,10 @@ Fixpoint first_passes {A} (test : A -> bool) (items : list A) : bool :=
 Lemma first_passes_sound {A} test (items : list A) : first_passes test items = true -> exists item, test item = true.
 Proof. induction items; [easy|]. intros [|]%orb_prop; eauto. Qed.
 
-(** The checker's pieces do, unless it has simplified the body on them. Their halves give far more. *)
-Definition attempts (bits : positive) : list (positive * nat) :=
-  map (pair (with_guard bits)) [0; 1; 3]%nat.
+(** A higher order mostly makes up for few bits. Otherwise the checker's own computation does, unless it has
+    simplified the body on the pieces. Their halves give far more. *)
+Definition attempts (bits : positive) : list effort :=
+  Build_effort few_bits 1 0 :: map (Build_effort (with_guard bits) 0) [0; 1; 3]%nat.
 
 (** Quadrature: the integral is the sum of its shares in the pieces. *)
 Lemma rule_quadrature bits pieces (env : R -> list R) hyps x body majorants from to lo hi a b f l h :
@@ -443,13 +446,13 @@ Lemma rule_quadrature bits pieces (env : R -> list R) hyps x body majorants from
   premises a b f None pieces ->
   let value := integral (lower_end a) (upper_end b) f in Rbar_le (lower_end l) value /\ Rbar_le value (upper_end h).
 Proof.
-  intros Hyps Reads [[precise depth] Passes]%first_passes_sound Upwards Converges Premises value.
+  intros Hyps Reads [[precise extra depth] Passes]%first_passes_sound Upwards Converges Premises value.
   pose proof (fun y => store_of_valid (env y) precise hyps (Hyps y)) as Valid.
   apply orb_prop in Passes as [Empty|[Lo Hi]%andb_prop]; [destruct (shows_sound _ _ _ (Valid 0) Empty)|].
-  cbn [fst snd] in Lo, Hi. set (i := enclose_pieces _ _ _ _ _ _ _ _ _ _) in Lo, Hi.
+  cbn [bits_used] in Lo, Hi. set (i := enclose_pieces _ _ _ _ _ _ _ _ _ _ _) in Lo, Hi.
   assert (Value : has (plain i) value).
   { apply plain_has. unfold value. rewrite <- share_whole by easy.
-    apply (enclose_pieces_inside _ _ _ _ _ _ env a b f) with (u := None); try easy;
+    apply (enclose_pieces_inside _ _ _ _ _ _ _ env a b f) with (u := None); try easy;
       intros y; now injection (Reads y). }
   injection (Reads 0) as _ _ _ _ _ <- <-.
   split; [destruct lo|destruct hi]; try easy; apply Rminus_le_0;
@@ -465,8 +468,23 @@ Ltac or_zero x := lazymatch x with Some ?x => x | None => constr:(0) end.
 
 Ltac if_present x e := lazymatch x with Some _ => constr:(Some e) | None => constr:(@None expr) end.
 
+(** An integral without parameters has no use for the enclosures of others. Their long numerals would be
+    copied into the proof of each of its premises. *)
+Ltac forget_enclosures t :=
+  tryif (match goal with x : R |- _ => lazymatch t with context [x] => idtac end end) then idtac else
+  lazymatch t with
+  | context [integral] => idtac
+  | _ =>
+      repeat match goal with
+      | H : _ <= integral _ _ _ <= _ |- _ => clear H
+      | H : _ <= integral _ _ _ |- _ => clear H
+      | H : integral _ _ _ <= _ |- _ => clear H
+      end
+  end.
+
 (** Proves that an integral is between the ends [l] and [h], but for the premises of the rule. *)
 Ltac apply_quadrature bits pieces l h a b f :=
+  forget_enclosures (a, b, f);
   let a := finite_part a in
   let b := finite_part b in
   let y := fresh "y" in

@@ -75,40 +75,48 @@ Fixpoint variable_count (e : expr) : nat :=
 (** More precision than the checker had, so that rounding loses less here than there. *)
 Definition with_guard (bits : positive) : positive := bits + 16.
 
+(** A product of two numbers of this length fits in a machine word, which is several times as fast. *)
+Definition few_bits : positive := 30.
+
 (** The variables with a bounded range move. *)
-Definition taylor_passes (test : range -> bool) (order : nat) bits (hyps : list fact) (e : expr) : bool :=
-  let s := store_of (with_guard bits) hyps in
+Definition taylor_passes (test : range -> bool) (order : nat) bits (may_halve : bool) (hyps : list fact) (e : expr) : bool :=
+  let s := store_of bits hyps in
   let indices := seq 0 (variable_count e) in
   let sides := map (fun i => interval (range_of s (Var i))) indices in
   let box i := nth i sides I.whole in
   let moves i := I.bounded (box i) in
   let variables := filter (fun i => moves i &&& mentions (Nat.eqb i) e) indices in
   shows s Absurd |||
-  passes (F.PtoP (with_guard bits)) (pred order) (form_of (range_of s) moves e) test
-    (2 + length variables) variables box.
+  passes (F.PtoP bits) (pred order) (form_of (range_of s) moves e) test
+    (if may_halve then 2 + length variables else 0) variables box.
 
-Lemma taylor_passes_sound test order bits hyps e env : Forall (holds env) hyps ->
-  taylor_passes test order bits hyps e = true -> exists r, has r (eval env e) /\ test r = true.
+Lemma taylor_passes_sound test order bits may_halve hyps e env : Forall (holds env) hyps ->
+  taylor_passes test order bits may_halve hyps e = true -> exists r, has r (eval env e) /\ test r = true.
 Proof.
-  intros Valid%(store_of_valid _ (with_guard bits)) [H|H]%orb_prop; [destruct (shows_sound _ _ _ Valid H)|].
+  intros Valid%(store_of_valid _ bits) [H|H]%orb_prop; [destruct (shows_sound _ _ _ Valid H)|].
   revert H. edestruct form_of_correct as [Fits <-]; [intros a; apply range_of_sound, Valid|].
   apply passes_sound; [exact Fits|]. intros i. destruct (le_lt_dec (variable_count e) i).
   - rewrite nth_overflow by now rewrite map_length, seq_length. apply I.whole_correct.
   - rewrite nth_map_seq by easy. now apply (range_of_sound _ _ (Var i)).
 Qed.
 
+Definition taylor_shows order bits hyps (goal : fact) : bool :=
+  let has_sign test e :=
+    taylor_passes test order few_bits false hyps e ||| taylor_passes test order (with_guard bits) true hyps e in
+  match goal with
+  | AtMost (Int 0) e => has_sign is_nonnegative e
+  | Below (Int 0) e => has_sign is_positive e
+  | _ => false
+  end.
+
 (** Taylor: a form of this order shows the goal. *)
 Lemma rule_taylor order bits env hyps goal :
-  match goal with
-  | AtMost (Int 0) e => taylor_passes is_nonnegative order bits hyps e
-  | Below (Int 0) e => taylor_passes is_positive order bits hyps e
-  | _ => false
-  end = true -> entails env hyps goal.
+  taylor_shows order bits hyps goal = true -> entails env hyps goal.
 Proof.
   intros H Hyps. destruct goal as [[|[]| | | |]|[|[]| | | |]| | | |]; try discriminate H;
-    destruct (taylor_passes_sound _ _ _ _ _ _ Hyps H) as (r & Has & Test).
-  - exact (is_nonnegative_sound _ _ Has Test).
-  - exact (is_positive_sound _ _ Has Test).
+    apply orb_prop in H as [H|H]; destruct (taylor_passes_sound _ _ _ _ _ _ _ Hyps H) as (r & Has & Test).
+  1-2: exact (is_nonnegative_sound _ _ Has Test).
+  all: exact (is_positive_sound _ _ Has Test).
 Qed.
 
 (** A numeral in a script is read as a real number. This gives it as a [positive]. *)
