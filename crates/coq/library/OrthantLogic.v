@@ -15,7 +15,7 @@ Ltac simplify_logic :=
   | H : ~ (_ > _) |- _ => apply Rnot_gt_le in H
   | H : ~ ~ _ |- _ => apply NNPP in H
   | H : ~ (_ -> _) |- _ => apply imply_to_and in H
-  | H : ?A -> _, a : ?A |- _ => specialize (H a)
+  | H : ?A -> ?B, a : ?A |- _ => specialize (H a)
   | H : _ \/ _ |- _ => destruct H
   | H : ~ (_ /\ _) |- _ => apply not_and_or in H
   end.
@@ -49,6 +49,6 @@ Ltac by_logic :=
           destruct (Rdichotomy a b H); by_logic
         end
       | lazymatch goal with
-        | H : ?A -> _ |- _ => apply imply_to_or in H; by_logic
+        | H : ?A -> ?B |- _ => apply imply_to_or in H; by_logic
         end ]
   end.

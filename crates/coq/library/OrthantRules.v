@@ -117,7 +117,7 @@ Ltac use lemma :=
 Ltac probe H points :=
   lazymatch type of H with
   | _ /\ _ => let A := fresh in let B := fresh in destruct H as [A B]; probe A points; probe B points
-  | ?A -> _ =>
+  | ?A -> ?B =>
     let a := fresh in
     try (assert (a : A) by (unfold between; first [evident | left; evident | right; evident]);
          specialize (H a); probe H points)

@@ -5,7 +5,7 @@
 use num_traits::{One, ToPrimitive};
 
 use orthant_checker::claim::kernel::{Atom, Binder, BinderKind, Form, Sort, Term};
-use orthant_expr::{Bound, Expr};
+use orthant_expr::{Bound, Expr, Function};
 
 use crate::NoScript;
 use crate::proof::{Proof, Written};
@@ -101,6 +101,21 @@ fn scaled(value: &Term, old: &Binder) -> Option<(Binder, Term)> {
     alike.next_back().map(|(index, new)| ((**new).clone(), part.without(index).term()))
 }
 
+/// The outermost calls and powers that the checker rewrites by the signs of what is in them, as in
+/// log(a/b) = log a − log b.
+fn sign_sensitive<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr> {
+    use Function::{Abs, Log, Max, Min, Sqrt};
+    let find = |expr: &'a Expr| match expr {
+        Expr::Call(Log | Sqrt | Abs | Min | Max, _) => vec![expr],
+        Expr::Pow(_, exponent) if !matches!(&**exponent, Expr::Number(n) if *n.denominator_ref() == 1u32) => {
+            vec![expr]
+        }
+        _ if bound_of(expr).is_some() => Vec::new(),
+        _ => sign_sensitive(expr.children()),
+    };
+    exprs.into_iter().flat_map(find).collect()
+}
+
 impl Proof {
     /// Introduces the variable of Coq's goal `forall x, x in the range -> …`, and returns it.
     pub fn enter(&mut self, scope: &mut Scope, range: &Binder) -> Written<Expr> {
@@ -144,14 +159,20 @@ impl Proof {
         new: &[&Expr],
         form: Form,
     ) -> Written {
+        let [old_calls, new_calls] = [old, new].map(|exprs| sign_sensitive(exprs.iter().copied()));
         let [old, new] = [old, new].map(|exprs| binders(exprs.iter().copied()));
         let texts = |all: &[&Expr]| -> std::collections::BTreeSet<_> {
             all.iter().map(|binder| scope.text(binder)).collect()
         };
-        if texts(&old) == texts(&new) {
-            return Ok(());
+        let kept = texts(&new_calls);
+        let is_alike = texts(&old) == texts(&new);
+        let rewritten = old_calls.into_iter().filter(|call| !kept.contains(&scope.text(call)));
+        let signed = binders(rewritten);
+        if !is_alike {
+            self.simplify_binders(scope, &[old, new].concat(), form)?;
         }
-        self.simplify_binders(scope, &[old, new].concat(), form).map(drop)
+        let values = self.simplify_binders(scope, &signed, form)?;
+        self.enclose(scope, &values)
     }
 
     /// Rewrites these binders to the checker's form, everywhere, and returns their values.

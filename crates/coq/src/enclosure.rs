@@ -37,7 +37,7 @@ impl Proof {
         let all = binders(exprs.iter().copied());
         let values = self.simplify_binders(scope, &all, Form::Simplified)?;
         self.enclose(scope, &values)?;
-        self.say("evident");
+        self.close_by_ranges();
         Ok(())
     }
 

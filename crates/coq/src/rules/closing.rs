@@ -20,7 +20,7 @@ fn hypotheses_with_binders(tree: &Tree) -> impl Iterator<Item = Expr> {
 }
 
 impl Proof {
-    fn close_by_ranges(&mut self) {
+    pub(crate) fn close_by_ranges(&mut self) {
         match self.bits + GUARD_BITS {
             ..=USUAL_BITS => self.say("bound"),
             bits => self.say(format!("bound_at {bits}")),

@@ -107,7 +107,10 @@ impl Proof {
             }
             Ok(())
         })?;
-        self.enclose(scope, &[value])?;
+        // The ends say all that the checker knows, unless it knows that a value between them is not 0.
+        if range.contains_zero() {
+            self.enclose(scope, &[value])?;
+        }
         self.stand_in(scope, tree, &atom)
     }
 }
