@@ -32,7 +32,8 @@ Proof. apply div_has; apply of_Z_has. Qed.
 Lemma nth_power_has prec r n x : has r x -> has (nth_power prec r n) (x ^ n).
 Proof. rewrite pow_powerRZ. apply power_Z_has. Qed.
 
-Lemma nth_map_seq {A} (g : nat -> A) count k default : (k < count)%nat -> nth k (map g (seq 0 count)) default = g k.
+Lemma nth_map_seq {A} (g : nat -> A) count k default : (k < count)%nat ->
+  nth k (map g (seq 0 count)) default = g k.
 Proof. intros K. rewrite (nth_indep _ _ (g O)), map_nth, seq_nth; now rewrite ?map_length, ?seq_length. Qed.
 
 (** * Lists of coefficients, in ascending order. Those that are missing are zero. *)
@@ -67,7 +68,9 @@ Lemma tabulate_encloses n : forall r c,
   (forall k, (k <= n)%nat -> has (r k) (c k)) -> encloses n (tabulate n r) c.
 Proof.
   assert (Trim : forall first rest k x, has (entry (first :: rest) k) x ->
-    has (entry match rest with [] => if is_zero first then [] else [first] | h :: t => first :: h :: t end k) x).
+    has (entry match rest with [] => if is_zero first then [] else [first]
+               | h :: t => first :: h :: t
+               end k) x).
   { intros first [|] k x H; [|easy]. destruct (is_zero first) eqn:Z; [|easy]. rewrite entry_nil.
     destruct k as [|[|]]; [|easy..]. rewrite (is_zero_sound _ _ H Z). apply zero_has. }
   induction n as [|n IH]; intros r c H k K.
@@ -207,11 +210,13 @@ Proof.
   - cbn [convolve]. set (rest := match k with O => zero | S j => convolve a b j end).
     assert (exists z, has rest z /\ convolution c d k = c O * d k + z) as (z & Z & ->).
     { destruct k as [|k]; [exists 0; split; [apply zero_has|cbn; ring]|].
-      exists (convolution (fun j => c (S j)) d k). split; [|unfold convolution; now rewrite decomp_sum by lia].
+      exists (convolution (fun j => c (S j)) d k).
+      split; [|unfold convolution; now rewrite decomp_sum by lia].
       apply IH; [intros j J; apply (A (S j)); lia|apply (encloses_less _ _ _ _ B); lia]. }
     specialize (A O (Nat.le_0_l _)). specialize (B k (le_n _)). unfold entry in B.
     rewrite <- nth_default_eq in B. unfold nth_default in B. destruct (nth_error b k).
-    + destruct (is_zero rest) eqn:E; [rewrite (is_zero_sound _ _ Z E), Rplus_0_r|]; auto using add_has, mul_has.
+    + destruct (is_zero rest) eqn:E; [rewrite (is_zero_sound _ _ Z E), Rplus_0_r|];
+      auto using add_has, mul_has.
     + now rewrite (zero_only _ B), Rmult_0_r, Rplus_0_l.
 Qed.
 
@@ -257,7 +262,8 @@ Definition list_derivative n (a : list range) : list range :=
 Definition chain (a' slope : list range) (k : nat) : range := div prec (convolve a' slope k) (of_nat (S k)).
 
 Lemma chain_has g g' n a f x slope k : expands n a f x -> (k < n)%nat ->
-  has_slope g g' (f x) -> smooth (fun y => g' (f y)) x -> encloses k slope (coefficient (fun y => g' (f y)) x) ->
+  has_slope g g' (f x) -> smooth (fun y => g' (f y)) x ->
+  encloses k slope (coefficient (fun y => g' (f y)) x) ->
   has (chain (list_derivative (pred n) a) slope k) (coefficient (fun y => g (f y)) x (S k)).
 Proof.
   intros [F A] K G G' Slope. rewrite (coefficient_compose g g') by easy.
@@ -324,7 +330,8 @@ Definition list_real_power n (first q : range) (a : list range) : list range :=
   recurrence first (fun b k => div prec (convolve (weights k) b k) (mul prec (entry a 0) (of_nat (S k)))) n.
 
 Lemma real_power_expands g q n first exponent a f x : expands n a f x -> is_power q g (f x) ->
-  has first (g (f x)) -> has exponent q -> expands n (list_real_power n first exponent a) (fun y => g (f y)) x.
+  has first (g (f x)) -> has exponent q ->
+  expands n (list_real_power n first exponent a) (fun y => g (f y)) x.
 Proof.
   intros A G First Q. pose proof (expands_first _ _ _ _ A). destruct A as [F A].
   split; [exact (smooth_compose g f x (smooth_power _ _ _ G) F)|].
@@ -366,17 +373,20 @@ Proof.
   intros A G. pose proof (expands_first _ _ _ _ A) as First.
   assert (Inverse : forall b h, expands n b h x -> h x <> 0 ->
     expands n (list_reciprocal n 0 b) (fun y => / h y) x).
-  { intros b h B H. eapply expands_equal, reciprocal_expands, H; [|easy]. intros y. cbv beta. now rewrite pow_1. }
+  { intros b h B H. eapply expands_equal, reciprocal_expands, H; [|easy].
+    intros y. cbv beta. now rewrite pow_1. }
   destruct g; try apply (is_positive_sound _ _ First) in G; cbn [list_apply analytic_function].
   - apply reciprocal_expands, (has_nonzero _ _ First G). exact A.
   - apply (real_power_expands sqrt (1 / 2)); auto using is_power_sqrt, sqrt_has. apply (of_Q_has _ (1 # 2)).
-  - apply (real_power_expands (fun y => power y (Q2R q)) (Q2R q)); auto using is_power_power, raise_has, of_Q_has.
+  - apply (real_power_expands (fun y => power y (Q2R q)) (Q2R q));
+      auto using is_power_power, raise_has, of_Q_has.
   - now apply exp_expands.
   - apply (primitive_expands ln Rinv); auto using ln_has, slope_ln, Rgt_not_eq.
   - now apply sin_cos_expands.
   - now apply sin_cos_expands.
   - apply (primitive_expands atan (fun y => / (1 + y ^ 2))); auto using atan_has, slope_atan.
-    apply Inverse; [|nra]. apply sum_expands; [apply constant_expands, one_has|now apply (power_expands _ _ _ _ 2)].
+    apply Inverse; [|nra]. apply sum_expands;
+      [apply constant_expands, one_has|now apply (power_expands _ _ _ _ 2)].
 Qed.
 
 End Arithmetic.

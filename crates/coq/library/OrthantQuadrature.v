@@ -74,7 +74,8 @@ Local Notation "x \in i" := (OrthantIntervals.inside i x) (at level 70).
 
 Section Enclose.
 (** The orders rise by [extra]. [outer] knows the parameters, and [Var x] is the variable of integration. *)
-Context (prec : F.precision) (extra : nat) (outer : Store.store) (x : nat) (from to : option expr) (body : expr).
+Context (prec : F.precision) (extra : nat) (outer : Store.store) (x : nat)
+  (from to : option expr) (body : expr).
 
 Definition assume_above (e : option expr) s := match e with Some e => assume s (Below e (Var x)) | _ => s end.
 Definition assume_below (e : option expr) s := match e with Some e => assume s (Below (Var x) e) | _ => s end.
@@ -91,7 +92,8 @@ Definition is_covered (u v : Q) : bool :=
 (** The distances between two values of [e]. *)
 Definition variation s (e : expr) : range := let r := range_of s e in abs (sub prec r r).
 
-Definition by_range s (length : range) : I.type := interval (mul prec (plain (interval (range_of s body))) length).
+Definition by_range s (length : range) : I.type :=
+  interval (mul prec (plain (interval (range_of s body))) length).
 
 Definition by_majorant s (M : expr) : I.type :=
   let size := variation s M in I.meet (interval (hull (neg size) size)) (by_range s (variation s (Var x))).
@@ -111,7 +113,8 @@ Definition by_taylor s (covered : bool) (u v : Q) n : option I.type :=
   let middle := of_Q prec (halfway u v) in
   let radius := sub prec middle (of_Q prec u) in
   let moments := tabulate (S n) (fun k => div prec (nth_power prec radius (S k)) (of_nat (S k))) in
-  let half sign c := option_map (fun i => if covered then i else with_zero i) (by_half sign (S n) c moments) in
+  let half sign c :=
+    option_map (fun i => if covered then i else with_zero i) (by_half sign (S n) c moments) in
   match expand prec box x (S n) t with
   | Some on_piece =>
       if covered ||| is_nonnegative (entry on_piece 0) ||| is_nonpositive (entry on_piece 0) then
@@ -172,7 +175,8 @@ Context (outer_valid : forall y, Store.valid (env y) outer).
 Context (x_eval : forall y, eval (env y) (Var x) = y) (body_eval : forall y, eval (env y) body = f y).
 Context (from_eval : forall y, option_map (eval (env y)) from = a).
 Context (to_eval : forall y, option_map (eval (env y)) to = b).
-Context (upwards : Rbar_le (lower_end a) (upper_end b)) (converges : integrable (lower_end a) (upper_end b) f).
+Context (upwards : Rbar_le (lower_end a) (upper_end b))
+  (converges : integrable (lower_end a) (upper_end b) f).
 
 Local Notation part u v := (share (lower_end a) (upper_end b) f u v).
 Local Notation meets u v := (in_piece (lower_end a) (upper_end b) u v).
@@ -182,7 +186,8 @@ Definition if_below (h : option R) y (P : Prop) := match h with Some h => y < h 
 
 (** [P] holds where the piece meets the range. *)
 Definition on_piece (u v : option Q) (P : R -> Prop) : Prop :=
-  forall y, if_above a y (if_below b y (if_above (option_map written u) y (if_below (option_map written v) y (P y)))).
+  forall y, if_above a y (if_below b y
+    (if_above (option_map written u) y (if_below (option_map written v) y (P y)))).
 
 Definition panel_premises method u v : Prop :=
   match method with
@@ -199,7 +204,9 @@ Fixpoint premises (u : option Q) (pieces : list piece) : Prop :=
   end.
 
 Lemma on_piece_use u v P y : on_piece u v P -> meets (low u) (high v) y -> P y.
-Proof. intros H (A & B & U & V). specialize (H y). revert H A B U V. case a; case b; case u; case v; cbn; auto. Qed.
+Proof.
+  intros H (A & B & U & V). specialize (H y). revert H A B U V. case a; case b; case u; case v; cbn; auto.
+Qed.
 
 Lemma piece_store_valid u v y : meets (low u) (high v) y -> Store.valid (env y) (piece_store u v).
 Proof.
@@ -249,14 +256,16 @@ Proof.
 Qed.
 
 Lemma by_majorant_inside e (M M' : R -> R) : Rbar_le u v -> (forall y, eval (env y) e = M y) ->
-  (forall y, meets u v y -> (is_derive M y (M' y) /\ continuous M' y) /\ 0 <= M' y - f y /\ 0 <= M' y + f y) ->
+  (forall y, meets u v y ->
+    (is_derive M y (M' y) /\ continuous M' y) /\ 0 <= M' y - f y /\ 0 <= M' y + f y) ->
   part u v \in with_zero (by_majorant s e).
 Proof.
   intros Le E H. apply share_by_parts; [easy..|]. intros first last Order F In.
   apply I.meet_correct; [|now apply by_variation_inside].
   pose proof (integral_by_majorant f M M' first last Order F (fun y Y => H y (In y Y))) as Bound.
   assert (Size : has (variation s e) (M last - M first)).
-  { eapply has_equal; [apply (variation_has _ first last); apply In; lra|]. rewrite !E. apply Rabs_pos_eq. lra. }
+  { eapply has_equal; [apply (variation_has _ first last); apply In; lra|].
+    rewrite !E. apply Rabs_pos_eq. lra. }
   revert Bound. apply inside_convex; apply hull_has; auto using neg_has.
 Qed.
 
@@ -291,7 +300,8 @@ Proof.
 Qed.
 
 Lemma by_taylor_inside s covered u v n i some : written u < written v ->
-  (forall y, meets (written u) (written v) y -> Store.valid (env y) s) -> meets (written u) (written v) some ->
+  (forall y, meets (written u) (written v) y -> Store.valid (env y) s) ->
+    meets (written u) (written v) some ->
   (covered = true -> is_covered u v = true) ->
   by_taylor s covered u v n = Some i -> part (written u) (written v) \in i.
 Proof.
@@ -311,8 +321,10 @@ Proof.
   { intros y Y.
     assert (exists p, meets (written u) (written v) p /\
       (Rbar_lt (lower_end a) y -> Rbar_lt y (upper_end b) -> p = y)) as (p & In & Same).
-    { destruct (Rbar_lt_dec (lower_end a) y), (Rbar_lt_dec y (upper_end b)); [now exists y|now exists some..]. }
-    destruct (form_of_correct (range_of s) (Nat.eqb x) (env p) body) as [Fits Value]; [auto using range_of_sound|].
+    { destruct (Rbar_lt_dec (lower_end a) y), (Rbar_lt_dec y (upper_end b));
+      [now exists y|now exists some..]. }
+    destruct (form_of_correct (range_of s) (Nat.eqb x) (env p) body) as [Fits Value];
+      [auto using range_of_sound|].
     set (moved := put (fun i => nth i (env p) 0) x y).
     assert (Box : in_box box moved).
     { apply in_box_put; [intros j; apply I.whole_correct|].
@@ -320,7 +332,8 @@ Proof.
     destruct (taylor_form_correct _ _ _ _ _ _ _ _ _ _ m Whole Form Fits Box) as (d & D & _ & E);
       [apply Side; lra|apply of_Q_written|].
     replace (moved x) with y in E by (unfold moved, put; now rewrite Nat.eqb_refl).
-    exists d. cbv zeta. rewrite <- E. split; [easy|]. split; [now apply (expand_value _ _ _ _ _ _ _ _ Box Fits Whole)|].
+    exists d. cbv zeta. rewrite <- E. split; [easy|].
+    split; [now apply (expand_value _ _ _ _ _ _ _ _ Box Fits Whole)|].
     intros A B. rewrite <- (Same A B), <- body_eval, <- Value. apply value_equal. intros j. unfold moved, put.
     destruct (Nat.eqb_spec j x) as [->|]; [|easy]. rewrite <- (Same A B). apply x_eval. }
   assert (Half : forall (first last sign : R) signs j,
@@ -333,13 +346,15 @@ Proof.
     - destruct covered.
       + destruct (is_covered_sound u v) as [A B]; [auto|].
         apply All; [apply (Rbar_le_trans _ _ _ A)|refine (Rbar_le_trans _ _ _ _ B)]; cbn; lra.
-      + apply Part. apply orb_prop in Sign as [Sign|Sign]; [left|right]; intros z Z; now apply (signs_sound _ _ Z).
+      + apply Part. apply orb_prop in Sign as [Sign|Sign]; [left|right]; intros z Z;
+        now apply (signs_sound _ _ Z).
     - apply tabulate_encloses. intros k _. apply div_has, of_nat_has.
       apply nth_power_has, sub_has; apply of_Q_written. }
   destruct (by_half (of_Z _)) eqn:Left; [|easy]. destruct (by_half one) eqn:Right; [|discriminate].
   intros <-%Some_injective.
   rewrite (share_cut _ _ _ upwards converges m) by (cbn; lra).
-  apply interval_add_inside; [apply (Half _ _ (-1) (of_Z (-1)))|apply (Half _ _ 1 one)]; auto using of_Z_has, one_has.
+  apply interval_add_inside; [apply (Half _ _ (-1) (of_Z (-1)))|apply (Half _ _ 1 one)];
+    auto using of_Z_has, one_has.
 Qed.
 
 (** What is known of the panel of a piece and of the expression [e] for its majorant. *)
@@ -373,7 +388,8 @@ Lemma enclose_piece_inside method e u v : Rbar_lt (low u) (high v) -> is_ready m
 Proof.
   intros Order Ready. unfold enclose_piece.
   set (covered := match u, v with Some u, Some v => is_covered u v | _, _ => false end).
-  assert ((exists y, meets (low u) (high v) y) \/ part (low u) (high v) = 0 /\ covered = false) as [[y Y]|[-> ->]].
+  assert ((exists y, meets (low u) (high v) y) \/ part (low u) (high v) = 0 /\ covered = false)
+    as [[y Y]|[-> ->]].
   { destruct covered eqn:Covered.
     - left. destruct u as [u|], v as [v|]; try easy. apply is_covered_sound in Covered as [A B].
       exists ((written u + written v) / 2). apply (share_covered _ _ _ upwards converges _ _ A Order B).
@@ -428,7 +444,8 @@ Definition quadrature_passes hyps x from to body lo hi pieces majorants (e : eff
 Fixpoint first_passes {A} (test : A -> bool) (items : list A) : bool :=
   match items with [] => false | item :: rest => test item ||| first_passes test rest end.
 
-Lemma first_passes_sound {A} test (items : list A) : first_passes test items = true -> exists item, test item = true.
+Lemma first_passes_sound {A} test (items : list A) : first_passes test items = true ->
+  exists item, test item = true.
 Proof. induction items; [easy|]. intros [|]%orb_prop; eauto. Qed.
 
 (** A higher order mostly makes up for few bits. Otherwise the checker's own computation does, unless it has
@@ -439,12 +456,14 @@ Definition attempts (bits : positive) : list effort :=
 (** Quadrature: the integral is the sum of its shares in the pieces. *)
 Lemma rule_quadrature bits pieces (env : R -> list R) hyps x body majorants from to lo hi a b f l h :
   (forall y, Forall (holds (env y)) hyps) ->
-  (forall y, (map (eval (env y)) (Var x :: body :: majorants), map (option_map (eval (env y))) [from; to; lo; hi])
+  (forall y,
+    (map (eval (env y)) (Var x :: body :: majorants), map (option_map (eval (env y))) [from; to; lo; hi])
     = (y :: f y :: map (majorant_at y) pieces, [a; b; l; h])) ->
   first_passes (quadrature_passes hyps x from to body lo hi pieces majorants) (attempts bits) = true ->
   Rbar_le (lower_end a) (upper_end b) -> integrable (lower_end a) (upper_end b) f ->
   premises a b f None pieces ->
-  let value := integral (lower_end a) (upper_end b) f in Rbar_le (lower_end l) value /\ Rbar_le value (upper_end h).
+  let value := integral (lower_end a) (upper_end b) f in
+  Rbar_le (lower_end l) value /\ Rbar_le value (upper_end h).
 Proof.
   intros Hyps Reads [[precise extra depth] Passes]%first_passes_sound Upwards Converges Premises value.
   pose proof (fun y => store_of_valid (env y) precise hyps (Hyps y)) as Valid.

@@ -51,7 +51,8 @@ Proof.
 Qed.
 
 Lemma angle_order a b :
-  (Rbar_lt a b <-> angle a < angle b) /\ (Rbar_le a b <-> angle a <= angle b) /\ (a = b <-> angle a = angle b).
+  (Rbar_lt a b <-> angle a < angle b) /\ (Rbar_le a b <-> angle a <= angle b) /\
+    (a = b <-> angle a = angle b).
 Proof.
   destruct (Rbar_total_order a b) as [[H| <-]|H].
   - pose proof (angle_lt _ _ H). intuition (subst; auto using Rbar_lt_le; lra).
@@ -88,14 +89,16 @@ Lemma integral_approached a b f e : Rbar_lt a b -> integrable a b f -> 0 < e ->
 Proof.
   intros Order (G & l & [Changes First Last _])%integral_correct%is_integral_iff E.
   destruct (between_some a b (Rbar_lt_not_eq _ _ Order)) as [m M].
-  destruct (proj1 (tends_iff _ _ _ _) First (e / 2)) as (c & C & NearA); [lra|now apply (between_apart _ _ m)|].
+  destruct (proj1 (tends_iff _ _ _ _) First (e / 2)) as (c & C & NearA);
+    [lra|now apply (between_apart _ _ m)|].
   destruct (proj1 (tends_iff _ _ _ _) Last (e / 2)) as (d & D & NearB);
     [lra|now apply (between_apart _ _ m), between_swap|].
   destruct (between_some a (Rmin c m)) as [s S].
   { apply Rbar_lt_not_eq, Rmin_case; clear NearA NearB; by_angles. }
   destruct (between_some (Rmax d m) b) as [t T].
   { apply Rbar_lt_not_eq, Rmax_case; clear NearA NearB; by_angles. }
-  assert (between a b s /\ between a b t /\ Rbar_lt s t /\ between a c s /\ between b d t) as (? & ? & ? & ? & ?).
+  assert (between a b s /\ between a b t /\ Rbar_lt s t /\ between a c s /\ between b d t)
+    as (? & ? & ? & ? & ?).
   { clear NearA NearB. revert S T. apply Rmin_case_strong; apply Rmax_case_strong; intros Right Left S T;
       match type of Left with ?x <= ?y => change (Rbar_le x y) in Left end;
       match type of Right with ?x <= ?y => change (Rbar_le x y) in Right end; by_angles. }
@@ -123,7 +126,8 @@ Proof.
   assert (Rbar_le u d /\ Rbar_le c v /\ Rbar_le u u /\ Rbar_le v v) as (? & ? & ? & ?)
     by (clear Positive Below; by_angles).
   assert (0 <= integral u c g /\ 0 <= integral d v g)
-    by (split; apply integral_nonnegative; try easy; intros x X; apply Positive; revert X; now apply between_within).
+    by (split; apply integral_nonnegative; try easy; intros x X; apply Positive; revert X;
+      now apply between_within).
   assert (integral c d f <= integral c d g)
     by (apply rule_estimate_integral; try apply Below; try easy; now apply (integrable_within u v)).
   rewrite (integral_cut d u v), (integral_cut c u d) by (try easy; now apply (integrable_within u v)).
@@ -165,7 +169,8 @@ Definition share (u v : Rbar) : R := integral (clamp u) (clamp v) f.
 (** [x] is between the limits, and in the piece from [u] to [v]. *)
 Definition in_piece (u v : Rbar) (x : R) : Prop := Rbar_lt a x /\ Rbar_lt x b /\ Rbar_lt u x /\ Rbar_lt x v.
 
-Lemma clamp_order u v : Rbar_le u v -> Rbar_le a (clamp u) /\ Rbar_le (clamp u) (clamp v) /\ Rbar_le (clamp v) b.
+Lemma clamp_order u v : Rbar_le u v ->
+  Rbar_le a (clamp u) /\ Rbar_le (clamp u) (clamp v) /\ Rbar_le (clamp v) b.
 Proof. intros H. pose proof upwards. unfold clamp. repeat destruct Rbar_le_dec; by_angles. Qed.
 
 Lemma clamp_between u v x : Rbar_le u v -> between (clamp u) (clamp v) x <-> in_piece u v x.
@@ -184,7 +189,9 @@ Proof.
 Qed.
 
 Lemma share_cut m u v : Rbar_le u m -> Rbar_le m v -> share u v = share u m + share m v.
-Proof. intros U V. apply integral_cut; [now apply clamp_order..|]. now apply share_converges, (Rbar_le_trans _ m). Qed.
+Proof.
+  intros U V. apply integral_cut; [now apply clamp_order..|]. now apply share_converges, (Rbar_le_trans _ m).
+Qed.
 
 Lemma share_cases u v : Rbar_le u v -> share u v = 0 \/ exists x, in_piece u v x.
 Proof.
@@ -203,23 +210,28 @@ Qed.
 
 (** A share lies wherever 0 and the proper integrals inside the piece do. *)
 Lemma share_by_parts i u v : Rbar_le u v ->
-  (forall s t : R, s < t -> integrable s t f -> (forall x, s <= x <= t -> in_piece u v x) -> integral s t f \in i) ->
+  (forall s t : R, s < t -> integrable s t f -> (forall x, s <= x <= t -> in_piece u v x) ->
+    integral s t f \in i) ->
   share u v \in with_zero i.
 Proof.
   intros H Parts. destruct (clamp_order u v H) as (_ & [Order|Empty]%Rbar_le_lt_or_eq_dec & _).
   2: unfold share; rewrite integral_empty by easy; apply with_zero_zero.
   assert (Close : forall e, 0 < e -> exists z, z \in with_zero i /\ Rabs (z - share u v) < e).
-  { intros e E. destruct (integral_approached _ _ f e Order (share_converges u v H) E) as (s & t & S & T & ? & ?).
+  { intros e E.
+    destruct (integral_approached _ _ f e Order (share_converges u v H) E) as (s & t & S & T & ? & ?).
     exists (integral s t f). split; [|easy]. apply with_zero_keeps, Parts; [easy|..].
-    - eexists. apply is_integral_RInt, (RInt_correct f), (integrable_inside _ _ _ _ _ (share_converges u v H) S T).
-    - intros x X. apply clamp_between, (between_convex _ _ s t); try easy. rewrite Rmin_left, Rmax_right; lra. }
+    - eexists. apply is_integral_RInt, (RInt_correct f),
+      (integrable_inside _ _ _ _ _ (share_converges u v H) S T).
+    - intros x X. apply clamp_between, (between_convex _ _ s t); try easy.
+      rewrite Rmin_left, Rmax_right; lra. }
   apply (inside_by_bounds _ 0); [apply with_zero_zero|..]; intros bound Bound; apply le_epsilon;
     intros e (z & Z%Bound & []%Rabs_def2)%Close; lra.
 Qed.
 
 (** If |f| <= M', then an integral of f is at most the change of M in size. *)
 Lemma integral_by_majorant (M M' : R -> R) (s t : R) : s < t -> integrable s t f ->
-  (forall x, s <= x <= t -> (is_derive M x (M' x) /\ continuous M' x) /\ 0 <= M' x - f x /\ 0 <= M' x + f x) ->
+  (forall x, s <= x <= t ->
+    (is_derive M x (M' x) /\ continuous M' x) /\ 0 <= M' x - f x /\ 0 <= M' x + f x) ->
   - (M t - M s) <= integral s t f <= M t - M s.
 Proof.
   intros Order F%integral_correct H.
@@ -228,7 +240,8 @@ Proof.
   assert (Bound : forall x, between s t x -> -1 * M' x <= f x <= M' x).
   { intros x X. destruct (H x) as [_ ?]; [destruct X; cbn in *|]; lra. }
   replace (- (M t - M s)) with (-1 * (M t - M s)) by ring.
-  split; (eapply (is_integral_le s t); [now left|..]); try apply is_integral_scal; try eassumption; apply Bound.
+  split; (eapply (is_integral_le s t); [now left|..]); try apply is_integral_scal; try eassumption;
+    apply Bound.
 Qed.
 
 (** Suppose that at each point of the piece, f is a combination of the weights [w k], which are not negative,

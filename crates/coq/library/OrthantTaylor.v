@@ -17,7 +17,8 @@ Fixpoint taylor_range (variables : list nat) (box : nat -> I.type) : option rang
   | x :: rest =>
       let middle := I.singleton (I.midpoint (box x)) in
       let distance := sub prec (plain (box x)) (plain middle) in
-      let part s centre k := if Nat.eqb k 0 then centre else mul prec (entry s k) (nth_power prec distance k) in
+      let part s centre k :=
+        if Nat.eqb k 0 then centre else mul prec (entry s k) (nth_power prec distance k) in
       match expand prec box x (S n) t with
       | Some on_side =>
           both (fun s centre => total prec (part s centre) (S n))
@@ -32,7 +33,8 @@ Proof.
   intros Fits. induction variables as [|x rest IH]; intros box y r Y; cbn [taylor_range].
   { destruct expand eqn:E; intros [= <-]. exact (expand_value _ _ _ _ _ _ _ _ Y Fits E). }
   destruct expand as [on_side|] eqn:Side; [|easy]. destruct taylor_form as [s|] eqn:Form; [|easy].
-  destruct (taylor_range rest) as [centre|] eqn:Centre; [|easy]. cbn [both]. set (order := S n). intros [= <-].
+  destruct (taylor_range rest) as [centre|] eqn:Centre; [|easy]. cbn [both]. set (order := S n).
+  intros [= <-].
   destruct (I.midpoint_correct (box x)) as [Real M]; [exists (y x); apply Y|]. rewrite Real in M.
   pose proof (I.singleton_correct (I.midpoint (box x))) as Middle.
   destruct (taylor_form_correct _ _ _ _ _ _ _ _ _ _ _ Side Form Fits Y M Middle) as (c & C & First & ->).
@@ -53,7 +55,8 @@ Fixpoint passes (test : range -> bool) (depth : nat) (variables : list nat) (box
   end.
 
 Lemma passes_sound point y test depth : fits point t -> forall variables box,
-  in_box box y -> passes test depth variables box = true -> exists r, has r (value point y t) /\ test r = true.
+  in_box box y -> passes test depth variables box = true ->
+    exists r, has r (value point y t) /\ test r = true.
 Proof.
   intros Fits. induction depth as [|depth IH]; intros variables box Y; cbn [passes];
     (intros [H|H]%orb_prop; [destruct taylor_range eqn:E; [eauto using taylor_range_has|easy]|]); [easy|].
@@ -79,7 +82,8 @@ Definition with_guard (bits : positive) : positive := bits + 16.
 Definition few_bits : positive := 30.
 
 (** The variables with a bounded range move. *)
-Definition taylor_passes (test : range -> bool) (order : nat) bits (may_halve : bool) (hyps : list fact) (e : expr) : bool :=
+Definition taylor_passes (test : range -> bool) (order : nat) bits (may_halve : bool) (hyps : list fact)
+    (e : expr) : bool :=
   let s := store_of bits hyps in
   let indices := seq 0 (variable_count e) in
   let sides := map (fun i => interval (range_of s (Var i))) indices in
@@ -102,7 +106,8 @@ Qed.
 
 Definition taylor_shows order bits hyps (goal : fact) : bool :=
   let has_sign test e :=
-    taylor_passes test order few_bits false hyps e ||| taylor_passes test order (with_guard bits) true hyps e in
+    taylor_passes test order few_bits false hyps e |||
+    taylor_passes test order (with_guard bits) true hyps e in
   match goal with
   | AtMost (Int 0) e => has_sign is_nonnegative e
   | Below (Int 0) e => has_sign is_positive e

@@ -107,7 +107,8 @@ fn sign_sensitive<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr
     use Function::{Abs, Log, Max, Min, Sqrt};
     let find = |expr: &'a Expr| match expr {
         Expr::Call(Log | Sqrt | Abs | Min | Max, _) => vec![expr],
-        Expr::Pow(_, exponent) if !matches!(&**exponent, Expr::Number(n) if *n.denominator_ref() == 1u32) => {
+        Expr::Pow(_, exponent) if !matches!(&**exponent, Expr::Number(n) if *n.denominator_ref() == 1u32) =>
+        {
             vec![expr]
         }
         _ if bound_of(expr).is_some() => Vec::new(),

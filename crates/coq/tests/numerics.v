@@ -38,7 +38,8 @@ Qed.
 Goal 99 / 100 <= integral 0 p_infty (fun x => / (x + 1) ^ 2) <= 13 / 10.
 Proof.
   quadrature 64 [Upto (0 # 1) Range; Upto (1 # 1) (Taylor 8); Upto (4 # 1) (Taylor 8);
-    Upto (16 # 1) (Taylor 8); Upto (128 # 1) (Taylor 8); Beyond (Majorant (fun x => - / x) (fun x => / x ^ 2))].
+    Upto (16 # 1) (Taylor 8); Upto (128 # 1) (Taylor 8);
+    Beyond (Majorant (fun x => - / x) (fun x => / x ^ 2))].
   intros x _ X. assert (0 < / (x + 1) ^ 2) by (apply Rinv_0_lt_compat; nra).
   assert (/ (x + 1) ^ 2 <= / x ^ 2) by (apply Rinv_le_contravar; nra). lra.
 Qed.
