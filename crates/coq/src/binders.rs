@@ -105,12 +105,10 @@ fn scaled(value: &Term, old: &Binder) -> Option<(Binder, Term)> {
 /// log(a/b) = log a − log b.
 fn sign_sensitive<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> Vec<&'a Expr> {
     use Function::{Abs, Log, Max, Min, Sqrt};
+    let is_integer = |n: &Expr| matches!(n, Expr::Number(n) if *n.denominator_ref() == 1u32);
     let find = |expr: &'a Expr| match expr {
         Expr::Call(Log | Sqrt | Abs | Min | Max, _) => vec![expr],
-        Expr::Pow(_, exponent) if !matches!(&**exponent, Expr::Number(n) if *n.denominator_ref() == 1u32) =>
-        {
-            vec![expr]
-        }
+        Expr::Pow(_, exponent) if !is_integer(exponent) => vec![expr],
         _ if bound_of(expr).is_some() => Vec::new(),
         _ => sign_sensitive(expr.children()),
     };
