@@ -144,7 +144,7 @@ with step_in :=
 with instance H x in_range :=
   let Hx := fresh in
   pose proof (H x) as Hx; cbv beta in Hx;
-  repeat lazymatch type of Hx with ?P -> _ => specialize (Hx (ltac:(repeat split; in_range) : P)) end;
+  repeat lazymatch type of Hx with ?P -> ?Q => specialize (Hx (ltac:(repeat split; in_range) : P)) end;
   revert Hx
 
 (** Splits the hypotheses, and adds what the conditions of gamma say about its argument. *)

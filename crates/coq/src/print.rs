@@ -149,7 +149,13 @@ impl Names {
             Expr::Neg(a) if matches!(&**a, Expr::Number(q) if *q > 0 && *q.denominator_ref() == 1u32) => {
                 (Level::Signed, format!("-{}", self.text(a)))
             }
-            Expr::Neg(a) => (Level::Signed, format!("- {}", self.at(Level::Power, a))),
+            Expr::Neg(a) => match self.at(Level::Power, a) {
+                // Coq reads `- 1` as one numeral, which is not what `- x` becomes when 1 is put for x.
+                text if text.bytes().all(|c| c.is_ascii_digit()) => {
+                    (Level::Signed, format!("- ({text})"))
+                }
+                text => (Level::Signed, format!("- {text}")),
+            },
             Expr::Add(terms) => self.sum(terms),
             Expr::Mul(a, b) => product(a, '*', b),
             Expr::Div(a, b) => product(a, '/', b),
