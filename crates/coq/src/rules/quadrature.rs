@@ -83,11 +83,15 @@ impl Proof {
 
         let value = terms::binder(&binder);
         let range = last.goal.domain.range(&Term::variable(x)).interval;
-        let [low, high] =
-            [range.lo(), range.hi()].map(|end| terms::dyadic(end).map(|end| scope.text(&end)));
+        // An end that the range of the body gives need not follow from the pieces.
+        let rough = tree.goal.domain.range(&atom.term()).interval;
+        let ends = [(range.lo(), rough.lo()), (range.hi(), rough.hi())];
+        let [low, high] = ends.map(|(end, rough)| {
+            terms::dyadic(end).filter(|_| end != rough).map(|end| scope.text(&end))
+        });
         let chain: Vec<_> = [low, Some(scope.text(&value)), high].into_iter().flatten().collect();
         let body = terms::expr(&inside.body);
-        self.assert(scope, chain.join(" <= "), |proof, scope| {
+        let prove = |proof: &mut Self, scope: &mut Scope| {
             proof.say(format!("quadrature {} [{}]", proof.bits, texts.join("; ")));
             for Tail { slope, conditions, bounds } in tails {
                 proof.block(scope, |proof, scope| {
@@ -106,9 +110,12 @@ impl Proof {
                 })?;
             }
             Ok(())
-        })?;
-        // The ends say all that the checker knows, unless it knows that a value between them is not 0.
-        if range.contains_zero() {
+        };
+        if chain.len() > 1 {
+            self.assert(scope, chain.join(" <= "), prove)?;
+        }
+        // Two ends say all that the checker knows, unless it knows that a value between them is not 0.
+        if chain.len() < 3 || range.contains_zero() {
             self.enclose(scope, &[value])?;
         }
         self.stand_in(scope, tree, &atom)
