@@ -10,7 +10,7 @@ use crate::binders::{Reading, limits_tactic};
 use crate::proof::{Proof, Written};
 use crate::scope::Scope;
 use crate::statement::{Condition, bound_of};
-use crate::terms::{self, body_at};
+use crate::terms::{self, binders, body_at};
 
 fn statement(scope: &Scope, binder: &Expr) -> String {
     scope.condition(&Condition::Converges(binder.clone()))
@@ -66,6 +66,8 @@ impl Proof {
 
     /// The same for any series or integral that the checker knows to converge.
     pub fn converges(&mut self, scope: &mut Scope, binder: &Expr) -> Written<String> {
+        let is_nested = bound_of(binder).is_some_and(|own| !binders([&own.body]).is_empty());
+        self.imports.extend(is_nested.then_some("Flow"));
         if let Some(name) = self.inherited(scope, binder)? {
             return Ok(name);
         }

@@ -164,6 +164,12 @@ impl Proof {
         for (count, hypothesis) in (1..).zip(&case.conditions) {
             self.suppose(scope, hypothesis)?;
             let domain = goal_after(certificate, count, case.binders.len())?.domain;
+            // What its being defined says of its binders, Coq has about them as they were written.
+            for fact in domain.hypotheses.iter().filter(|own| own.term.has_binder()) {
+                self.assert(scope, scope.comparison(&terms::fact(fact)), |proof, scope| {
+                    proof.evident(scope, &sides(hypothesis))
+                })?;
+            }
             self.adopt(scope, &domain)?;
         }
 
@@ -316,8 +322,16 @@ impl Proof {
                     let sum = Expr::Add(vec![read(low, &[])?, read(high, &[])?]);
                     vec![Expr::Div(sum.into(), Expr::from(2).into())]
                 }
-                (Condition::Converges(_), Some(Probe::Pole(_))) => {
-                    return Err(NoScript::Rule("pole"));
+                (Condition::Converges(_), Some(Probe::Pole(end))) => {
+                    let (side, infinity) =
+                        if end.upper { ("below", "p_infty") } else { ("above", "m_infty") };
+                    let at = match &end.at {
+                        Some(at) => scope.argument(&read(at, &[])?),
+                        None => infinity.into(),
+                    };
+                    self.imports.insert("Diverge");
+                    self.say(format!("pole {name} ({side} {at})"));
+                    continue;
                 }
                 _ => continue,
             };
