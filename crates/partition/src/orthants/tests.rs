@@ -281,6 +281,25 @@ fn the_weighted_count_bounds_the_violating_orthants() {
     assert!(is_near(&terms.masses.total.upper(), 9.0 * (-2f64).exp().ln_1p(), 0.01));
 }
 
+/// A literal factor that is scaled down makes a unit clause far dearer than a ternary one.
+#[test]
+fn a_count_is_right_however_much_a_clause_costs() {
+    let formula = Formula::from_dimacs(5, [&[1][..], &[1], &[-2], &[-2], &[3, 4, 5]]);
+    let mut search = start(&formula);
+    search.count(&mut Budget::unlimited().meter()).unwrap();
+    for digits in [3, 21, 30] {
+        let mut texts = REDUCTIONS[0];
+        let literal = format!("(x-1)^2/(4*10^{digits})");
+        texts[0] = &literal;
+        let [alpha, beta] = [3 * digits, 2 * digits + 12].map(|power| format!("1e{power}"));
+        let setting = naive::setting(texts, &alpha, &beta);
+        let total = with_a_count(&search, &setting, &setting, 1000).unwrap().masses.total;
+        // Beside the seven models, only the orthant that violates the ternary clause has any mass.
+        let excess = total.upper().approximate() - (7.0 + (-1f64).exp()).ln();
+        assert!((0.0..0.1).contains(&excess), "{digits}: {excess}");
+    }
+}
+
 /// In such narrow wells an orthant weighs exp(−α·cost) to within a hundredth.
 #[test]
 fn a_count_at_one_alpha_bounds_the_unlisted_orthants_at_others() {

@@ -19,7 +19,7 @@ use orthant_cnf::{Formula, Var};
 use orthant_numeric::budget::{Limit, Meter};
 use orthant_numeric::number::log_space::{self, at_most, exact, power_of_two, widened};
 use orthant_numeric::number::{Enclosure, Interval};
-use relaxation::{Case, MOST_VARIABLES, Outcome, Relaxation};
+use relaxation::{Case, MOST_COST, MOST_VARIABLES, Outcome, Relaxation};
 
 /// The cases that are bounded at a time.
 const BATCH: usize = 512;
@@ -94,7 +94,8 @@ impl CountingPlan {
             census.group_of_models().filter(|_| shape.variables <= MOST_VARIABLES)?;
             let bits = log_weights.each_ref().map(|log| -log.upper().approximate() / LN_2);
             let scale = (HIGHEST_COST / bits[shape.proper_widths().last()? - 1]).min(1.0);
-            let costs = Costs(bits.map(|bits| ((bits * scale) as f32).next_down().max(0.0)));
+            let costs = bits.map(|bits| ((bits * scale) as f32).next_down().max(0.0));
+            let costs = Costs(costs.map(|cost| cost.min(MOST_COST)));
             let discount = costs.log_discount(&log_weights, inventory, census.unlisted_cost?)?;
 
             let models = terms.masses.satisfying.as_ref()?.lower();
@@ -164,6 +165,7 @@ impl CountingPlan {
                 match self.split(outcome) {
                     Some(variable) => waiting.extend(children(case, variable)),
                     None => {
+                        assert!(outcome.log.is_finite(), "`max` would drop a NaN");
                         let log = outcome.log.max(self.threshold - NEGLIGIBLE_BITS);
                         *tallies.entry((log * TALLIES_PER_BIT).ceil() as i64).or_default() += 1;
                     }

@@ -26,6 +26,8 @@ use orthant_cnf::{Formula, Lit, Var};
 
 /// Beyond this the tree is out of reach.
 pub const MOST_VARIABLES: usize = 255;
+/// No clause may cost more, or sums could overflow. Even 2²⁵⁵ assignments at this cost weigh next to nothing.
+pub const MOST_COST: f32 = 300.0;
 /// A table with a row for each literal has this many, so that no index needs a check.
 const ROWS: usize = 2 * (MOST_VARIABLES + 1);
 /// A literal that is always false, which stands for those that a short clause lacks.
@@ -96,9 +98,10 @@ pub struct Relaxation {
 }
 
 impl Relaxation {
-    /// A clause of width k costs `costs[k − 1]` ≥ 0. No clause may be empty.
+    /// A clause of width k costs `costs[k − 1]`, from 0 to [`MOST_COST`]. No clause may be empty.
     pub fn new(formula: &Formula, costs: [f32; 3]) -> Self {
         assert!(formula.variables() <= MOST_VARIABLES, "each literal has a row");
+        assert!(costs.iter().all(|cost| (0.0..=MOST_COST).contains(cost)), "no sum overflows");
         let order = order(formula);
         let mut occurrences = vec![<[Vec<_>; 3]>::default(); 2 * order.len()];
         for (clause, literals) in (0..).zip(formula.clauses()) {
