@@ -18,6 +18,8 @@
 //!
 //! A cost may always be lowered. Before it is shared out, it is lowered in the clauses whose later
 //! literals seem unlikely to be false, which leaves more of φ(W) to the others.
+//!
+//! docs/partition.md has other uses for "cost" and W, so it writes *price*, T and q for cost, W and p.
 
 use pulp::{Arch, Simd, WithSimd};
 
@@ -116,7 +118,8 @@ impl Relaxation {
         // U and W are sums of at most `degree` terms that are not negative, so their relative errors
         // are below (degree + 8)·ε/2. The logarithm of a step's factor and its two φ change by no
         // more than U and W do, and the shares add up to φ with the same relative error. That makes
-        // fewer than eight such errors. The sum of the n logarithms adds n·ε/2 of their sizes.
+        // five such errors, each relative to at most U + U′ + W + W′ + 1, and eight are allowed for.
+        // The sum of the n logarithms adds n·ε/2 of their sizes.
         let degrees = occurrences.iter().map(|places| places.iter().map(Vec::len).sum());
         let roundings = 8 * (degrees.max().unwrap_or(0) + 8) + order.len();
         let costs = formula.clauses().iter().map(|clause| costs[clause.len() - 1]).collect();
@@ -282,7 +285,8 @@ impl<S: Simd> Lanes<'_, S> {
             let own_open = self.share_out(literal, &own, lead, whole);
             let other_open = self.share_out(literal + 1, &other, self.zero - lead, whole - lead);
 
-            // A variable with a value pays what is due. A free one relies five times on `softplus`.
+            // A variable with a value pays what is due. A free one relies five times on
+            // `softplus`: once for its factor, and twice for each of φ(W) and φ′(W′).
             let state = self.states.get(literal);
             let paid = own.due.except(state.equals(TRUE), other.due);
             let log_if_free = whole - other.due + 5.0 * SOFTPLUS_ERROR;
