@@ -27,6 +27,11 @@ Ltac refute :=
   | |- ?a <> ?b -> False => let H := fresh in intros H; apply H; clear H
   end.
 
+(** * The hypotheses *)
+
+Lemma whole_exponent {a b} : has_power a b -> a < 0 -> integer b.
+Proof. intros [H | [H | H]] Ha; [exfalso; lra .. | apply H]. Qed.
+
 (** * Closing a goal, and logic *)
 
 (** The rule [bound]: interval arithmetic shows the goal. *)

@@ -7,7 +7,7 @@ use orthant_expr::{Binder, Case, Claim, Comparison, Expr, Formula, Relation};
 
 use crate::NoScript;
 use crate::binders::Reading;
-use crate::print::Names;
+use crate::print::{Names, literal};
 use crate::proof::{Proof, Written, sides};
 use crate::scope::Scope;
 use crate::statement::{Condition, bound_of, conditions};
@@ -164,6 +164,16 @@ impl Proof {
         for (count, hypothesis) in (1..).zip(&case.conditions) {
             self.suppose(scope, hypothesis)?;
             let domain = goal_after(certificate, count, case.binders.len())?.domain;
+            for condition in conditions(sides(hypothesis)) {
+                if let Condition::HasPower(base, exponent) = &condition
+                    && literal(base).is_some_and(|base| base < 0)
+                {
+                    let name = &scope.known[&scope.condition(&condition)];
+                    let tactic = format!("apply (whole_exponent {name}); lra");
+                    let text = scope.condition(&Condition::Integer(exponent.clone()));
+                    self.assert_by(scope, text, &tactic)?;
+                }
+            }
             // What its being defined says of its binders, Coq has about them as they were written.
             for fact in domain.hypotheses.iter().filter(|own| own.term.has_binder()) {
                 self.assert(scope, scope.comparison(&terms::fact(fact)), |proof, scope| {
