@@ -85,8 +85,8 @@ impl Scope {
         self.function(&variable_name(x), "z", body)
     }
 
-    /// The term that the checker makes of an expression here.
+    /// The term that the checker makes of an expression that is defined here.
     pub fn read(&self, expr: &Expr) -> Result<Term, NoScript> {
-        self.reader.read(&postfix(expr)).ok_or(NoScript::TooLarge)
+        self.reader.read_given(&postfix(expr)).ok_or(NoScript::TooLarge)
     }
 }

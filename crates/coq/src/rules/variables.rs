@@ -1,5 +1,7 @@
 //! The rules that give the points new coordinates, and how a value is put for an atom.
 
+use num_traits::Signed;
+
 use orthant_checker::claim::kernel::{Aim, Atom, Fact, Form, Function, Goal, Sort, Term};
 use orthant_claims::tree::Tree;
 use orthant_expr::Expr;
@@ -22,12 +24,14 @@ pub struct Equation<'a> {
     pub before: &'a Scope,
 }
 
-/// Whether two facts differ at most by a factor and by a number, so that one may be the other's new form.
+/// Whether `b` may be the new form of `a`: they differ at most by a positive factor and by a number.
 fn is_alike(a: &Fact, b: &Fact) -> bool {
     let core = |fact: &Fact| {
         fact.about(fact.term.times_each(&fact.term.common_factor().inverse()).distribute())
     };
-    a.relate(&b.term).is_some() || core(a).relate(&core(b).term).is_some()
+    let is_multiple =
+        |a: &Fact, b: &Fact| a.relate(&b.term).is_some_and(|(ratio, _)| ratio.is_positive());
+    (a.strict || !b.strict) && (is_multiple(a, b) || is_multiple(&core(a), &core(b)))
 }
 
 /// The hypotheses of a goal, and its inequality.

@@ -22,7 +22,7 @@ use super::fact::Fact;
 use super::fault::{Checked, Limit, Reason, ensure};
 use super::goal::{Aim, Goal};
 use super::growth::Direction;
-use super::premises::Premises;
+use super::premises::{Definedness, Premises};
 use super::term::Term;
 use crate::certificate::claim::Step;
 
@@ -53,6 +53,13 @@ impl<'a> Goal<'a> {
     /// The same on another domain, such as the inside of a binder.
     pub fn read_on(&self, domain: Domain<'a>, hint: &str) -> Option<Term> {
         Premises::of(self).within(domain, |p| p.hint(hint)).ok()
+    }
+
+    /// The same for an expression that is known to be defined, as a hypothesis is.
+    pub fn read_given(&self, text: &str) -> Option<Term> {
+        let mut p = Premises::of(self);
+        p.definedness = Definedness::Given;
+        p.hint(text).ok()
     }
 }
 
