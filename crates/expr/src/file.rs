@@ -60,7 +60,8 @@ impl ClaimFile {
     pub fn parse_with(text: &str, constants: &[&str]) -> Result<Self, SyntaxErrors> {
         let text = &text.replace("\r\n", "\n").replace('\r', "\n");
         let known = |name: &str| constants.contains(&name);
-        let parser = Parser::new(text, &known);
+        let mut parser = Parser::new(text, &known);
+        parser.is_file = true;
         let mut reader =
             Reader { text, constants, parser, entries: Vec::new(), ids: BTreeSet::new() };
         let blocks = blocks(text);
@@ -149,10 +150,7 @@ impl Reader<'_> {
         }
         let mut entry = match &*word.text {
             "@" => return self.fail(word.place, "a field needs an entry above it"),
-            "version" if second.text == VERSION => {
-                self.parser.states_version = true;
-                return Ok(());
-            }
+            "version" if second.text == VERSION => return Ok(()),
             "version" => {
                 return self.fail(second.place, format!("this release reads version {VERSION}"));
             }

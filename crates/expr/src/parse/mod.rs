@@ -125,8 +125,8 @@ pub(crate) struct Parser<'a> {
     /// The standing assumptions so far.
     assumed: Domain,
     pub definitions: BTreeMap<String, Definition>,
-    /// Whether the text is a file with a line `version 1`, in which all that this version read must be read.
-    pub states_version: bool,
+    /// Whether the text is a claim file, in which all that the first release read must still be read.
+    pub is_file: bool,
     /// The symbols that definitions and assumptions have been expanded to so far.
     expanded: usize,
 }
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
             scope: Vec::new(),
             assumed: Domain::default(),
             definitions: BTreeMap::new(),
-            states_version: false,
+            is_file: false,
             expanded: 0,
         }
     }

@@ -46,7 +46,7 @@ impl Parser<'_> {
             parser.expect(",")?;
             parser.bind(operator, Index { name: name.clone(), from, to }, start, |parser| {
                 let body = parser.expr()?;
-                if operator == Operator::Integral || parser.states_version {
+                if operator == Operator::Integral || parser.is_file {
                     return Ok(body);
                 }
                 parser.without_sequences(body, &name, start)

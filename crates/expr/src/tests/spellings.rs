@@ -150,6 +150,7 @@ fn spliced_spellings_are_refused_or_print_back_to_themselves() {
 #[test]
 fn a_file_of_version_1_may_have_a_name_that_ends_in_an_index() {
     let claim = "forall real u_j: sum(j, 1, 3, u_j) == 3*u_j";
-    assert!(crate::ClaimFile::parse(claim).is_err());
+    assert!(crate::Claim::parse(claim).is_err());
+    assert!(crate::ClaimFile::parse(claim).is_ok());
     assert!(crate::ClaimFile::parse(&format!("version 1\n{claim}")).is_ok());
 }
