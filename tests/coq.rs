@@ -73,11 +73,13 @@ fn the_folder_has_all_that_make_needs() {
 }
 
 #[test]
-fn a_makefile_of_the_users_is_not_lost() {
-    let scratch = Scratch::new();
-    std::fs::write(scratch.path("Makefile"), "all:\n").unwrap();
-    orthant(["prove", "1 < 2", "--coq", &scratch.path("")]).exits(2).says("another Makefile");
-    assert_eq!(scratch.read("Makefile"), "all:\n");
+fn a_makefile_of_the_users_is_neither_lost_nor_taken_for_ours() {
+    for name in ["Makefile", "makefile", "GNUmakefile"] {
+        let scratch = Scratch::new();
+        std::fs::write(scratch.path(name), "all:\n").unwrap();
+        orthant(["prove", "1 < 2", "--coq", &scratch.path("")]).exits(2).says("another Makefile");
+        assert_eq!(scratch.read(name), "all:\n");
+    }
 }
 
 #[test]

@@ -128,3 +128,10 @@ fn a_long_claim_is_refused_before_it_fills_the_memory() {
     }
     orthant_with(&*long, ["prove", "--file", "-"]).exits(0);
 }
+
+#[test]
+fn a_guarded_side_hides_no_point_where_the_claim_is_false() {
+    let claim = "forall x in [-1, 1]: (x >= 0 => x*log(x) <= 0) and (x < 0 => x > 5)";
+    let run = orthant(["prove", claim]).exits(1);
+    assert!(!run.stdout.contains("holds wherever"), "{}", run.stdout);
+}

@@ -62,9 +62,11 @@ fn estimate(expr: &Expr) -> Option<f64> {
 }
 
 /// For a claim that is refuted by an undefined side, the outcome on the points where every side of its
-/// conclusion is defined.
+/// conclusion is defined. Under `or` and `=>` a side need not be defined, so there is no such outcome.
 pub fn where_defined(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Option<Outcome> {
-    if !matches!(outcome, Outcome::Refuted { undefined: true, .. }) {
+    if !matches!(outcome, Outcome::Refuted { undefined: true, .. })
+        || !needs_every_side(&claim.conclusion)
+    {
         return None;
     }
     // A hypothesis holds only where it is defined.
@@ -79,4 +81,12 @@ pub fn where_defined(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Optio
     let mut restricted = claim.clone();
     restricted.conditions.extend(sides.map(defined));
     Some(universal::prove(&restricted, &budget.with_steps(ELSEWHERE_STEPS)))
+}
+
+fn needs_every_side(formula: &Formula) -> bool {
+    match formula {
+        Formula::Compare(_) => true,
+        Formula::And(parts) => parts.iter().all(needs_every_side),
+        Formula::Or(_) | Formula::Implies(..) => false,
+    }
 }

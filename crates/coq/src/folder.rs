@@ -34,8 +34,11 @@ impl Folder {
     pub fn new(path: &Path) -> io::Result<Self> {
         fs::create_dir_all(path)?;
         let heading = MAKEFILE.lines().next().unwrap_or_default();
-        if fs::read(path.join("Makefile")).is_ok_and(|old| !old.starts_with(heading.as_bytes())) {
-            return Err(io::Error::other("it has another Makefile, which would be lost"));
+        let is_foreign =
+            |name| fs::read(path.join(name)).is_ok_and(|old| !old.starts_with(heading.as_bytes()));
+        // `make` would take either of the first two in place of ours.
+        if ["GNUmakefile", "makefile", "Makefile"].into_iter().any(is_foreign) {
+            return Err(io::Error::other("it has another Makefile; choose a folder without one"));
         }
         for (name, text) in LIBRARY.iter().chain([&("Makefile", MAKEFILE)]) {
             let file = path.join(name);

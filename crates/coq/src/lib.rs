@@ -32,7 +32,7 @@ mod terms;
 use orthant_checker::certificate::{Certificate, claim as format};
 use orthant_checker::claim::Reason;
 use orthant_claims::{Outcome, tree};
-use orthant_expr::{Claim, Expr};
+use orthant_expr::Claim;
 use orthant_numeric::budget::Budget;
 
 use self::folder::PREFIX;
@@ -40,6 +40,7 @@ pub use self::folder::{Folder, module};
 use self::print::Names;
 use self::proof::Proof;
 pub use self::run::{CoqError, run};
+use self::statement::{PLAIN_PRELUDE, Verdict, file};
 
 /// A file for Coq.
 pub struct Script {
@@ -47,16 +48,6 @@ pub struct Script {
     pub text: String,
     /// The files of the library that it needs.
     imports: Vec<String>,
-}
-
-/// What a theorem says of its claim.
-#[derive(Clone, Copy)]
-enum Verdict<'a> {
-    /// With these values for the variables under `exists`.
-    True {
-        witness: &'a [(String, Expr)],
-    },
-    False,
 }
 
 /// Why a verdict has no script.
@@ -68,9 +59,9 @@ pub enum NoScript {
     /// The certificate is of another kind.
     #[error("it is no certificate of a claim")]
     NoClaim,
-    /// The derivation has a step that is not translated.
-    #[error("its proof uses the rule `{0}` in a way that is not translated")]
-    Rule(&'static str),
+    /// The points that break it are not kept with the outcome.
+    #[error("the refutation of `exists` is not translated")]
+    RefutedExists,
     /// The library does not define it.
     #[error("it has an infinite product")]
     InfiniteProduct,
@@ -78,7 +69,7 @@ pub enum NoScript {
     #[error("the rule `bound` adds up a sum that is too long to write out")]
     LongSum,
     /// The checker's result is not of the form that the translation expects.
-    #[error("the rule `simplify` rewrites a sum or an integral in a way that is not translated")]
+    #[error("the checker rewrites one of its terms in a way that is not translated")]
     Unmatched,
     /// It is past a limit of size, or the time ran out.
     #[error("it is too large to translate within the limits")]
@@ -106,7 +97,7 @@ pub fn script(claim: &Claim, outcome: &Outcome, budget: &Budget) -> Result<Scrip
             _ => plain::proof(&case, budget),
         });
         let Some(proof) = plain else { return derived(claim, verdict, &certificates) };
-        let text = file(claim, verdict, plain::PRELUDE, &Names::default(), &proof);
+        let text = file(claim, verdict, PLAIN_PRELUDE, &Names::default(), &proof);
         Ok(Script { text, imports: Vec::new() })
     };
     tree::on_own_thread(budget, write).or(Err(NoScript::TooLarge))?
@@ -137,24 +128,11 @@ fn derived(
         statement::definitions(claim)?.into_iter().unzip();
     let mut names = Names::default();
     functions.iter().for_each(|function| names.reserve(function));
-    let witness = if let Verdict::True { witness } = verdict { Some(witness) } else { None };
     let mut proof = Proof::default();
-    proof.theorem(&names, claim, witness, &functions, certificates)?;
+    proof.theorem(&names, claim, verdict, &functions, certificates)?;
 
     let imports: Vec<_> =
         ["Rules"].iter().chain(&proof.imports).map(|file| format!("{PREFIX}{file}")).collect();
     let prelude = [vec![format!("Require Import {}.", imports.join(" "))], definitions].concat();
     Ok(Script { text: file(claim, verdict, &prelude.join("\n\n"), &names, &proof.text()), imports })
-}
-
-fn file(claim: &Claim, verdict: Verdict, prelude: &str, names: &Names, proof: &str) -> String {
-    let lines = names.claim(claim).join("\n  ");
-    let (word, theorem) = match verdict {
-        Verdict::True { .. } => ("true", lines),
-        Verdict::False => ("false", format!("~ ({lines})")),
-    };
-    // A printed claim has no quote and no `*` beside a parenthesis's inner side, so it stays a comment.
-    format!(
-        "(* This claim is {word}: {claim} *)\n\n{prelude}\n\nTheorem claim :\n  {theorem}.\nProof.\n{proof}Qed.\n"
-    )
 }

@@ -4,40 +4,45 @@
 //! own, and Coq finds the way from them to the claim.
 
 use orthant_checker::certificate::claim as format;
-use orthant_expr::{Claim, Expr};
+use orthant_expr::Claim;
 
 use crate::NoScript;
 use crate::definitions::in_own_words;
 use crate::opening::{as_claim, case};
 use crate::print::Names;
 use crate::proof::{Proof, Written};
+use crate::statement::Verdict;
 
 impl Proof {
-    /// Proves the claim with this `witness` for its unknowns, or refutes it if there is none.
+    /// Proves Coq's goal, which is the claim or its negation.
     pub fn theorem(
         &mut self,
         names: &Names,
         claim: &Claim,
-        witness: Option<&[(String, Expr)]>,
+        verdict: Verdict,
         functions: &[String],
         certificates: &[&format::Claim],
     ) -> Written {
+        let (is_true, witness) = match verdict {
+            Verdict::True { witness } => (true, witness),
+            Verdict::False => (false, &[][..]),
+        };
         let stated = |certificate| {
-            let case = in_own_words(claim, witness.unwrap_or_default(), certificate)?;
+            let case = in_own_words(claim, witness, certificate)?;
             Ok(names.claim(&as_claim(case)).join(" "))
         };
         let statements = certificates.iter().copied().map(stated).collect::<Written<Vec<_>>>()?;
         if statements == [names.claim(claim).join(" ")] {
             return self.case(names, &statements[0], functions, certificates[0]);
         }
-        if witness.is_none() && !claim.unknowns.is_empty() {
-            return Err(NoScript::Rule("exists"));
+        if !is_true && !claim.unknowns.is_empty() {
+            return Err(NoScript::RefutedExists);
         }
         self.imports.insert("Logic");
         let mut cases = Vec::new();
         for (statement, certificate) in statements.iter().zip(certificates) {
             let name = self.fresh();
-            let not = if witness.is_some() { "" } else { "~ " };
+            let not = if is_true { "" } else { "~ " };
             self.say(format!("assert ({name} : {not}({statement}))"));
             self.braces(|proof| proof.case(names, statement, functions, certificate))?;
             cases.push(name);
@@ -46,13 +51,13 @@ impl Proof {
             self.say(format!("unfold {function} in *"));
         }
         let mut names = names.clone();
-        for (_, value) in witness.into_iter().flatten() {
+        for (_, value) in witness {
             self.say(format!("exists {}", names.argument(value)));
         }
         let variables: Vec<_> =
             claim.binders.iter().map(|own| names.bind(&own.name, &own.name)).collect();
         let variables = variables.join(" ");
-        if witness.is_none() {
+        if !is_true {
             let claim = self.fresh();
             self.say(format!("intros {claim}; apply {}; clear {}", cases[0], cases[0]));
             cases = vec![claim];

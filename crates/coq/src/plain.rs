@@ -12,12 +12,6 @@ use crate::print::{Names, literal, numeral_exponent};
 use crate::proof::sides;
 use crate::statement::{Condition, conditions};
 
-pub const PRELUDE: &str = "From Coq Require Import Reals Lra.
-From Interval Require Import Tactic.
-Open Scope R_scope.
-
-Definition integer (x : R) : Prop := exists n : Z, x = IZR n.";
-
 /// The precision at which two sides must be apart. Coq gets twice as much, as it rounds in other places.
 const BITS: u64 = 128;
 /// The steps for showing that two functions stay apart. What takes more would take Coq's bisection long.

@@ -32,6 +32,8 @@ enum Level {
 pub struct Names(Vec<(String, String)>);
 
 /// The number, if the expression is only its spelling, such as `-3/4`.
+///
+/// A sum of one term is no literal: it marks a value that Coq has put for a variable.
 pub fn literal(expr: &Expr) -> Option<Rational> {
     match expr {
         Expr::Number(q) => Some(q.clone()),
@@ -60,7 +62,8 @@ pub fn function_name(function: Function) -> String {
 
 /// An identifier that is close to `name`, and that hides nothing.
 fn identifier(name: &str) -> String {
-    let is_plain = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '\'' | 'α'..='ω');
+    let is_plain =
+        |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '\'' | 'α'..='ω' | 'Α'..='Ω');
     let name: String = name.chars().map(|c| if is_plain(c) { c } else { 'u' }).collect();
     let is_digits = |text: &str| text.chars().all(|c| c.is_ascii_digit());
     // Hypotheses are named h1, h2 and so on, and each of the library's lemmas has a word after a `_`.

@@ -8,6 +8,23 @@ use orthant_expr::{Binder, Bound, Claim, Comparison, Expr, Extent, Formula, Func
 use crate::NoScript;
 use crate::print::{Names, function_name, literal, numeral_exponent};
 
+/// What stands before a theorem that needs no library.
+pub const PLAIN_PRELUDE: &str = "From Coq Require Import Reals Lra.
+From Interval Require Import Tactic.
+Open Scope R_scope.
+
+Definition integer (x : R) : Prop := exists n : Z, x = IZR n.";
+
+/// What a theorem says of its claim.
+#[derive(Clone, Copy)]
+pub enum Verdict<'a> {
+    /// With these values for the variables under `exists`.
+    True {
+        witness: &'a [(String, Expr)],
+    },
+    False,
+}
+
 /// A part of what it means for an expression to be defined.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Condition {
@@ -236,4 +253,17 @@ fn define(expr: &Expr, all: &mut Vec<(String, String)>) -> Result<(), NoScript> 
         }
         _ => Ok(()),
     }
+}
+
+/// The whole script.
+pub fn file(claim: &Claim, verdict: Verdict, prelude: &str, names: &Names, proof: &str) -> String {
+    let lines = names.claim(claim).join("\n  ");
+    let (word, theorem) = match verdict {
+        Verdict::True { .. } => ("true", lines),
+        Verdict::False => ("false", format!("~ ({lines})")),
+    };
+    // A printed claim has no quote and no `*` beside a parenthesis's inner side, so it stays a comment.
+    format!(
+        "(* This claim is {word}: {claim} *)\n\n{prelude}\n\nTheorem claim :\n  {theorem}.\nProof.\n{proof}Qed.\n"
+    )
 }
