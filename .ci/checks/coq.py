@@ -57,6 +57,7 @@ class Folder:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.accepted: list[Path] = []
+        self.shortfalls: list[str] = []
 
     def write(self, *arguments: str | Path) -> list[Path]:
         before = set(self.path.glob("*.v"))
@@ -74,7 +75,9 @@ class Folder:
         accepted = [script for script in scripts if results[script][0]]
         median = statistics.median(results[script][2] for script in accepted)
         print(f"{title}: Coq accepts {len(accepted)} of {count}, at a median of {median:.1f} s")
-        assert len(accepted) >= share * count
+        print(f"  the slowest takes {max(results[script][2] for script in accepted):.0f} s")
+        if len(accepted) < share * count:
+            self.shortfalls.append(title)
         self.accepted += accepted
         return median
 
@@ -179,6 +182,7 @@ def main() -> None:
         check_assumptions(folder)
         check_option(folder)
         check_falsified(folder)
+        assert not folder.shortfalls, folder.shortfalls
 
 
 main()

@@ -185,7 +185,7 @@ impl Proof {
 
         let halves = halves(&case.conclusion);
         let (premises, main) = trees.split_at(trees.len() - halves.len());
-        self.conditions::<0>(scope, premises)?;
+        self.add_conditions::<0>(scope, premises)?;
         if main[0].goal.domain.empty {
             return self.derive(scope, &main[0]);
         }
@@ -282,7 +282,7 @@ impl Proof {
         let (premises, main) = trees.split_at(trees.len() - halves(&opposite).len());
         let claim = self.fresh();
         self.say(format!("intros {claim}"));
-        self.conditions::<0>(scope, premises)?;
+        self.add_conditions::<0>(scope, premises)?;
 
         let mut arguments: Vec<_> = values.iter().map(|value| scope.argument(value)).collect();
         let integers = case.binders.iter().zip(&values).filter(|(binder, _)| binder.integer);

@@ -138,6 +138,19 @@ impl Proof {
         })
     }
 
+    /// Proves Coq's goal from the hypothesis `source`. The two are one comparison in these two forms.
+    pub fn follows(
+        &mut self,
+        scope: &mut Scope,
+        source: &str,
+        [old, new]: [&Comparison; 2],
+        form: Form,
+    ) -> Written {
+        self.match_binders(scope, &sides(old), &sides(new), form)?;
+        self.say(format!("follows {source}"));
+        Ok(())
+    }
+
     /// Adds a fact that is the hypothesis `source`, which says `old`, in another form.
     pub fn restate(
         &mut self,
@@ -148,9 +161,7 @@ impl Proof {
     ) -> Written {
         let new = terms::fact(new);
         self.assert(scope, scope.comparison(&new), |proof, scope| {
-            proof.match_binders(scope, &sides(old), &sides(&new), Form::Simplified)?;
-            proof.say(format!("follows {source}"));
-            Ok(())
+            proof.follows(scope, source, [old, &new], Form::Simplified)
         })?;
         Ok(())
     }
@@ -186,9 +197,7 @@ impl Proof {
             let name = self.fresh();
             self.say(format!("enough ({name} : {text})"));
             self.block(scope, |proof, scope| {
-                proof.match_binders(scope, &sides(current), &sides(&target), form)?;
-                proof.say(format!("follows {name}"));
-                Ok(())
+                proof.follows(scope, &name, [current, &target], form)
             })?;
         }
         self.step(scope, tree)
@@ -204,19 +213,19 @@ impl Proof {
     }
 
     /// Adds the conditions among a step's premises to the context, and returns its last `N` premises.
-    pub fn conditions<'a, const N: usize>(
+    pub fn add_conditions<'a, const N: usize>(
         &mut self,
         scope: &mut Scope,
         premises: &'a [Tree<'a>],
     ) -> Written<&'a [Tree<'a>; N]> {
         let (conditions, main) =
             premises.split_last_chunk().expect("the rule has so many premises");
-        conditions.iter().try_for_each(|condition| self.condition(scope, condition))?;
+        conditions.iter().try_for_each(|condition| self.add_premise(scope, condition))?;
         Ok(main)
     }
 
     /// Adds a premise about the points here, or about the inside of a binder, to the context.
-    pub fn condition(&mut self, scope: &mut Scope, tree: &Tree) -> Written {
+    pub fn add_premise(&mut self, scope: &mut Scope, tree: &Tree) -> Written {
         if tree.goal.domain.dimension() > scope.domain().dimension() {
             return self.lemma(scope, None, tree);
         }

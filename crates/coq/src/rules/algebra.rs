@@ -21,7 +21,7 @@ impl Proof {
 
     pub(super) fn sum(&mut self, scope: &mut Scope, tree: &Tree, count: usize) -> Written {
         let (conditions, summands) = tree.premises.split_at(tree.premises.len() - count);
-        self.conditions::<0>(scope, conditions)?;
+        self.add_conditions::<0>(scope, conditions)?;
         let terms: Vec<_> = summands.iter().map(term_of).collect();
         let texts: Vec<_> = terms.iter().map(|term| scope.text(term)).collect();
         match texts.split_first() {
@@ -37,7 +37,7 @@ impl Proof {
     }
 
     pub(super) fn factor(&mut self, scope: &mut Scope, tree: &Tree) -> Written {
-        let [factor, quotient] = self.conditions(scope, &tree.premises)?;
+        let [factor, quotient] = self.add_conditions(scope, &tree.premises)?;
         let [a, b] = [factor, quotient].map(term_of);
         self.say(format!("apply (rule_factor {} {})", scope.argument(&a), scope.argument(&b)));
         self.same(scope, &term_of(tree), &Expr::Mul(a.into(), b.into()), Form::Simplified)?;
@@ -53,7 +53,7 @@ impl Proof {
         a: &str,
         b: &str,
     ) -> Written {
-        let [premise] = self.conditions(scope, &tree.premises)?;
+        let [premise] = self.add_conditions(scope, &tree.premises)?;
         let a = terms::expr(&hint(tree, a)?);
         let b = terms::expr(&hint(tree, b)?);
         let (lemma, conditions): (_, &[&Expr]) = match by {

@@ -55,7 +55,7 @@ impl Proof {
     }
 
     pub(super) fn split(&mut self, scope: &mut Scope, tree: &Tree, term: &str) -> Written {
-        let [first, second] = self.conditions(scope, &tree.premises)?;
+        let [first, second] = self.add_conditions(scope, &tree.premises)?;
         let nonnegative = Fact::weak(hint(tree, term)?);
         let term = terms::expr(&nonnegative.term);
         let name = self.fresh();

@@ -58,7 +58,7 @@ impl Proof {
         formula: &Formula,
         arguments: &[(&str, Term)],
     ) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         self.imports.insert(formula.file);
         let (atom, binder) = binder(tree, atom);
         let values: Vec<_> =

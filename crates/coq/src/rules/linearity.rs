@@ -30,7 +30,7 @@ pub(super) fn bounded(a: &Expr, side: Side, b: &Expr) -> Comparison {
 
 impl Proof {
     pub(super) fn cut(&mut self, scope: &mut Scope, tree: &Tree, atom: usize, at: &str) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         let (atom, binder) = binder(tree, atom);
         let at = hint(tree, at)?;
         let mut pieces = [binder.clone(), binder.clone()].map(|own| terms::bound(&own));
@@ -67,7 +67,7 @@ impl Proof {
     }
 
     pub(super) fn distribute(&mut self, scope: &mut Scope, tree: &Tree, atom: usize) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         let (atom, binder) = binder(tree, atom);
         let inside = scope.domain().open(&binder);
         let body = inside.domain.expand(&inside.body)?;
@@ -79,7 +79,7 @@ impl Proof {
     }
 
     pub(super) fn merge(&mut self, scope: &mut Scope, tree: &Tree, atom: usize) -> Written {
-        let [premise] = self.conditions(scope, &tree.premises)?;
+        let [premise] = self.add_conditions(scope, &tree.premises)?;
         let (_, binder) = binder(tree, atom);
         let x = scope.domain().dimension();
         let if_alike = |(index, factor): (usize, &Factor)| match factor {
@@ -129,10 +129,10 @@ impl Proof {
         let side = if upper { Side::Above } else { Side::Below };
         let (atom, binder) = binder(tree, atom);
         let comparison = if binder.is_finite_sum() {
-            &self.conditions::<2>(scope, &tree.premises)?[0]
+            &self.add_conditions::<2>(scope, &tree.premises)?[0]
         } else {
-            let [comparison, convergence, _] = self.conditions(scope, &tree.premises)?;
-            self.condition(scope, convergence)?;
+            let [comparison, convergence, _] = self.add_conditions(scope, &tree.premises)?;
+            self.add_premise(scope, convergence)?;
             comparison
         };
         let inside = scope.domain().open(&binder);
@@ -156,7 +156,7 @@ impl Proof {
         atom: usize,
         [shift, scale, body]: [&String; 3],
     ) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         let (atom, old) = binder(tree, atom);
         let [shift, scale] = [hint(tree, shift)?, hint(tree, scale)?];
         let is_mirrored = tree.goal.domain.positive(&-&scale);

@@ -9,6 +9,7 @@ mod linearity;
 mod moving;
 mod primitive;
 mod quadrature;
+mod rewriting;
 mod variables;
 
 use orthant_checker::certificate::claim::Step;

@@ -2,6 +2,8 @@
 //!
 //! Coq's variable stays where it is, and the points on the way are a new variable. A condition on the
 //! way becomes a lemma, since Coq needs it at several places.
+//!
+//! The premises come in the order that the checker's `rules/moving.rs` gives beside each rule.
 
 use orthant_checker::certificate::claim::End;
 use orthant_checker::claim::kernel::{Aim, Atom, Direction, Fact, Form, Goal, Sort, Term};
@@ -75,7 +77,7 @@ impl Proof {
             domain.empty || is_gap || (is_about_end(aim, x) && old.all(has))
         };
         let count = conditions.iter().take_while(is_at_start).count();
-        self.conditions::<0>(scope, &conditions[..count])?;
+        self.add_conditions::<0>(scope, &conditions[..count])?;
         let relation =
             direction.map(|direction| if direction == Direction::Up { "<=" } else { ">=" });
         for condition in &conditions[count..] {

@@ -60,8 +60,8 @@ impl Proof {
     ) -> Written {
         let (atom, binder) = binder(tree, atom);
         let comparison = match side {
-            Side::Equal => self.conditions::<1>(scope, &tree.premises).map(|_| None)?,
-            _ => Some(&self.conditions::<2>(scope, &tree.premises)?[0]),
+            Side::Equal => self.add_conditions::<1>(scope, &tree.premises).map(|_| None)?,
+            _ => Some(&self.add_conditions::<2>(scope, &tree.premises)?[0]),
         };
         let before = binder.from.as_ref().map(|from| from - binder.spacing());
         let range = scope.domain().between(binder.kind, before.as_ref(), binder.to.as_ref());

@@ -33,7 +33,7 @@ impl Proof {
         let (last, premises) = tree.premises.split_last().expect("the rule has a premise");
         let x = scope.domain().dimension();
         let outer = premises.iter().take_while(|own| own.goal.domain.dimension() == x).count();
-        self.conditions::<0>(scope, &premises[..outer])?;
+        self.add_conditions::<0>(scope, &premises[..outer])?;
         let mut premises = &premises[outer..];
 
         let inside = scope.domain().open(&binder);
@@ -97,7 +97,7 @@ impl Proof {
                 proof.block(scope, |proof, scope| {
                     let t = scope.introduce(x, Sort::Real, "t");
                     proof.say(format!("intros {t}; intros"));
-                    proof.conditions::<0>(scope, conditions)?;
+                    proof.add_conditions::<0>(scope, conditions)?;
                     proof.say("split");
                     let sums =
                         [slope.clone().minus(body.clone()), Expr::Add(vec![slope, body.clone()])];

@@ -1,102 +1,20 @@
-//! The rules that give the points new coordinates, and how a value is put for an atom.
+//! The rules that give the points new coordinates, or an atom a value.
 
-use num_traits::Signed;
-
-use orthant_checker::claim::kernel::{Aim, Atom, Fact, Form, Function, Goal, Sort, Term};
+use orthant_checker::claim::kernel::{Atom, Form, Function, Sort, Term};
 use orthant_claims::tree::Tree;
 use orthant_expr::Expr;
 
 use super::hint;
+use super::rewriting::Equation;
 use crate::NoScript;
-use crate::proof::{Proof, Written, inequality, sides};
+use crate::proof::{Proof, Written};
 use crate::scope::Scope;
 use crate::terms::{self, variable};
 
 /// Stirling's formula, with the error r.
 const STIRLING: &str = "exp(n*log(n) - n + log(2*pi*n)/2 + r)";
 
-/// An equation in Coq's context, from an atom to its value.
-pub struct Equation<'a> {
-    pub name: &'a str,
-    pub atom: &'a Atom,
-    pub value: &'a Expr,
-    /// The scope before the rule brought in its variables.
-    pub before: &'a Scope,
-}
-
-/// Whether `b` may be the new form of `a`: they differ at most by a positive factor and by a number.
-fn is_alike(a: &Fact, b: &Fact) -> bool {
-    let core = |fact: &Fact| {
-        fact.about(fact.term.times_each(&fact.term.common_factor().inverse()).distribute())
-    };
-    let is_multiple =
-        |a: &Fact, b: &Fact| a.relate(&b.term).is_some_and(|(ratio, _)| ratio.is_positive());
-    (a.strict || !b.strict) && (is_multiple(a, b) || is_multiple(&core(a), &core(b)))
-}
-
-/// The hypotheses of a goal, and its inequality.
-fn facts(goal: &Goal) -> impl Iterator<Item = &Fact> {
-    let own = if let Aim::Sign(fact) = &goal.aim { Some(fact) } else { None };
-    goal.domain.hypotheses.iter().chain(own)
-}
-
 impl Proof {
-    /// Goes on to the step's last premise, which is its goal and its hypotheses rewritten.
-    pub(super) fn rewrite(
-        &mut self,
-        scope: &mut Scope,
-        tree: &Tree,
-        equation: Option<Equation>,
-        form: Form,
-    ) -> Written {
-        let (premise, conditions) = tree.premises.split_last().expect("the rule has a premise");
-        let domain = &premise.goal.domain;
-        let before = equation.as_ref().map_or_else(|| scope.clone(), |own| own.before.clone());
-        let value = equation.as_ref().map(|own| (own.atom, own.value));
-        let put =
-            |place: &str| equation.as_ref().map(|own| format!("try rewrite {}{place}", own.name));
-        let mut values = Vec::new();
-        if let Some((atom, value)) = value {
-            values.push((atom.clone(), scope.read(value)?));
-        }
-
-        // Each hypothesis that the rule may have rewritten, with its name in Coq and its new form.
-        let mut sources = Vec::new();
-        let goals = conditions.iter().map(|own| &own.goal).chain([&tree.goal]);
-        let goals = goals.filter(|goal| goal.domain.dimension() == tree.goal.domain.dimension());
-        for old in goals.flat_map(facts) {
-            if let Some(name) = before.known.get(&before.comparison(&terms::fact(old)))
-                && sources.iter().all(|(own, _, _)| own != name)
-            {
-                let new = old.about(scope.domain().rewrite(&old.term, &values, form)?);
-                sources.push((name.clone(), old, new));
-            }
-        }
-        // The hypothesis that empties a domain is not on record, so then all of them are needed.
-        let emptying = sources.iter().map(|(_, _, new)| new).filter(|_| domain.empty);
-        for hypothesis in domain.hypotheses.iter().chain(emptying) {
-            let new = terms::fact(hypothesis);
-            let exact = sources.iter().find(|(_, _, own)| own == hypothesis);
-            self.assert(scope, scope.comparison(&new), |proof, scope| {
-                match exact.or_else(|| sources.iter().find(|(_, _, own)| is_alike(own, hypothesis)))
-                {
-                    Some((name, old, _)) => {
-                        put(&format!(" in {name}")).into_iter().for_each(|own| proof.say(own));
-                        let old = terms::fact_with(old, value);
-                        proof.match_binders(scope, &sides(&old), &sides(&new), form)?;
-                        proof.say(format!("follows {name}"));
-                    }
-                    None => proof.say(put(" in *").map_or("evident".into(), |put| {
-                        format!("first [evident | {put}; evident]")
-                    })),
-                }
-                Ok(())
-            })?;
-        }
-        put("").into_iter().for_each(|own| self.say(own));
-        self.reduce(scope, &terms::fact_with(inequality(tree), value), form, premise)
-    }
-
     /// Lets the checker's variable x stand for `value`, and returns the name of `value = x`.
     fn define(&mut self, scope: &mut Scope, x: usize, sort: Sort, value: &Expr) -> Written<String> {
         let value = scope.argument(value);
@@ -145,7 +63,7 @@ impl Proof {
         x: usize,
         value: &str,
     ) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         let value = terms::expr(&hint(tree, value)?);
         self.put_value(scope, tree, &Atom::Variable(x), &value, |proof, scope| {
             proof.evident(scope, &[&value])
@@ -160,7 +78,7 @@ impl Proof {
         new: &str,
         old: &str,
     ) -> Written {
-        let [premise] = self.conditions(scope, &tree.premises)?;
+        let [premise] = self.add_conditions(scope, &tree.premises)?;
         let before = scope.clone();
         let new = hint(tree, new)?;
         let definition = self.define(scope, x, scope.domain().sort_of(&new), &terms::expr(&new))?;
@@ -192,7 +110,7 @@ impl Proof {
     }
 
     pub(super) fn name_atom(&mut self, scope: &mut Scope, tree: &Tree, index: usize) -> Written {
-        self.conditions::<1>(scope, &tree.premises)?;
+        self.add_conditions::<1>(scope, &tree.premises)?;
         let atom = tree.goal.atoms().swap_remove(index);
         match &atom {
             Atom::Call(Function::Factorial, n) => self.stirling(scope, tree, &atom, n),
