@@ -104,10 +104,11 @@ impl Text {
             Formula::And(parts) => self.joined(parts, " and "),
             Formula::Or(parts) => self.joined(parts, " or "),
             Formula::Implies(premise, conclusion) => {
-                let text = self.formula(premise);
-                let is_nested = matches!(**premise, Formula::Implies(..));
-                let text = if is_nested { Self::fenced(text) } else { text };
-                format!("{text} => {}", self.formula(conclusion))
+                let sides = [premise, conclusion].map(|side| {
+                    let text = self.formula(side);
+                    if matches!(**side, Formula::Implies(..)) { Self::fenced(text) } else { text }
+                });
+                sides.join(" => ")
             }
         }
     }

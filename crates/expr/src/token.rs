@@ -21,7 +21,7 @@ pub(crate) struct Token<'a> {
     pub kind: Kind,
     pub text: Cow<'a, str>,
     pub place: Range<usize>,
-    /// Whether a new line, a `$` or a wide space comes before it. No product runs across these.
+    /// Whether a new line, a `$`, a `&` or a wide space comes before it. No product runs across these.
     pub after_break: bool,
 }
 
@@ -81,9 +81,10 @@ const QUANTIFIERS: [(&str, &[&str]); 2] =
     [("forall", &["∀", "\\forall"]), ("exists", &["∃", "\\exists"])];
 
 /// What sets two pieces of mathematics apart.
-const BREAKS: [&str; 9] = ["\n", "$", "\\(", "\\)", "\\[", "\\]", "\\\\", "\\quad", "\\qquad"];
+const BREAKS: [&str; 10] =
+    ["\n", "$", "&", "\\(", "\\)", "\\[", "\\]", "\\\\", "\\quad", "\\qquad"];
 /// What only changes how LaTeX looks.
-const LAYOUT: &str = "& ~ \\, \\; \\: \\! \\left \\right \\big \\Big \\bigg \\Bigg \\bigl \\bigr \\Bigl \
+const LAYOUT: &str = "\\, \\; \\: \\! \\left \\right \\big \\Big \\bigg \\Bigg \\bigl \\bigr \\Bigl \
     \\Bigr \\biggl \\biggr \\Biggl \\Biggr \\displaystyle \\textstyle \\limits \\nolimits \\nonumber \\notag";
 /// Commands whose argument is no part of the claim.
 const ANNOTATIONS: [&str; 4] = ["\\begin", "\\end", "\\label", "\\tag"];
@@ -182,6 +183,8 @@ impl<'a> Lexer<'a> {
             let length = match unit {
                 "" => return has_break,
                 "#" => span(self.rest(), |c| c != '\n'),
+                "&" if self.symbol().is_some() => return has_break,
+                "~" if self.is_tie(after) => 1,
                 _ if BREAKS.contains(&unit) => {
                     has_break = true;
                     unit.len()
@@ -190,7 +193,7 @@ impl<'a> Lexer<'a> {
                     unit.len()
                 }
                 "}" if self.font.take().is_some() => 1,
-                _ if !unit.starts_with(['\\', '&', '~']) || self.symbol().is_some() => {
+                _ if !unit.starts_with('\\') || self.symbol().is_some() => {
                     return has_break;
                 }
                 _ if lists(LAYOUT, unit) => unit.len(),
@@ -206,6 +209,12 @@ impl<'a> Lexer<'a> {
             };
             self.take(length);
         }
+    }
+
+    /// Whether a `~` before `after` is LaTeX's space, and does not mean "about" as in `~=`.
+    fn is_tie(&self, after: &str) -> bool {
+        let is_about = after.starts_with('=') && !after.starts_with("=~");
+        (self.is_latex || after.starts_with('\\')) && !is_about
     }
 
     fn read(&mut self, head: char) -> (Kind, Cow<'a, str>) {

@@ -36,13 +36,15 @@ impl Link {
 
 impl Parser<'_> {
     pub(super) fn binders(&mut self, domain: &mut Domain, conditions: Conditions) -> Parsed<()> {
-        // Whether a plural such as "integers" might reach on to the next group.
-        let mut is_plural = false;
+        // The set of words such as "integers" or "positive", which might reach on to the next group.
+        let mut plural = Set::default();
         loop {
             let start = self.next().place.start;
             let declared = domain.binders.len();
-            let says_integers = self.at("integers") || self.peek(1).text == "integers";
             let set = self.set_in_words();
+            let is_plural = ["s", "positive", "nonnegative"]
+                .iter()
+                .any(|end| self.text[..self.read_to].ends_with(end));
             self.group(domain, set.as_ref())?;
             match domain.binders.get(declared) {
                 None if conditions == Conditions::Refused => {
@@ -51,14 +53,23 @@ impl Parser<'_> {
                         self.error_since(start, format!("this declares no variable: {hint}"))
                     );
                 }
-                Some(Binder { name, integer: false, .. }) if is_plural && set.is_none() => {
+                Some(Binder { name, integer: false, .. }) if plural.integer && set.is_none() => {
                     return Err(
                         self.ambiguous(start, [format!("int {name}"), format!("real {name}")])
                     );
                 }
+                Some(Binder { name, lower: None, .. })
+                    if plural.lower.is_some() && set.is_none() =>
+                {
+                    return Err(
+                        self.ambiguous(start, [format!("0 < {name}"), format!("real {name}")])
+                    );
+                }
                 _ => {}
             }
-            is_plural = says_integers || (is_plural && set.is_none());
+            if let Some(set) = set {
+                plural = if is_plural { set } else { Set::default() };
+            }
             if self.peek(1).kind == Kind::End || !(self.eat(",") | self.eat("and")) {
                 return Ok(());
             }
@@ -111,6 +122,14 @@ impl Parser<'_> {
             relations.push(relation);
             links.push(self.link(&links, relation, start)?);
         }
+        // `1 <= i != j <= n`
+        let parts_names = |(pair, relation): (&[Link], &Relation)| {
+            matches!((pair, relation), ([Link::New(_), Link::New(_)], Relation::Ne))
+        };
+        if relations.len() > 1 && links.windows(2).zip(&relations).any(parts_names) {
+            let hint = "write `i, j in [1, n] where i != j`";
+            return Err(self.error_since(start, format!("no bound reaches across `!=`: {hint}")));
+        }
         let mut set = in_words.cloned().unwrap_or_default();
         let mut member_of = None;
         if self.eat("in") {
@@ -154,6 +173,9 @@ impl Parser<'_> {
             return self.end().map(Link::Value);
         }
         let name = self.name()?;
+        if ["Pi", "PI", "E"].contains(&&*name) && self::relation(self.next()).is_none() {
+            return Err(self.ambiguous(start, [name.to_lowercase(), format!("real {name}")]));
+        }
         let rises = |relation| matches!(relation, Relation::Le | Relation::Lt);
         let continues = match self::relation(self.peek(2)) {
             Some(next) => rises(next) == rises(relation),

@@ -10,7 +10,7 @@ const HINTS: [(&[&str], &str); 14] = [
         &["O", "\\mathcal", "\\lesssim", "\\gtrsim", "≲", "≳", "\\ll", "\\gg", "≪", "≫"],
         "name the constant, as in `exists real C: forall …: f <= C*g`",
     ),
-    (&["≈", "\\approx", "\\sim", "\\simeq"], "state the error, as in `abs(a - b) <= 0.01`"),
+    (&["≈", "~", "\\approx", "\\sim", "\\simeq"], "state the error, as in `abs(a - b) <= 0.01`"),
     (&["±", "\\pm", "\\mp"], "state both signs, joined by `and`"),
     (&["…"], "write `sum(k, from, to, term)` or `prod(k, from, to, factor)`"),
     (&["not", "¬", "\\neg", "\\lnot"], "write the opposite comparison"),

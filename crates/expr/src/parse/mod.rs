@@ -118,6 +118,8 @@ pub(crate) struct Parser<'a> {
     read_to: usize,
     is_latex: bool,
     bars: Bars,
+    /// Where the last `+` or `-` that follows a break stands, in this side of a comparison.
+    sign_after_break: Option<usize>,
     nesting: usize,
     /// Whether a name is a free constant.
     known: &'a dyn Fn(&str) -> bool,
@@ -139,6 +141,7 @@ impl<'a> Parser<'a> {
             read_to: 0,
             is_latex: false,
             bars: Bars::default(),
+            sign_after_break: None,
             nesting: 0,
             known,
             scope: Vec::new(),
@@ -212,6 +215,11 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// The offset of the bracket that closes the next token, or 0 if that opens none.
+    fn end_of_group(&self) -> usize {
+        if self.next().nesting() > 0 { self.outside_brackets().next().unwrap_or(0) } else { 0 }
+    }
+
     fn advance(&mut self) -> Token<'a> {
         let token = self.next().clone();
         if token.kind != Kind::End {
@@ -227,6 +235,11 @@ impl<'a> Parser<'a> {
 
     fn at_any(&self, texts: &[&str]) -> bool {
         texts.contains(&&*self.next().text)
+    }
+
+    /// A token as it was typed, and not in its usual spelling.
+    fn typed(&self, token: &Token) -> &'a str {
+        &self.text[token.place.clone()]
     }
 
     /// Whether the next token follows the last with no space.

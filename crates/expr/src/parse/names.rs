@@ -108,7 +108,7 @@ impl Parser<'_> {
             _ if *kind == Kind::Operator && is_built_in => true,
             _ if self.is_variable(text) => false,
             Some(definition) => !definition.parameters.is_empty(),
-            None => is_built_in,
+            None => is_built_in && self.typed(self.next()) != "\\gamma",
         }
     }
 
@@ -184,12 +184,24 @@ impl Parser<'_> {
                 self.expand(name, place.start)
             }
             "e" => Ok(Expr::E),
+            "pi" if self.at_idle_parentheses() => {
+                let message =
+                    "`pi` is a number, and does not count primes: for a product, write `pi*(…)`";
+                Err(self.error_since(place.start, message))
+            }
             "pi" => Ok(Expr::Pi),
             "integral" | "sum" | "prod" => self.operator_call(&name),
             "inf" => Err(self.error_since(place.start, MISPLACED_INFINITY)),
             name if is_function => self.call(name, place.start),
             name => Err(self.unknown(name, place)),
         }
+    }
+
+    /// Whether parentheses follow that a factor would not need, as in `(n)` or `(2n)`.
+    fn at_idle_parentheses(&self) -> bool {
+        self.at("(")
+            && self.at_factor()
+            && (1..self.end_of_group()).all(|offset| self.peek(offset).kind != Kind::Symbol)
     }
 
     fn unknown(&self, name: &str, place: Range<usize>) -> SyntaxError {
@@ -223,6 +235,11 @@ impl Parser<'_> {
         if name == "log" && self.eat("_") {
             base = Some(self.argument()?);
         }
+        let is_iterate = self.peek(if self.peek(1).text == "{" { 2 } else { 1 }).text == "(";
+        if self.at("^") && is_iterate {
+            let readings = [format!("{name}({name}(…))"), format!("({name}(…))^2")];
+            return Err(self.ambiguous(start, readings));
+        }
         let power = if self.eat("^") { Some(self.script()?) } else { None };
         let mut arguments = if self.at_any(&["(", "[", "{"]) {
             self.bracketed_arguments(name, start)?
@@ -243,18 +260,28 @@ impl Parser<'_> {
 
     /// A function's arguments in brackets, unless what follows may belong to the argument too.
     fn bracketed_arguments(&mut self, name: &str, start: usize) -> Parsed<Vec<Expr>> {
-        let is_invisible = self.text[self.next().place.clone()] == *"{";
-        let arguments = self.bracketed(|parser| parser.separated(",", Self::expr))?;
-        let [argument] = &arguments[..] else { return Ok(arguments) };
+        let is_invisible = self.typed(self.next()) == "{";
         let is_logarithm = name == "ln" || name.starts_with("log");
+        let marked = |parser: &mut Self| Ok((parser.at_thousands(), parser.expr()?));
+        let arguments = self.bracketed(|parser| parser.separated(",", marked))?;
+        let (thousands, arguments): (Vec<bool>, Vec<Expr>) = arguments.into_iter().unzip();
+        // Only where the function could do with one argument fewer.
+        if thousands.contains(&true) && (is_logarithm || arguments.len() > 2) {
+            let hint = "write a number without commas, and a space after a comma between arguments";
+            return Err(self.error_since(start, format!("this can be read in two ways: {hint}")));
+        }
+        let [argument] = &arguments[..] else { return Ok(arguments) };
         let is_latex_sum = self.is_latex && matches!(argument, Expr::Add(_));
         let may_run_on = if self.at("!") {
             // `\log(2n)!`
             is_logarithm
         } else if self.at("^") {
             // `\log{x}^2` and `\log(1 + x)^n`
-            let exponent = self.peek(if self.peek(1).text == "{" { 2 } else { 1 });
-            is_invisible || (is_logarithm && is_latex_sum && exponent.kind != Kind::Number)
+            let is_braced = self.peek(1).text == "{" && self.peek(3).text == "}";
+            let is_number = self.peek(if is_braced { 2 } else { 1 }).kind == Kind::Number;
+            let needs_brackets =
+                is_latex_sum || (self.is_latex && matches!(argument, Expr::Div(..)));
+            is_invisible || (is_logarithm && needs_brackets && !is_number)
         } else {
             // `\sin(n + 1)x`
             let at_letter = self.next().is_word() && self.at_factor() && !self.at_function();
@@ -265,6 +292,14 @@ impl Parser<'_> {
             return Err(self.ambiguous(start, readings));
         }
         Ok(arguments)
+    }
+
+    /// Whether the next number may be the end of one such as `10,000`.
+    fn at_thousands(&self) -> bool {
+        let Token { text, place, .. } = self.next();
+        let before = self.text[..place.start].strip_suffix(',');
+        span(text, |c| c.is_ascii_digit()) == 3
+            && before.is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()))
     }
 
     fn applied(&self, name: &str, mut arguments: Vec<Expr>, start: usize) -> Parsed<Expr> {

@@ -35,6 +35,14 @@ impl Parser<'_> {
         }
         let conclusion = self.conclusion(&mut domain)?;
         let Domain { binders, conditions } = self.under_assumptions(domain, &conclusion, start)?;
+        // A value that fails such a condition would prove the claim, by leaving the domain empty.
+        let mut on_constants =
+            conditions.iter().filter(|c| !binders.iter().any(|binder| c.mentions(&binder.name)));
+        let restricted = |c: &Formula| unknowns.binders.iter().find(|b| c.mentions(&b.name));
+        if let Some(Binder { name, .. }) = on_constants.find_map(restricted) {
+            let hint = format!("give it a range, as in `exists {name} > 0`, or join it with `and`");
+            return Err(self.error_since(start, format!("a condition on `{name}` alone: {hint}")));
+        }
         Ok(Claim::new(unknowns.binders, binders, conditions, conclusion))
     }
 

@@ -3,7 +3,7 @@
 use super::{Bars, MAX_DEPTH, Parsed, Parser};
 use crate::function::Function;
 use crate::syntax::Expr;
-use crate::token::Kind;
+use crate::token::{Kind, Token};
 use orthant_numeric::number::parse_rational;
 
 /// Words that end an expression when they follow an operand.
@@ -35,7 +35,11 @@ impl Parser<'_> {
     pub(super) fn expr(&mut self) -> Parsed<Expr> {
         let mut terms = vec![self.product()?];
         while self.at_any(&["+", "-"]) {
-            let is_subtracted = self.advance().text == "-";
+            let sign = self.advance();
+            if sign.after_break {
+                self.sign_after_break = Some(sign.place.start);
+            }
+            let is_subtracted = sign.text == "-";
             let term = self.product()?;
             terms.push(if is_subtracted { Expr::Neg(term.into()) } else { term });
         }
@@ -194,7 +198,7 @@ impl Parser<'_> {
 
     /// `operand`, or its factorial if a `!` follows.
     fn factorial(&mut self, operand: Expr, start: usize) -> Parsed<Expr> {
-        let is_typed = self.text[self.next().place.clone()] == *"!=";
+        let is_typed = self.typed(self.next()) == "!=";
         if is_typed && self.is_glued() && (self.is_latex || self.may_be_whole(&operand)) {
             let typed = &self.text[start..self.read_to];
             self.advance();
@@ -221,10 +225,7 @@ impl Parser<'_> {
             "⌈" => Ok(call(Function::Ceil, self.enclosed("⌉", Self::expr)?)),
             "|" => self.between_bars(),
             "√" => self.root(),
-            "\\frac" => {
-                self.advance();
-                Ok(Expr::Div(self.argument()?.into(), self.argument()?.into()))
-            }
+            "\\frac" => self.fraction(),
             "\\binom" => {
                 self.advance();
                 Ok(Expr::Call(Function::Binom, vec![self.argument()?, self.argument()?]))
@@ -233,6 +234,27 @@ impl Parser<'_> {
             "∫" => self.integral(),
             _ => Err(self.expected("a number, a name or `(`")),
         }
+    }
+
+    /// `\frac{a}{b}`, unless it looks like a derivative.
+    fn fraction(&mut self) -> Parsed<Expr> {
+        let start = self.advance().place.start;
+        let starts_with_d = self.at("{") && (self.peek(1).text == "d" || self.at_differential());
+        let numerator = self.argument()?;
+        if starts_with_d && self.at_differential() {
+            let message = "there are no derivatives: work it out, or write `d*x` for a product";
+            return Err(self.error_since(start, message));
+        }
+        Ok(Expr::Div(numerator.into(), self.argument()?.into()))
+    }
+
+    /// Whether a group comes next that starts like `{dx` or `{d\theta`.
+    fn at_differential(&self) -> bool {
+        let [first, second] = [self.peek(1), self.peek(2)];
+        let is_apart = first.text == "d" && second.is_word() && second.kind != Kind::Operator;
+        let is_joined = !self.is_declared(&first.text)
+            && self.letters(&first.text).is_some_and(|letters| letters[0] == "d");
+        self.at("{") && (is_apart || is_joined)
     }
 
     fn number(&mut self) -> Parsed<Expr> {
@@ -247,29 +269,43 @@ impl Parser<'_> {
                 [format!("{digits}*e{rest}"), format!("{digits}*10^{{{rest}}}")],
             ));
         }
+        // LaTeX raises only the first digit of `n^22^n`.
+        let is_script = self.is_latex && self.text[..start].ends_with(['^', '_']);
+        let runs_on = self.is_glued() && (self.at("^") || self.at_factor());
+        if is_script && runs_on && token.text.len() > 1 {
+            let (first, rest) = token.text.split_at(1);
+            let readings = [format!("{{{first}}} {rest}"), format!("{{{first}{rest}}}")];
+            return Err(self.ambiguous(start, readings));
+        }
         parse_rational(&token.text)
             .map(Expr::Number)
             .map_err(|e| self.error_since(start, e.to_string()))
     }
 
-    /// What brackets group. Where they group nothing, `[x]` may be a floor and `\{x\}` a fractional part.
+    /// What brackets group.
     fn grouped(&mut self) -> Parsed<Expr> {
-        let place = self.next().place.clone();
+        let opener = self.next().clone();
         let inner = self.bracketed(Self::choice)?;
-        let other = match &self.text[place.clone()] {
-            "(" | "{" => return Ok(inner),
-            "[" => format!("floor({inner})"),
-            _ => format!("{inner} - floor({inner})"),
-        };
-        let is_idle = match inner {
+        let is_idle = match &inner {
+            Expr::Mul(factor, _) if is_numeral(factor) => !self.at("^"),
             Expr::Name(_) => true,
             Expr::Div(..) | Expr::Call(..) => !self.at("^"),
             _ => false,
         };
         if is_idle {
-            return Err(self.ambiguous(place.start, [other, format!("({inner})")]));
+            self.require_plain_brackets(&opener, &inner)?;
         }
         Ok(inner)
+    }
+
+    /// Where brackets group nothing, `[x]` may be a floor and `\{x\}` a fractional part.
+    pub(super) fn require_plain_brackets(&self, opener: &Token, inner: &Expr) -> Parsed<()> {
+        let other = match self.typed(opener) {
+            "(" | "{" => return Ok(()),
+            "[" => format!("floor({inner})"),
+            _ => format!("{inner} - floor({inner})"),
+        };
+        Err(self.ambiguous(opener.place.start, [other, format!("({inner})")]))
     }
 
     /// An expression, or `n \choose k`.
@@ -313,7 +349,7 @@ impl Parser<'_> {
     /// `√x`, `\sqrt{x}` or `\sqrt[3]{x}`.
     fn root(&mut self) -> Parsed<Expr> {
         let sign = self.advance();
-        let is_command = self.text[sign.place.clone()].starts_with('\\');
+        let is_command = self.typed(&sign).starts_with('\\');
         if is_command && self.at("[") {
             let exponent = Expr::Div(Expr::from(1).into(), self.bracketed(Self::expr)?.into());
             return Ok(Expr::Pow(self.argument()?.into(), exponent.into()));

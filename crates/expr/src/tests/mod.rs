@@ -73,7 +73,7 @@ fn errors_point_at_their_place() {
 fn deep_nesting_is_refused() {
     let refuse = || {
         for unit in
-            ["(", "-", "2^", "2*", "exp(", "|", "log ", "√", "\\frac", "(1<2 and ", "1<2 => "]
+            ["(", "-", "2^", "2*", "exp(", "|", "log ", "√", "\\frac", "(1<2 and ", "1<2 => ("]
         {
             let error = Claim::parse(&unit.repeat(1_000)).unwrap_err();
             assert!(error.message.contains("nested beyond"), "{unit}");

@@ -67,8 +67,12 @@ fn a_printed_claim_reads_back_as_itself() {
         };
         let mut unknowns: Vec<_> = (0..count).map(&mut binder).collect();
         let binders = unknowns.split_off(dice.random_range(0..=count.min(1)));
-        let conditions =
+        let mut conditions =
             if dice.random() { formula(dice, &names, 2).conjuncts() } else { Vec::new() };
+        // No claim has a condition on its unknowns alone.
+        let is_about = |c: &Formula, all: &[Binder]| all.iter().any(|b| c.mentions(&b.name));
+        conditions
+            .retain(|c| binders.is_empty() || is_about(c, &binders) || !is_about(c, &unknowns));
         let claim = Claim::new(unknowns, binders, conditions, formula(dice, &names, 2));
         let text = claim.to_string();
         match Claim::parse(&text) {

@@ -39,6 +39,14 @@ forall u: if u > 1 then u^2 > u § forall real u: u > 1 => u^2 > u
 there exists C > 0 such that for all u, u <= C § exists real C > 0: forall real u: u <= C
 \exists N \in \mathbb{Z}, \forall n \ge N, n > 0 § exists int N: forall real n >= N: n > 0
 forall gamma in (0, 1): gamma(1 - gamma) < 1 § forall real gamma in (0, 1): gamma*(1 - gamma) < 1
+forall u: u > 2 => (u > 3 => u > 1) § forall real u: u > 2 => (u > 3 => u > 1)
+forall u: u > 0 && u < 1 § forall real u: u > 0 and u < 1
+∀ u, v: u > 0 ∧ v > 0 ∨ u < 1 § forall real u, real v: (u > 0 and v > 0) or u < 1
+∀ u, v: (u < v) ∨ u < 1 § forall real u, real v: u < v or u < 1
+1 &< 2 \\ &+ 3 \\ &< 7 § 1 < 2 + 3 and 2 + 3 < 7
+1~\le~2^10~=~\pi(1 + 1) § 1 <= 2^10 and 2^10 == pi*(1 + 1)
+min(10,100) < max(1, 2, 300) § min(10, 100) < max(1, max(2, 300))
+\forall d > 1: \frac{d}{d + 1} < \frac{d}{d \ln d} § forall real d > 1: d/(d + 1) < d/(d*log(d))
 ";
 
 /// Each line is a spelling, `§`, and words of its error.
@@ -91,6 +99,39 @@ forall u: Exp(u) > 0 § write `exp`
 forall u: u \lesssim 1 § exists real C
 forall u: exists v: v > u § only come first
 \int_0^1 2 > 0 § no differential
+forall x in [1,2]: x > 0 & x < 1 § expected the end
+forall x in [1,2]: x > 0 & -x > -1 § with `and`
+forall x: x > 2 => x > 3 => x > 1 § `(A => B) and (B => C)` or
+forall x: x > 2 => x > 3 <=> x > 1 § two ways
+\exists C \text{ such that } e^x \le Cx \text{ for all } x > 0, C > 0 § `exists C > 0`
+exists x: x^2 < 0 where x > 0 § `exists x > 0`
+\forall a, b > 0: a \le a \vee b \le a/2 § `max(a, b)` or `or`
+\forall a, b > 0: 0 \le a \wedge b \le a § `min(a, b)` or `and`
+∀ a > 0: a ≤ 2a ∨ 1 ≤ a § `max(2*a, 1)` or
+\forall x \in (0, 0.5): \ln(1+x)^{1/x} \le 0.5 § two ways
+\forall n \in [1,2]: \ln(1+1/n)^{2n} \le 1 § two ways
+\forall n > 3: \log\left(\frac{n}{e}\right)^n > 0 § two ways
+\forall x > 0: \gamma x > 0 § unknown name `gamma`
+pi ~= 3.14 § state the error
+\pi ~= 3.14 § state the error
+forall x > 0: x ~= x § state the error
+forall x > 0: 2x <~ x § state the error
+\forall n \in \mathbb{N}: n^22^n \le 8^n § `{2} 2` or `{22}`
+\int_0^12x\,dx = 1 § `{1} 2` or `{12}`
+\forall x: \sin^22x \le 1 § `{2} 2` or
+\forall d \ge 1, x > 0: \frac{d}{dx} x^2 = x § no derivatives
+\forall d, y, \theta > 0: \frac{dy}{d\theta} > 0 § no derivatives
+\forall n \ge 16: \log^{(2)} n \ge \log n § `log(log(…))` or
+\forall x \in [1,2]: \begin{align} x &\le 5 \\ -x &\ge 0 \end{align} § with `and`
+\forall x \in [1,2]: x &\le 5 \\ &\ge 3 § with `and`
+\forall n \ge 1: \min(n, 10,000) \le 5 § without commas
+log(1,000) > 6 § without commas
+forall 0 < x < Pi: sin(x) > 0 § `pi` or `real Pi`
+forall int n > 1, 1 \le i \ne j \le n: i + j < 2n § where i != j
+for all positive reals x < 1, y < 1: x*y > 0 § `0 < y` or `real y`
+\forall x: \{2x\} < 1 § `2*x - floor(2*x)` or
+forall x: [x + 1/2] > x § `floor(x + 1/2)` or
+\forall n \ge 1: \pi(n) \le n § does not count primes
 ";
 
 fn rows(table: &str) -> impl Iterator<Item = (&str, &str)> {
@@ -132,7 +173,7 @@ fn spliced_spellings_are_refused_or_print_back_to_themselves() {
     let texts: Vec<Vec<char>> =
         rows(READ).chain(rows(REFUSED)).map(|row| row.0.chars().collect()).collect();
     let mut accepted = 0;
-    for _ in 0..5_000 {
+    for _ in 0..7_000 {
         let mut text = texts.choose(random).unwrap().clone();
         let donor = texts.choose(random).unwrap();
         let [from, at] = [donor.len(), text.len()].map(|length| random.random_range(0..length));
