@@ -104,11 +104,12 @@ mod tests {
             assert_eq!(found.is_some(), !models.is_empty());
             let Some(UniformModels { buckets, chances }) = found else { continue };
             for signs in models.iter().map(|model| model.values()) {
-                let chance = |(bucket, chances): (&Bucket, &Box<[f64]>)| {
+                let chance = |(bucket, chances): (&Bucket, &[f64])| {
                     let chance = chances[row(bucket, signs)];
                     if signs[bucket.variable] { chance } else { 1.0 - chance }
                 };
-                let chance: f64 = buckets.iter().zip(&chances).map(chance).product();
+                let tables = buckets.iter().zip(chances.iter().map(AsRef::as_ref));
+                let chance: f64 = tables.map(chance).product();
                 assert!((chance * models.len() as f64 - 1.0).abs() < 1e-12, "{formula:?}");
             }
         }
