@@ -11,6 +11,10 @@ use orthant_claims::Outcome;
 use orthant_coq::{CoqError, Folder, NoScript, Script};
 use orthant_expr::Claim;
 use orthant_io::cleanup::ScratchFolder;
+use orthant_numeric::budget::Budget;
+
+/// A script gets so many times `--timeout`. Coq takes minutes over a sum of squares that is found in a second.
+const PATIENCE: u32 = 5;
 
 /// A claim, with its name and its outcome.
 pub type Decided<'a> = (&'a str, &'a Claim, &'a Outcome);
@@ -89,6 +93,7 @@ impl Exporter {
         file: Result<PathBuf, NoScript>,
         context: &Context,
     ) -> anyhow::Result<Exported> {
+        let budget = Budget::unlimited().with_timeout(context.timeout.saturating_mul(PATIENCE));
         let mut notes = Vec::new();
         let opinion = match &file {
             Err(reason) => {
@@ -96,7 +101,7 @@ impl Exporter {
                 self.checks.then_some(Opinion::NoScript)
             }
             Ok(_) if !self.checks => None,
-            Ok(path) => Some(match self.folder.check(path, &context.budget()) {
+            Ok(path) => Some(match self.folder.check(path, &budget) {
                 Ok(()) => Opinion::Confirmed,
                 Err(CoqError::Limit(_)) => Opinion::Unfinished,
                 Err(CoqError::Rejected(message)) => {

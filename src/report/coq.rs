@@ -65,7 +65,7 @@ impl fmt::Display for Opinion {
         f.write_str(match self {
             Self::Confirmed => "confirmed by Coq",
             Self::Rejected => "NOT confirmed by Coq, which rejects the script",
-            Self::Unfinished => "NOT confirmed by Coq, which did not finish within --timeout",
+            Self::Unfinished => "NOT confirmed by Coq, which did not finish; raise --timeout",
             Self::NoScript => "NOT confirmed by Coq, as there is no script",
         })
     }
