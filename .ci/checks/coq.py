@@ -19,7 +19,9 @@ from pathlib import Path
 
 SAMPLE = sys.argv[1] == "sample"
 STRIDE = 10 if SAMPLE else 1
+# The time for a script that must pass, and for one of the public suites, of which some take many minutes.
 SECONDS = 600
+PUBLIC_SECONDS = 30
 # The least share of the proved public claims that Coq confirms, and the longest median time.
 SHARE = 0.8
 MEDIAN_SECONDS = 5
@@ -46,7 +48,8 @@ def orthant(*arguments: str | Path) -> None:
 def coqc(script: Path) -> tuple[bool, str, float]:
     """Whether Coq accepts the script, what it prints, and the seconds that it takes."""
     start = time.monotonic()
-    command = ["timeout", str(SECONDS), "coqc", "-q", "-noglob", script.name]
+    seconds = PUBLIC_SECONDS if script.name.startswith("public") else SECONDS
+    command = ["timeout", str(seconds), "coqc", "-q", "-noglob", script.name]
     done = subprocess.run(command, cwd=script.parent, capture_output=True, text=True, check=False)
     return done.returncode == 0, done.stdout + done.stderr, time.monotonic() - start
 
