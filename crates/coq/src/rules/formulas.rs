@@ -42,7 +42,8 @@ const GAMMA_HALF: Formula = Formula {
     ..GAMMA
 };
 
-fn filled(formula: &str, values: &[(&str, Expr)]) -> Expr {
+/// One of our own formulas, with values for its names.
+pub(super) fn filled(formula: &str, values: &[(&str, Expr)]) -> Expr {
     let names: Vec<_> = values.iter().map(|(name, _)| *name).collect();
     let values: Vec<_> = values.iter().map(|(name, value)| (*name, value)).collect();
     Expr::parse(formula, &names).expect("the formula is well formed").substitute(&values)

@@ -4,6 +4,7 @@ use orthant_checker::claim::kernel::{Atom, Form, Function, Sort, Term};
 use orthant_claims::tree::Tree;
 use orthant_expr::Expr;
 
+use super::formulas::filled;
 use super::hint;
 use super::rewriting::Equation;
 use crate::NoScript;
@@ -131,8 +132,7 @@ impl Proof {
         let name = self.fresh();
         let lemma = format!("rule_name_factorial {}", scope.argument(&n));
         self.say(format!("destruct ({lemma}) as ({r} & ? & ? & ? & {name}); [evident..|]"));
-        let formula = Expr::parse(STIRLING, &["n", "r"]).expect("the formula is well formed");
-        let value = formula.substitute(&[("n", &n), ("r", &variable(error))]);
+        let value = filled(STIRLING, &[("n", n), ("r", variable(error))]);
         let equation = Equation { name: &name, atom, value: &value, before: &before };
         self.rewrite(scope, tree, Some(equation), Form::Simplified)
     }
